@@ -1,0 +1,64 @@
+"""What all objects have in common, and the checks that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sized
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.errors import KnnPraatError
+from knnpraat.wording import counted
+
+
+@dataclass(eq=False)
+class PraatObject:
+    """Every constructor copies what it is given, so no two objects share anything writable."""
+
+    @property
+    def type_name(self) -> str:
+        return type(self).__name__
+
+    def copy(self) -> Self:
+        return replace(self)
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and all(
+            _equal(getattr(self, field.name), getattr(other, field.name)) for field in fields(self)
+        )
+
+
+def _equal(one: Any, other: Any) -> bool:
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other, equal_nan=True)
+    return bool(one == other)
+
+
+def own_numbers(values: Any, dimensions: int, owner: str) -> Floats:
+    """A fresh float64 array made from anything array-like."""
+    shape = "rows of numbers, all of one length" if dimensions == 2 else "one list of numbers"
+    try:
+        array = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise KnnPraatError(f"A {owner} takes {shape}: {error}") from error
+    if array.ndim != dimensions:
+        raise KnnPraatError(f"A {owner} takes {shape}, not an array of shape {array.shape}.")
+    return array
+
+
+def own_texts(items: Iterable[Any]) -> list[str]:
+    """A fresh list of texts. None and NaN, which data frames use for gaps, become empty."""
+    texts = list(items)
+    if set(map(type, texts)) <= {str}:
+        return texts
+    return ["" if item is None or item != item else str(item) for item in texts]
+
+
+def require_length(items: Sized, length: int, noun: str, per: str) -> None:
+    if len(items) != length:
+        raise KnnPraatError(
+            f"Got {counted(len(items), noun)} for {counted(length, per)}; "
+            f"each {per} needs exactly one."
+        )

@@ -1,0 +1,83 @@
+"""KNN: an instance base, and how to measure distances in it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Ints
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects.base import PraatObject, own_texts, require_length
+from knnpraat.objects.labels import pick
+from knnpraat.objects.patterns import PatternList
+
+
+@dataclass(eq=False)
+class Pruning(PraatObject):
+    """How a KNN was pruned, so that validation can do the same to each training part."""
+
+    noise: float
+    redundancy: float
+    k: int
+    seed: int
+    rows_offered: int  # at the time: rows that were learned later escaped it
+
+
+@dataclass(eq=False)
+class KNN(PraatObject):
+    """All instances in stored order, those that pruning discarded included. `KNN()` is empty."""
+
+    patterns: PatternList | None = None
+    labels: list[str] = field(default_factory=list)
+    scale: str = "none"
+    metric: str = "euclidean"
+    defaults: dict[str, int | str] = field(default_factory=dict)  # for the settings k and vote
+    # Each instance's place among all rows offered for learning, the skipped ones included.
+    source_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    rows_offered: int = 0
+    prunings: list[Pruning] = field(default_factory=list)
+    # For each instance the number, from 1, of the pruning that discarded it; or 0.
+    discarded_by: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+    def __post_init__(self) -> None:
+        self.labels = own_texts(self.labels)
+        count = len(self.labels)
+        require_length(self.labels, len(self.patterns or ()), "label", "row")
+        self.patterns = self.patterns.copy() if self.patterns else None
+        if self.patterns and not self.patterns.complete.all():
+            row = np.argmin(self.patterns.complete) + 1
+            raise KnnPraatError(f"Instance {row} of the KNN has an undefined value.")
+        self.scale, self.metric = str(self.scale), str(self.metric)
+        self.defaults = dict(self.defaults)
+        self.prunings = [pruning.copy() for pruning in self.prunings]
+        self.rows_offered = max(self.rows_offered, count)
+        self.source_rows = _per_instance(self.source_rows, np.arange(count))
+        self.discarded_by = _per_instance(self.discarded_by, np.zeros(count, np.int64))
+
+    @property
+    def kept(self) -> Bools:
+        return np.equal(self.discarded_by, 0)
+
+    @property
+    def size(self) -> int:
+        """The number of instances that classify."""
+        return int(np.count_nonzero(self.kept))
+
+    def take(self, rows: Ints) -> KNN:
+        return replace(
+            self,
+            patterns=self.patterns and self.patterns.take(rows),
+            labels=pick(self.labels, rows),
+            source_rows=self.source_rows[rows],
+            discarded_by=self.discarded_by[rows],
+        )
+
+    def emptied(self) -> KNN:
+        return KNN(scale=self.scale, metric=self.metric, defaults=self.defaults)
+
+
+def _per_instance(given: Ints, default: Ints) -> Ints:
+    numbers = np.array(given if len(given) else default, dtype=np.int64)
+    require_length(numbers, len(default), "record", "instance")
+    return numbers

@@ -1,0 +1,139 @@
+"""PatternList: rows of feature values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
+from knnpraat.objects.labels import encode, pick, present
+
+
+@dataclass(eq=False)
+class PatternList(PraatObject):
+    """A row per token and a column per feature. NaN marks a missing value."""
+
+    values: Floats
+    columns: list[str] | None = None
+    # The words of each nominal column; its values are places in that list.
+    levels: dict[str, list[str]] = field(default_factory=dict)
+    groups: list[str] | None = None
+    row_names: list[str] | None = None
+    normalization: str | None = None
+    bitmap_width: int | None = None
+    # The rest of the user's table as text, and the order of all its columns, features included.
+    other_columns: dict[str, list[str]] = field(default_factory=dict)
+    table_order: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.columns is None and hasattr(self.values, "columns"):  # a data frame
+            names = list(self.values.columns)
+            self.columns = names if all(isinstance(name, str) for name in names) else None
+        self.values = own_numbers(self.values, 2, "PatternList")
+        rows = len(self)
+        self.columns = _one_each(self.columns, self.width, "column name", "feature")
+        self.groups = _one_each(self.groups, rows, "group", "row")
+        self.row_names = _one_each(self.row_names, rows, "row name", "row")
+        self.levels = {name: own_texts(words) for name, words in self.levels.items()}
+        self.other_columns = {name: own_texts(cells) for name, cells in self.other_columns.items()}
+        self.table_order = list(self.table_order)
+        for cells in self.other_columns.values():
+            require_length(cells, rows, "cell", "row")
+        self._check_columns()
+        self._check_magnitudes()
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Sequence[Any]], **details: Any) -> PatternList:
+        """Build from named columns. Those that hold text become nominal features."""
+        values: list[Any] = []
+        levels = {}
+        for name, cells in columns.items():
+            if any(isinstance(cell, str) for cell in cells):
+                levels[name], codes = encode_nominal(own_texts(cells))
+                values.append(codes)
+            else:
+                values.append(cells)
+        return cls(own_numbers(values, 2, "PatternList").T, list(columns), levels, **details)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def width(self) -> int:
+        return int(self.values.shape[1])
+
+    @property
+    def feature_names(self) -> list[str]:
+        """The column names, or the columns' numbers where there are none."""
+        return self.columns or [str(number) for number in range(1, self.width + 1)]
+
+    @property
+    def nominal(self) -> Bools:
+        return np.array([name in self.levels for name in self.feature_names], dtype=bool)
+
+    @property
+    def complete(self) -> Bools:
+        """Which rows have every feature."""
+        missing = np.isnan(self.values)
+        return ~np.any(missing, axis=1) if missing.any() else np.ones(len(self), dtype=bool)
+
+    def words(self, column: int) -> list[str]:
+        """The cells of a nominal column, empty where one is missing."""
+        levels = self.levels[self.feature_names[column]]
+        codes = np.nan_to_num(self.values[:, column], nan=-1).astype(np.int64)
+        return pick([*levels, ""], codes)
+
+    def take(self, rows: Ints) -> PatternList:
+        return replace(
+            self,
+            values=self.values[rows],
+            groups=self.groups and pick(self.groups, rows),
+            row_names=self.row_names and pick(self.row_names, rows),
+            other_columns={name: pick(cells, rows) for name, cells in self.other_columns.items()},
+        )
+
+    def _check_columns(self) -> None:
+        if self.width == 0:
+            raise KnnPraatError("A PatternList needs at least one feature.")
+        names = self.columns or []
+        for name, count in Counter(names).items():
+            if count > 1:
+                raise KnnPraatError(f'{count} features are named "{name}"; names must differ.')
+        for name, words in self.levels.items():
+            if name not in names:
+                raise KnnPraatError(f'The nominal feature "{name}" is not among the columns.')
+            codes = self.values[:, names.index(name)]
+            if not np.isin(codes[~np.isnan(codes)], np.arange(len(words))).all():
+                raise KnnPraatError(f'"{name}" is nominal, and can hold nothing but its words.')
+
+    def _check_magnitudes(self) -> None:
+        too_large = (self.values > LARGEST_MAGNITUDE) | (self.values < -LARGEST_MAGNITUDE)
+        if too_large.any():
+            row, column = np.argwhere(too_large)[0]
+            raise KnnPraatError(
+                f"Row {row + 1} has {self.values[row, column]:g} for feature "
+                f"{self.feature_names[column]}. Distances need magnitudes of at most "
+                f"{LARGEST_MAGNITUDE:g}; mend the value or mark it as missing."
+            )
+
+
+def encode_nominal(cells: Sequence[str]) -> tuple[list[str], Floats]:
+    """A column of words as its levels and its values; an empty cell or `?` is missing."""
+    distinct, codes = encode(cells)
+    known = present(distinct)
+    places = np.where(known, np.cumsum(known) - 1, np.nan)
+    return pick(distinct, np.flatnonzero(known)), places[codes]
+
+
+def _one_each(texts: list[str] | None, count: int, noun: str, per: str) -> list[str] | None:
+    if texts is None:
+        return None
+    texts = own_texts(texts)
+    require_length(texts, count, noun, per)
+    return texts

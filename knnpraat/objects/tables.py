@@ -1,0 +1,87 @@
+"""Praat's tables and matrices."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
+
+
+@dataclass(eq=False)
+class Table(PraatObject):
+    """Named columns of text cells, row by row."""
+
+    columns: list[str]
+    rows: list[list[str]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.columns = own_texts(self.columns)
+        self.rows = [own_texts(row) for row in self.rows]
+        for row in self.rows:
+            require_length(row, len(self.columns), "cell", "column")
+
+
+@dataclass(eq=False)
+class TableOfReal(PraatObject):
+    """Numbers with a label for each row and column. Labels that are left out are empty."""
+
+    values: Floats
+    row_labels: list[str] = field(default_factory=list)
+    column_labels: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.values = own_numbers(self.values, 2, self.type_name)
+        rows, columns = self.values.shape
+        self.row_labels = own_texts(self.row_labels) or [""] * rows
+        self.column_labels = own_texts(self.column_labels) or [""] * columns
+        require_length(self.row_labels, rows, "row label", "row")
+        require_length(self.column_labels, columns, "column label", "column")
+
+
+class Dissimilarity(TableOfReal):
+    """The distance between every two items."""
+
+
+class Confusion(TableOfReal):
+    """How often each true class (a row) got each answer (a column)."""
+
+
+@dataclass(eq=False)
+class Configuration(TableOfReal):
+    """Items as points, a row each, with Praat's Minkowski exponent and weights for the axes."""
+
+    metric: int = 2
+    axis_weights: Floats = field(default_factory=lambda: np.empty(0))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        axes = self.values.shape[1]
+        given = own_numbers(self.axis_weights, 1, "Configuration")
+        self.axis_weights = given if len(given) else np.ones(axes)
+        require_length(self.axis_weights, axes, "weight", "dimension")
+
+
+@dataclass(eq=False)
+class Matrix(PraatObject):
+    """Numbers on a grid. Each axis is (minimum, maximum, step, first); by default 1, 2, 3, ..."""
+
+    values: Floats
+    x_axis: list[float] = field(default_factory=list)
+    y_axis: list[float] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.values = own_numbers(self.values, 2, "Matrix")
+        rows, columns = self.values.shape
+        self.x_axis = _axis(self.x_axis, columns)
+        self.y_axis = _axis(self.y_axis, rows)
+
+
+def _axis(given: list[float], cells: int) -> list[float]:
+    axis = [float(number) for number in given or (0.5, cells + 0.5, 1, 1)]
+    if len(axis) != 4 or not np.isfinite(axis).all():
+        raise KnnPraatError(f"An axis of a Matrix takes four defined numbers, not {axis}.")
+    return axis

@@ -1,0 +1,32 @@
+"""Numbers, counts and lists as text."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+UNDEFINED = "--undefined--"
+
+
+def number_text(number: float) -> str:
+    """A number as Praat prints it: 15 digits, or the 16 or 17 that it takes to read it back."""
+    if not math.isfinite(number):
+        return UNDEFINED
+    for digits in (15, 16):
+        text = f"{number:.{digits}g}"
+        if float(text) == number:
+            return text
+    return f"{number:.17g}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """`1 row`, `2 rows`."""
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short where there are many."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
