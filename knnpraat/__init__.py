@@ -1,0 +1,37 @@
+"""k-nearest-neighbour classification as Praat had it.
+
+Every subcommand is a function here: `from knnpraat import PatternList, to_knn_classifier`.
+Names are imported on first use, so that the command line starts quickly.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "Context": "knnpraat.commands.context",
+    "KnnPraatError": "knnpraat.errors",
+}
+
+
+def _public() -> dict[str, Any]:
+    from knnpraat.commands.registry import subcommands
+    from knnpraat.objects import TYPES
+
+    commands = [command for overloads in subcommands().values() for command in overloads]
+    return {**TYPES, **{command.function.__name__: command.call for command in commands}}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name]), name)
+    if name == "__all__":
+        return __dir__()
+    if not name.startswith("_") and name in (public := _public()):
+        return public[name]
+    raise AttributeError(f"module 'knnpraat' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*_HOMES, *_public()])

@@ -1,0 +1,30 @@
+"""The `knnpraat` program."""
+
+from __future__ import annotations
+
+import gc
+import io
+import sys
+
+INTERRUPTED = 130
+
+
+def main() -> None:
+    # Labels may be IPA, which the default encoding of a Windows pipe cannot hold.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        # Modules hold no garbage; not searching them for it saves much of a short command's time.
+        gc.disable()
+        from knnpraat.cli.main import cli
+
+        gc.freeze()
+        gc.enable()
+        cli(prog_name="knnpraat")
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,134 @@
+"""A click subcommand, made from the declarations of the commands that share its name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from knnpraat.cli import terminal
+from knnpraat.cli.subcommand import Subcommand
+from knnpraat.commands.declaration import Command, Group
+from knnpraat.commands.settings import REQUIRED, Setting
+from knnpraat.wording import number_text
+from knnpraat.workspace.matching import choose, misfit
+from knnpraat.workspace.naming import named_for
+from knnpraat.workspace.objects import Outcome, Workspace
+
+
+def build_subcommand(name: str, overloads: Sequence[Command]) -> Subcommand:
+    first = overloads[0]
+    parameters: list[click.Parameter] = []
+    if any(command.slots for command in overloads):
+        parameters.append(click.Argument(["objects"], nargs=-1, metavar="[OBJECT]..."))
+    settings: dict[str, Setting] = {}
+    for command in overloads:
+        settings |= {key: it for key, it in command.settings.items() if key not in settings}
+    parameters += [_parameter(setting) for key, setting in settings.items() if key != "name"]
+    if any(command.makes for command in overloads):
+        parameters.append(click.Option(["--name"], help="The name of what it makes."))
+    return Subcommand(
+        name,
+        params=parameters,
+        callback=partial(_run, name, overloads),
+        help="\n\n".join(map(_help, overloads)),
+        group=first.group or Group.SCRIPTS,
+        examples=[f"{command.subcommand} {command.example}" for command in overloads],
+    )
+
+
+def _help(command: Command) -> str:
+    return command.help + (f"\n\nTakes {command.needs}." if command.slots else "")
+
+
+class _Choice(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """Takes a choice in Praat's spelling too."""
+
+    name = "choice"
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if (choice := self.setting.choice(value)) is None:
+            self.fail(f'"{value}" is not one of {", ".join(self.setting.choices)}.', param, ctx)
+        return choice
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(word) for word in text.replace(",", " ").split()]
+
+
+def _parameter(setting: Setting) -> click.Parameter:
+    kind: Any = _Choice(setting) if setting.choices else setting.kind
+    if setting.kind is Path:
+        kind = click.Path(path_type=Path, readable=False, allow_dash=True)
+    required = setting.default is REQUIRED
+    if setting.about.argument:
+        count = -1 if setting.many else 1
+        return click.Argument([setting.name], type=kind, nargs=count, required=required)
+
+    word = setting.label.replace(" ", "-")
+    flags = ["-k"] if word == "k" else [*filter(None, [setting.about.flag]), f"--{word}"]
+    traits: dict[str, Any] = {"help": setting.about.help + _default(setting), "required": required}
+    if setting.kind is bool:
+        if setting.default is not False:
+            flags[-1] += f"/--no-{word}"
+        traits |= {"is_flag": True}
+    elif setting.many and setting.kind in (int, float):
+        traits |= {"type": _numbers, "metavar": "N,N,..."}
+    else:
+        metavar = f"[{'|'.join(setting.choices)}]" if setting.choices else None
+        traits |= {"type": kind, "multiple": setting.many, "metavar": metavar}
+    return click.Option([*flags, setting.name], **traits)
+
+
+def _default(setting: Setting) -> str:
+    default = setting.default
+    if default is REQUIRED or isinstance(default, bool) or default in (None, "", ()):
+        return ""
+    return f" Default: {default if isinstance(default, str) else number_text(default)}."
+
+
+def _run(
+    called: str,
+    overloads: Sequence[Command],
+    as_json: bool,
+    objects: Sequence[str] = (),
+    name: str | None = None,
+    **values: Any,
+) -> None:
+    ctx = click.get_current_context()
+    given = {
+        key: value
+        for key, value in values.items()
+        if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT
+    }
+    workspace = Workspace(ctx.obj)
+    entries = named_for(overloads, workspace, objects)
+    command = choose(overloads, entries)
+    if command is None:
+        raise misfit(overloads, entries, called)
+    with terminal.context(command.title, quiet=as_json) as context:
+        outcome = workspace.apply(command, entries, given, context, name)
+    workspace.commit()
+    present(outcome, as_json)
+
+
+def present(outcome: Outcome, as_json: bool) -> None:
+    if as_json:
+        document = {key: it for report in outcome.reports for key, it in report.as_json().items()}
+        if outcome.created:
+            document["created"] = [entry.as_json() for entry in outcome.created]
+        terminal.print_json(document)
+        return
+    for report in outcome.reports:
+        for item in (report.text, *report.grids):
+            if item:
+                terminal.show(item)
+    for entry in outcome.created:
+        terminal.show(f"Created {entry} (id {entry.id})")

@@ -1,0 +1,96 @@
+"""The `knnpraat` group: it finds subcommands, lists them by topic and reports errors."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from knnpraat.cli import terminal
+from knnpraat.cli.declared import build_subcommand
+from knnpraat.cli.subcommand import Subcommand
+from knnpraat.commands.declaration import Group
+from knnpraat.commands.registry import script_commands, subcommands, title_key
+from knnpraat.errors import KnnPraatError, suggestion
+
+# The modules whose subcommands work on the workspace itself, and so are written out by hand.
+_HANDWRITTEN = ("listing", "organizing")
+
+
+def handwritten() -> dict[str, Subcommand]:
+    modules = [import_module(f"knnpraat.cli.{name}") for name in _HANDWRITTEN]
+    found = [item for module in modules for item in vars(module).values()]
+    return {str(item.name): item for item in found if isinstance(item, Subcommand)}
+
+
+def by_group() -> dict[Group, list[Subcommand]]:
+    declared = [build_subcommand(name, overloads) for name, overloads in subcommands().items()]
+    every = [*declared, *handwritten().values()]
+    return {group: [item for item in every if item.group is group] for group in Group}
+
+
+class Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*subcommands(), *handwritten()]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in subcommands():
+            return build_subcommand(cmd_name, subcommands()[cmd_name])
+        key = title_key(cmd_name)
+        if key in handwritten():
+            return handwritten()[key]
+        titled = script_commands().get(key, [])
+        if in_shell := [command for command in titled if command.group]:
+            return build_subcommand(cmd_name, in_shell)
+        if ctx.resilient_parsing:
+            return None
+        if titled:
+            ctx.fail(f'"{cmd_name}" is a script command. Run it with `knnpraat do`.')
+        ctx.fail(f'No such command "{cmd_name}".{suggestion(cmd_name, self.list_commands(ctx))}')
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for group, members in by_group().items():
+            with formatter.section(group):
+                formatter.write_dl([(f"{item.name:26}", item.summary) for item in members])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()  # here, where click ends quietly if the pipe is closed
+            return result
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except BrokenPipeError:
+            raise
+        except KnnPraatError as error:
+            problem = str(error)
+        except MemoryError:
+            problem = "There is not enough memory for this. Try fewer rows, or a larger machine."
+        except OSError as error:
+            problem = f"{error.filename or 'Input or output failed'}: {error.strerror}."
+        terminal.tell(f"Error: {problem}")
+        ctx.exit(1)
+
+
+@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "-w",
+    "--workspace",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    envvar="KNNPRAAT_WORKSPACE",
+    default="workspace.knnpraat",
+    help="The workspace file. Default: $KNNPRAAT_WORKSPACE, or else workspace.knnpraat here.",
+)
+@click.version_option(package_name="knnpraat")
+@click.pass_context
+def cli(ctx: click.Context, workspace: Path) -> None:
+    """Classify by nearest neighbours, with the commands of Praat's kNN module.
+
+    Objects live in a workspace file. Name one by its id (3), its name (vowels) or its type and
+    name (KNN:vowels); name none to use the selection. Every command's --help has an example.
+    """
+    ctx.obj = workspace

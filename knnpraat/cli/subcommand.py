@@ -1,0 +1,46 @@
+"""What every subcommand has: a group, an example, and `--json`."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from knnpraat.commands.declaration import Group
+
+
+class Subcommand(click.Command):
+    def __init__(self, *args: Any, group: Group, examples: Sequence[str], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.group = group
+        self.examples = [f"knnpraat {example}".rstrip() for example in examples]
+        self.params.append(
+            click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
+        )
+
+    @property
+    def summary(self) -> str:
+        return " ".join(inspect.cleandoc(self.help or "").split("\n\n")[0].split())
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Example"):
+            for example in self.examples:
+                formatter.write(f"  {example}\n")
+
+
+def subcommand(
+    name: str, group: Group, example: str, **options: Any
+) -> Callable[[Callable[..., None]], Subcommand]:
+    """Declare a handwritten subcommand. Its function gets the workspace's path first."""
+
+    def declare(function: Callable[..., None]) -> Subcommand:
+        examples = [f"{name} {example}"]
+        make = click.command(name, cls=Subcommand, group=group, examples=examples, **options)
+        return make(click.pass_obj(function))
+
+    return declare
+
+
+objects_or_selection = click.argument("objects", nargs=-1, metavar="[OBJECT]...")

@@ -1,0 +1,189 @@
+"""What `show` says about each type of object."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import singledispatch
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knnpraat.commands.confusion import confusion_grids
+from knnpraat.commands.results import Grid
+from knnpraat.objects import (
+    KNN,
+    Categories,
+    Confusion,
+    FeatureWeights,
+    Matrix,
+    PatternList,
+    PraatObject,
+    Strings,
+    Table,
+    TableOfReal,
+)
+from knnpraat.objects.labels import pick
+from knnpraat.wording import counted, listed
+
+
+class View(NamedTuple):
+    """The contents are made on demand, as they can be large."""
+
+    summary: str
+    grids: Callable[[], Sequence[Grid]]
+    document: Callable[[], dict[str, Any]]
+
+
+@singledispatch
+def view(item: PraatObject) -> View:
+    raise TypeError(f"{item.type_name} has no view")
+
+
+def _cell(value: str | float) -> str:
+    if isinstance(value, str):
+        return value
+    return "?" if math.isnan(value) else f"{value:.10g}"
+
+
+def _numbered(headings: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[Grid]:
+    cells = ([str(number), *map(_cell, row)] for number, row in enumerate(rows, 1))
+    return [Grid(["Row", *headings], cells)]
+
+
+def _size(rows: int, columns: int) -> str:
+    return f"{counted(rows, 'row')}, {counted(columns, 'column')}"
+
+
+def _features(patterns: PatternList) -> str:
+    names = [f"{it} (nominal)" if it in patterns.levels else it for it in patterns.columns or []]
+    facts = [counted(patterns.width, "feature") + (f" ({listed(names)})" if names else "")]
+    if patterns.groups:
+        facts.append(counted(len(set(patterns.groups)), "group"))
+    if patterns.normalization:
+        facts.append(f"normalized by {patterns.normalization}")
+    return ", ".join(facts)
+
+
+def _pattern_rows(patterns: PatternList) -> Iterator[list[Any]]:
+    words = {int(column): patterns.words(column) for column in np.flatnonzero(patterns.nominal)}
+    for row, values in enumerate(patterns.values):
+        cells = values.tolist()
+        for column, texts in words.items():
+            cells[column] = texts[row] or math.nan
+        yield cells
+
+
+@view.register
+def _(patterns: PatternList) -> View:
+    beside = {"Name": patterns.row_names, "Group": patterns.groups}
+    present = {heading: texts for heading, texts in beside.items() if texts}
+    rows = (
+        [*(texts[row] for texts in present.values()), *cells]
+        for row, cells in enumerate(_pattern_rows(patterns))
+    )
+    return View(
+        f"{counted(len(patterns), 'row')}, {_features(patterns)}",
+        lambda: _numbered([*present, *patterns.feature_names], rows),
+        lambda: {
+            "columns": patterns.feature_names,
+            "values": list(_pattern_rows(patterns)),
+            "groups": patterns.groups,
+            "row_names": patterns.row_names,
+            "normalization": patterns.normalization,
+        },
+    )
+
+
+@view.register
+def _(categories: Categories) -> View:
+    labels = categories.labels
+    return View(
+        f"{counted(len(labels), 'label')}, {len(set(labels))} different",
+        lambda: _numbered(["Label"], zip(labels)),
+        lambda: {"labels": labels},
+    )
+
+
+@view.register
+def _(knn: KNN) -> View:
+    classes = dict(sorted(Counter(pick(knn.labels, np.flatnonzero(knn.kept))).items()))
+    facts = [counted(knn.size, "instance")]
+    if knn.prunings:
+        facts[0] += f" (pruned from {len(knn.labels)})"
+    if knn.patterns:
+        facts += [counted(len(classes), "class", "classes"), _features(knn.patterns)]
+    facts += [f"scale {knn.scale}", f"metric {knn.metric}"]
+    facts += [f"default {name} {value}" for name, value in knn.defaults.items()]
+    rows = [[label, str(count)] for label, count in classes.items()]
+    return View(
+        ", ".join(facts),
+        lambda: [Grid(["Class", "Instances"], rows)] if rows else [],
+        lambda: {
+            "size": knn.size,
+            "columns": knn.patterns.feature_names if knn.patterns else [],
+            "classes": classes,
+            "scale": knn.scale,
+            "metric": knn.metric,
+            "defaults": knn.defaults,
+        },
+    )
+
+
+@view.register
+def _(weights: FeatureWeights) -> View:
+    names = weights.columns or [str(number + 1) for number in range(len(weights))]
+    ranked = np.argsort(-np.abs(weights.weights), kind="stable")
+    rows = [[str(at), names[it], f"{weights.weights[it]:.6g}"] for at, it in enumerate(ranked, 1)]
+    return View(
+        counted(len(weights), "weight"),
+        lambda: [Grid(["Rank", "Feature", "Weight"], rows)],
+        lambda: {"weights": weights.weights.tolist(), "columns": names},
+    )
+
+
+@view.register
+def _(table: TableOfReal) -> View:
+    rows = ([label, *row] for label, row in zip(table.row_labels, table.values, strict=True))
+    return View(
+        _size(*table.values.shape),
+        lambda: (
+            confusion_grids(table)
+            if isinstance(table, Confusion)
+            else _numbered(["Label", *table.column_labels], rows)
+        ),
+        lambda: {
+            "columns": table.column_labels,
+            "rows": table.row_labels,
+            "values": table.values.tolist(),
+        },
+    )
+
+
+@view.register
+def _(matrix: Matrix) -> View:
+    columns = [str(number + 1) for number in range(matrix.values.shape[1])]
+    return View(
+        _size(*matrix.values.shape),
+        lambda: _numbered(columns, matrix.values),
+        lambda: {"columns": columns, "values": matrix.values.tolist()},
+    )
+
+
+@view.register
+def _(table: Table) -> View:
+    return View(
+        _size(len(table.rows), len(table.columns)),
+        lambda: _numbered(table.columns, table.rows),
+        lambda: {"columns": table.columns, "values": table.rows},
+    )
+
+
+@view.register
+def _(strings: Strings) -> View:
+    return View(
+        counted(len(strings.strings), "string"),
+        lambda: _numbered(["String"], zip(strings.strings)),
+        lambda: {"labels": strings.strings},
+    )

@@ -1,0 +1,222 @@
+"""The `@command` decorator, and what it learns from a function's signature."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
+
+from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.settings import REQUIRED, About, Setting
+from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.objects import KNN, PraatObject
+from knnpraat.wording import listed
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+DECLARED: list[Command] = []
+
+EMULATE_PRAAT = Setting(
+    "emulate_praat",
+    bool,
+    False,
+    About("Repeat the arithmetic of Praat 6.1.09, slips and all.", ours=True),
+)
+
+
+class Group(StrEnum):
+    """The headings of `--help` and of the reference, in their order."""
+
+    FILES = "Files"
+    CREATION = "Creation"
+    LEARNING = "Learning"
+    CLASSIFICATION = "Classification"
+    EVALUATION = "Evaluation"
+    QUERIES = "Queries"
+    EXTRACTION = "Extraction"
+    MODIFICATION = "Modification"
+    FEATURE_WEIGHTS = "Feature weights"
+    PROCESSING = "Pre- and post-processing"
+    REGRESSION = "Regression"
+    WORKSPACE = "Workspace"
+    SCRIPTS = "Scripts and checks"
+
+
+class Slot(NamedTuple):
+    """A positional parameter: a place for one selected object, or for several."""
+
+    name: str
+    kind: type[PraatObject]
+    optional: bool
+    variadic: bool
+
+    def __str__(self) -> str:
+        noun = "object" if self.kind is PraatObject else self.kind.__name__
+        if self.variadic:
+            return f"any {noun}s" if self.kind is PraatObject else f"{noun} objects"
+        article = "an" if noun == "object" else "a"
+        return f"{'optionally ' if self.optional else ''}{article} {noun}"
+
+
+@dataclass(eq=False)
+class Command:
+    function: Callable[..., Any]
+    titles: tuple[str, ...]
+    # Without a group it is a command for scripts alone, and no subcommand.
+    group: Group | None = None
+    # What follows the subcommand's name in its example.
+    example: str = ""
+    # Where it is not the function's name with hyphens.
+    subcommand: str = ""
+    # The name of what it makes: a template over the slots' names, such as "{knn}_output", or a
+    # function of those names. The function returns an object, a `Named`, or a sequence of them.
+    makes: str | Callable[[Mapping[str, str]], str] = ""
+    # One for each of several new objects, added to that name.
+    suffixes: tuple[str, ...] = ()
+    # Praat's dialogue asks for the name first; `makes` is its default.
+    asks_name: bool = False
+    # It returns a new object, which takes the first one's place.
+    changes: bool = False
+    # It validates, then writes into the first object: for the editors that scripts call in loops.
+    edits: bool = False
+    # It takes `emulate_praat`, which reaches the function in its context.
+    emulates: bool = False
+    _placings: dict[tuple[type, ...], list[int] | None] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.titles[0]
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def alters_workspace(self) -> bool:
+        return bool(self.makes or self.changes or self.edits)
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        hints = get_type_hints(self.function, include_extras=True)
+        declared = inspect.signature(self.function).parameters.values()
+        return [parameter.replace(annotation=hints[parameter.name]) for parameter in declared]
+
+    @cached_property
+    def _takes_context(self) -> bool:
+        return any(parameter.annotation is Context for parameter in self._parameters)
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return [
+            Slot(
+                parameter.name,
+                (get_args(parameter.annotation) or [parameter.annotation])[0],
+                optional=parameter.default is None,
+                variadic=parameter.kind is parameter.VAR_POSITIONAL,
+            )
+            for parameter in self._parameters
+            if parameter.kind is not parameter.KEYWORD_ONLY
+        ]
+
+    @cached_property
+    def settings(self) -> dict[str, Setting]:
+        """In the order in which a script gives them."""
+        settings = [
+            Setting.declared(parameter.name, parameter.annotation, parameter.default)
+            for parameter in self._parameters
+            if parameter.kind is parameter.KEYWORD_ONLY and parameter.annotation is not Context
+        ]
+        if self.asks_name:
+            settings.insert(0, Setting("name", str, self.makes))
+        if self.emulates:
+            settings.append(EMULATE_PRAAT)
+        return {setting.name: setting for setting in settings}
+
+    @property
+    def needs(self) -> str:
+        """The selection that it takes, in words."""
+        return listed(self.slots) or "no objects"
+
+    def placing(self, kinds: tuple[type, ...]) -> list[int] | None:
+        """The order in which objects of these types fill the slots; None if they do not fit."""
+        if kinds not in self._placings:
+            self._placings[kinds] = self._place(kinds)
+        return self._placings[kinds]
+
+    def _place(self, kinds: tuple[type, ...]) -> list[int] | None:
+        order: list[int] = []
+        for slot in self.slots:
+            fitting = [
+                place
+                for place, kind in enumerate(kinds)
+                if place not in order and issubclass(kind, slot.kind)
+            ]
+            if not fitting and not slot.optional:
+                return None
+            order += fitting if slot.variadic else fitting[:1]
+        return order if len(order) == len(kinds) else None
+
+    def complete(self, objects: Sequence[PraatObject], given: Mapping[str, Any]) -> dict[str, Any]:
+        """Every setting, checked: as given, or else the KNN's own default, or else ours."""
+        for name in given.keys() - self.settings.keys():
+            hint = suggestion(name, self.settings)
+            raise KnnPraatError(f'{self.title} has no setting "{name}" for {self.needs}.{hint}')
+        remembered = objects[0].defaults if objects and isinstance(objects[0], KNN) else {}
+        values = {}
+        for name, setting in self.settings.items():
+            value = given.get(name, remembered.get(name, setting.default))
+            if value is REQUIRED:
+                raise KnnPraatError(f'{self.title} needs a value for "{setting.label}".')
+            values[name] = setting.convert(value)
+        return values
+
+    def run(
+        self, objects: Sequence[PraatObject], settings: Mapping[str, Any], context: Context
+    ) -> Any:
+        """Call the function on objects in the order of its slots, with completed settings."""
+        keywords = dict(settings)
+        if self.asks_name:
+            del keywords["name"]
+        if keywords.pop(EMULATE_PRAAT.name, False):
+            context = context._replace(emulate_praat=True)
+        if self._takes_context:
+            keywords["context"] = context
+        return self.function(*objects, **keywords)
+
+    @cached_property
+    def call(self) -> Callable[..., Any]:
+        """The function as Python users get it, with the checks that every front end has."""
+
+        @wraps(self.function)
+        def checked(*positional: Any, context: Context = PLAIN, **given: Any) -> Any:
+            named = [given.pop(slot.name, None) for slot in self.slots]
+            objects = [item for item in (*positional, *named) if item is not None]
+            order = self.placing(tuple(map(type, objects)))
+            if order is None:
+                kinds = listed(type(item).__name__ for item in objects) or "nothing"
+                raise KnnPraatError(
+                    f"{self.function.__name__} needs {self.needs}, but got {kinds}. "
+                    "Settings go by keyword."
+                )
+            objects = [objects[place] for place in order]
+            return self.run(objects, self.complete(objects, given), context)
+
+        return checked
+
+
+def command(*titles: str, **traits: Any) -> Callable[[Function], Function]:
+    """Declare a command under its script titles. The traits are the fields of `Command`.
+
+    Positional parameters are the selection. Keyword-only ones are the settings, in Praat's order.
+    A query returns a `Report`. Several functions may share a title; the selection picks one.
+    """
+
+    def declare(function: Function) -> Function:
+        traits.setdefault("subcommand", function.__name__.replace("_", "-"))
+        DECLARED.append(Command(function, titles, **traits))
+        return cast(Function, DECLARED[-1].call)
+
+    return declare

@@ -1,0 +1,1 @@
+"""The Praat commands that workflows need around kNN. Scripts and `knnpraat do` reach them."""

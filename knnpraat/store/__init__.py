@@ -1,0 +1,1 @@
+"""The workspace file: SQLite, with a checksum on all that it holds."""

@@ -1,0 +1,103 @@
+"""Objects and documents as rows of the database. Nothing is pickled."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import zlib
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from knnpraat.objects import TYPES, PraatObject, Pruning
+from knnpraat.store.database import DamageError
+
+# Far below SQLite's cap on a blob, so that no piece costs much memory.
+PIECE_BYTES = 1 << 24
+_KINDS = TYPES | {"Pruning": Pruning}
+
+
+def sealed(document: Any, key: int = 0) -> tuple[bytes, int]:
+    """A document as JSON, with a checksum that also covers the key that it is stored under."""
+    data = json.dumps(document, separators=(",", ":")).encode()
+    return data, zlib.crc32(data, key)
+
+
+def unsealed(row: tuple[Any, Any] | None, key: int = 0) -> Any:
+    if row is None:
+        raise DamageError("a record is missing")
+    data, checksum = row
+    if not isinstance(data, bytes) or zlib.crc32(data, key) != checksum:
+        raise DamageError("a record fails its checksum")
+    return json.loads(data)
+
+
+def insert_sealed(database: sqlite3.Connection, table: str, document: Any) -> int:
+    """Add a document under an id that has never been used."""
+    key = database.execute(f"INSERT INTO {table} VALUES (NULL, x'', 0)").lastrowid or 0
+    database.execute(f"REPLACE INTO {table} VALUES (?, ?, ?)", (key, *sealed(document, key)))
+    return key
+
+
+def flatten(item: PraatObject) -> list[memoryview]:
+    """An object as parts: first its fields in JSON, then the arrays that those refer to."""
+    arrays: list[memoryview] = []
+
+    def encode(value: Any) -> dict[str, Any]:
+        if isinstance(value, PraatObject):
+            stored = {field.name: getattr(value, field.name) for field in fields(value)}
+            return {"class": value.type_name, "fields": stored}
+        array = np.ascontiguousarray(value, value.dtype.newbyteorder("<"))
+        arrays.append(array.reshape(-1).view(np.uint8).data)
+        return {"part": len(arrays), "dtype": array.dtype.str, "shape": array.shape}
+
+    return [memoryview(json.dumps(item, default=encode, separators=(",", ":")).encode()), *arrays]
+
+
+def _assemble(parts: list[bytearray], node: dict[str, Any]) -> PraatObject:
+    # Only a field's own value is a reference: the keys further down are users' column names.
+    def decode(value: Any) -> Any:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return [_assemble(parts, item) for item in value]
+        if isinstance(value, dict) and isinstance(value.get("class"), str):
+            return _assemble(parts, value)
+        if isinstance(value, dict) and isinstance(value.get("part"), int):
+            return np.frombuffer(parts[value["part"]], value["dtype"]).reshape(value["shape"])
+        return value
+
+    return _KINDS[node["class"]](**{name: decode(value) for name, value in node["fields"].items()})
+
+
+def write_content(database: sqlite3.Connection, parts: list[memoryview]) -> int:
+    content = insert_sealed(database, "contents", [[len(p), zlib.crc32(p)] for p in parts])
+    database.executemany(
+        "INSERT INTO pieces VALUES (?, ?, ?, ?)",
+        (
+            (content, number, start, part[start : start + PIECE_BYTES])
+            for number, part in enumerate(parts)
+            for start in range(0, len(part), PIECE_BYTES)
+        ),
+    )
+    return content
+
+
+def read_content(database: sqlite3.Connection, content: int) -> PraatObject:
+    row = database.execute("SELECT document, checksum FROM contents WHERE id = ?", (content,))
+    parts = []
+    for number, (size, checksum) in enumerate(unsealed(row.fetchone(), content)):
+        part = bytearray()
+        for (data,) in database.execute(
+            "SELECT data FROM pieces WHERE content = ? AND part = ? ORDER BY start",
+            (content, number),
+        ):
+            part += data if isinstance(data, bytes) else b""
+        if len(part) != size or zlib.crc32(part) != checksum:
+            raise DamageError("an object fails its checksum")
+        parts.append(part)
+    return _assemble(parts, json.loads(parts[0]))
+
+
+def delete_content(database: sqlite3.Connection, content: int) -> None:
+    database.execute("DELETE FROM pieces WHERE content = ?", (content,))
+    database.execute("DELETE FROM contents WHERE id = ?", (content,))

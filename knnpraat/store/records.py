@@ -1,0 +1,62 @@
+"""What a workspace file says about its objects and their history."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from knnpraat.objects import PraatObject
+
+
+class Listing(NamedTuple):
+    """An object's line in the catalogue. Contents never change: a changed object gets new ones."""
+
+    id: int
+    type: str
+    name: str
+    content: int
+
+
+class Catalogue(NamedTuple):
+    listings: list[Listing]
+    selection: list[int]
+    next_id: int = 1
+    last_change: int = 0
+
+
+class Step(NamedTuple):
+    """One command in the history."""
+
+    title: str
+    inputs: list[int]
+    settings: dict[str, Any]  # in the order in which a script gives them
+    outputs: list[int]
+    names: list[str]  # of the outputs
+
+    def renumbered(self, first: int, shift: int) -> Step:
+        """With the ids from `first` on moved up, also where a formula names them."""
+
+        def moved(number: int) -> int:
+            return number + shift if number >= first else number
+
+        def setting(value: Any) -> Any:
+            if not isinstance(value, dict) or "objects" not in value:
+                return value
+            return value | {"objects": {key: moved(id) for key, id in value["objects"].items()}}
+
+        return self._replace(
+            inputs=list(map(moved, self.inputs)),
+            settings={name: setting(value) for name, value in self.settings.items()},
+            outputs=list(map(moved, self.outputs)),
+        )
+
+
+class Change(NamedTuple):
+    """All that one command did to the catalogue that it began with. New ids are provisional."""
+
+    base: Catalogue
+    steps: list[Step]
+    # The name of each new or altered object, and the object unless its stored content still holds.
+    written: dict[int, tuple[str, PraatObject | None]]
+    removed: list[int]
+    selection: list[int]
+    next_id: int

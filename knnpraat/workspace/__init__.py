@@ -1,0 +1,1 @@
+"""The object list and the selection, and applying a command to them."""

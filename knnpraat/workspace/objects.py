@@ -1,0 +1,157 @@
+"""The workspace: objects with ids and names, a selection, and the steps that changed them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.declaration import Command
+from knnpraat.commands.results import Named, Report
+from knnpraat.objects import TYPES, PraatObject
+from knnpraat.store.file import WorkspaceFile
+from knnpraat.store.records import Catalogue, Change, Step
+from knnpraat.workspace.entry import Entry
+from knnpraat.workspace.matching import calls, misfit
+
+
+class Outcome(NamedTuple):
+    created: list[Entry]
+    reports: list[Report]
+
+
+class Workspace:
+    """Without a path it lives in memory. With one, nothing is written until `commit`."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.file = WorkspaceFile(path) if path else None
+        self._base = self.file.catalogue() if self.file else Catalogue([], [])
+        self._next_id = self._base.next_id
+        self.steps: list[Step] = []
+        self.entries: dict[int, Entry] = {}  # by id, oldest first
+        if self.file:
+            for listing in self._base.listings:
+                id, kind, name, _ = listing
+                load = partial(self.file.load, listing)
+                self.entries[id] = Entry(id, name, TYPES[kind], kind, load)
+        self.selection = [self.entries[id] for id in self._base.selection]
+
+    def select(self, entries: Iterable[Entry]) -> None:
+        """The selection is in the order of the list, as in Praat."""
+        self.selection = sorted(set(entries), key=lambda entry: entry.id)
+
+    def add(self, item: PraatObject, name: str) -> Entry:
+        """List a new object. The caller records the step that made it."""
+        entry = Entry(self._next_id, name, type(item), item.type_name, lambda: item, unsaved=True)
+        self.entries[entry.id] = entry
+        self._next_id += 1
+        return entry
+
+    def replace(self, entry: Entry, item: PraatObject) -> None:
+        entry.object, entry.load, entry.unsaved = item, lambda: item, True
+
+    def record(
+        self,
+        title: str,
+        inputs: Sequence[Entry],
+        settings: dict[str, Any],
+        outputs: Sequence[Entry] = (),
+    ) -> None:
+        if self.file:
+            ids, names = [entry.id for entry in outputs], [entry.name for entry in outputs]
+            self.steps.append(Step(title, [entry.id for entry in inputs], settings, ids, names))
+
+    def rename(self, entry: Entry, name: str) -> None:
+        entry.name = name
+        self.record("Rename", [entry], {"name": name})
+
+    def copy(self, entry: Entry, name: str) -> Entry:
+        twin = self.add(entry.object.copy(), name)
+        self.record("Copy", [entry], {"name": name}, [twin])
+        return twin
+
+    def remove(self, entries: Sequence[Entry]) -> None:
+        entries = list(dict.fromkeys(entries))
+        for entry in entries:
+            del self.entries[entry.id]
+        self.selection = [entry for entry in self.selection if entry.id in self.entries]
+        self.record("Remove", entries, {})
+
+    def apply(
+        self,
+        command: Command,
+        entries: Sequence[Entry],
+        given: Mapping[str, Any],
+        context: Context = PLAIN,
+        name: str | None = None,
+    ) -> Outcome:
+        """Run a command on these objects. What it makes becomes the selection."""
+        planned = calls(command, entries)
+        if not planned:
+            raise misfit([command], entries)
+        outcome = Outcome([], [])
+        for inputs in planned:
+            names = tuple(entry.name for entry in inputs)
+            told = context._replace(report=outcome.reports.append, names=names)
+            outcome.created.extend(self._call(command, inputs, given, told, name))
+        if outcome.created:
+            self.select(outcome.created)
+        return outcome
+
+    def _call(
+        self,
+        command: Command,
+        inputs: list[Entry],
+        given: Mapping[str, Any],
+        context: Context,
+        name: str | None,
+    ) -> list[Entry]:
+        objects = [entry.object for entry in inputs]
+        settings = command.complete(objects, given)
+        result = command.run(objects, settings, context)
+        created = []
+        if command.makes:
+            if command.asks_name:
+                name = settings["name"] = settings["name"] if name is None else name
+            created = [self.add(item, its) for its, item in _named(command, result, context, name)]
+        elif command.changes or command.edits:
+            self.replace(inputs[0], result if command.changes else objects[0])
+        elif result is not None:
+            context.report(result)
+        if command.alters_workspace and self.file:
+            recorded = {key: command.settings[key].recorded(it) for key, it in settings.items()}
+            self.record(command.title, inputs, recorded, created)
+        return created
+
+    def commit(self) -> list[Entry]:
+        """Store all that was done, or nothing. Returns the objects that no file can hold."""
+        left_out = [entry for entry in self.entries.values() if entry.kind not in TYPES.values()]
+        stored_names = {listing.id: listing.name for listing in self._base.listings}
+        selection = [entry.id for entry in self.selection]
+        if self.file and (self.steps or selection != self._base.selection):
+            written = {
+                entry.id: (entry.name, entry.object if entry.unsaved else None)
+                for entry in self.entries.values()
+                if (entry.unsaved or entry.name != stored_names[entry.id]) and entry not in left_out
+            }
+            removed = [id for id in stored_names if id not in self.entries]
+            change = Change(self._base, self.steps, written, removed, selection, self._next_id)
+            shift = self.file.commit(change)
+            for entry in self.entries.values():
+                entry.id += shift if entry.id >= self._base.next_id else 0
+        return left_out
+
+
+def _named(command: Command, result: Any, context: Context, name: str | None) -> list[Named]:
+    """What a command made, under the name that the user, the command or its template gives."""
+    made = [result] if isinstance(result, PraatObject | Named) else list(result)
+    inputs = {slot.name: its for slot, its in zip(command.slots, context.names, strict=False)}
+    makes = command.makes
+    usual = makes.format_map(inputs) if isinstance(makes, str) else makes(inputs)
+    named = []
+    for item, suffix in zip(made, command.suffixes or [""] * len(made), strict=True):
+        own, item = item if isinstance(item, Named) else (usual, item)
+        named.append(Named(((own if name is None else name) or "untitled") + suffix, item))
+    return named
