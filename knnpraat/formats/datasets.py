@@ -1,0 +1,17 @@
+"""The data sets that ship inside the package.
+
+`iris` is from Fisher (1936). The vowels are from Peterson & Barney (1952), `pb52`; Pols and
+Van Nierop (1973), `pols73`; and Weenink (1985), `weenink85`.
+"""
+
+from __future__ import annotations
+
+from importlib.resources import files
+
+from knnpraat.objects import Table
+
+
+def dataset(name: str) -> Table:
+    text = (files("knnpraat") / "data" / f"{name}.tsv").read_text(encoding="utf-8")
+    columns, *rows = (line.split("\t") for line in text.splitlines())
+    return Table(columns, rows)
