@@ -27,8 +27,9 @@ class Context(NamedTuple):
     report: Callable[[Report], None] = _ignore
     # The fraction of long work that is done.
     progress: Callable[[float], None] = _ignore
-    # The names of the objects that the command was given, in their order.
+    # The names and ids of the objects that the command was given, in their order.
     names: tuple[str, ...] = ()
+    ids: tuple[int, ...] = ()
     emulate_praat: bool = False
 
 

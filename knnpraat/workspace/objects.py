@@ -94,7 +94,8 @@ class Workspace:
         outcome = Outcome([], [])
         for inputs in planned:
             names = tuple(entry.name for entry in inputs)
-            told = context._replace(report=outcome.reports.append, names=names)
+            ids = tuple(entry.id for entry in inputs)
+            told = context._replace(report=outcome.reports.append, names=names, ids=ids)
             outcome.created.extend(self._call(command, inputs, given, told, name))
         if outcome.created:
             self.select(outcome.created)

@@ -92,14 +92,14 @@ def get_value_by_labels(confusion: Confusion, *, stimulus: str, response: str) -
     return answer(confusion.values.item(row, column), f' (["{stimulus}", "{response}"])')
 
 
-@command("Get stimulus sum", "Get row sum")
+@command("Get stimulus sum")
 def get_stimulus_sum(confusion: Confusion, *, stimulus: str) -> Report:
     """Give how often this class was the true one."""
     counts = confusion.values[_labelled(stimulus, confusion.row_labels, "row")]
     return answer(float(counts.sum()), " (stimulus sum)")
 
 
-@command("Get response sum", "Get column sum")
+@command("Get response sum")
 def get_response_sum(confusion: Confusion, *, response: str) -> Report:
     """Give how often this class was the answer."""
     counts = confusion.values[:, _labelled(response, confusion.column_labels, "column")]
