@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple
 
 from knnpraat.commands.results import Grid, Report
@@ -30,6 +31,8 @@ class Context(NamedTuple):
     # The names and ids of the objects that the command was given, in their order.
     names: tuple[str, ...] = ()
     ids: tuple[int, ...] = ()
+    # The file of the workspace in use, which no command may write over.
+    workspace: Path | None = None
     emulate_praat: bool = False
 
 

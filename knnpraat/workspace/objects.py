@@ -92,6 +92,8 @@ class Workspace:
         if not planned:
             raise misfit([command], entries)
         outcome = Outcome([], [])
+        if self.file:
+            context = context._replace(workspace=self.file.path)
         for inputs in planned:
             names = tuple(entry.name for entry in inputs)
             ids = tuple(entry.id for entry in inputs)
