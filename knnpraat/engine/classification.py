@@ -1,0 +1,104 @@
+"""Answering a trial with classes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.search import Index, Neighbours
+from knnpraat.engine.trial import Trial
+from knnpraat.engine.vote import Election, Vote, ballots
+from knnpraat.engine.work import Progress, unreported
+
+Result = TypeVar("Result")
+
+
+class _Electorate:
+    def __init__(self, trial: Trial) -> None:
+        self.queries = trial.queries
+        self.index = Index(trial.points, trial.space, trial.targets)
+        self.labels: Ints = trial.targets[self.index.sites.representatives]
+        self.classes = int(self.labels.max()) + 1
+
+    def poll(
+        self,
+        k: int,
+        count: Callable[[Election, Ints], Result],
+        progress: Progress,
+        footprint: int = 1,
+    ) -> Iterator[tuple[Ints, Result]]:
+        def digest(found: Neighbours) -> Result:
+            return count(Election(found, self.labels[found.sites], self.classes), found.queries)
+
+        return self.index.search(self.queries, k, digest, footprint=footprint, progress=progress)
+
+
+def classify(trial: Trial, k: int, vote: Vote, progress: Progress = unreported) -> Ints:
+    electorate = _Electorate(trial)
+    answers = np.empty(trial.size, dtype=np.int64)
+    for asked, winners in electorate.poll(k, lambda it, _: it.winners(k, vote), progress):
+        answers[asked] = winners
+    # Left out in turn, the equal instances of a site all get the same answer.
+    return answers[electorate.index.sites.of_row] if trial.queries is None else answers
+
+
+def vote_shares(
+    trial: Trial, k: int, vote: Vote, classes: int, progress: Progress = unreported
+) -> Floats:
+    """Each class's share of each query's vote."""
+    electorate = _Electorate(trial)
+    electorate.classes = classes
+    shares = np.empty((trial.size, classes))
+    for asked, tally in electorate.poll(k, lambda it, _: it.tally(k, vote), progress):
+        shares[asked] = tally / tally.sum(axis=1, keepdims=True)
+    return shares
+
+
+def correct_for_every_k(trial: Trial, truth: Ints, k_max: int, progress: Progress) -> Ints:
+    """The number of right answers by (vote, k), from one search."""
+    electorate = _Electorate(trial)
+    repeats = np.ones(len(truth), dtype=np.int64)
+    if trial.queries is None:
+        truth, repeats = electorate.labels, electorate.index.counts
+
+    def count(election: Election, asked: Ints) -> Ints:
+        right = election.winners_for_every_k(k_max) == truth[asked, None]
+        return np.asarray(np.einsum("vqk,q->vk", right, repeats[asked]))
+
+    # Every place needs room, even where few sites fill all of them.
+    places_per_site = -(-k_max // len(electorate.labels))
+    footprint = 4 * min(electorate.classes, max(k_max, 32)) * places_per_site
+    blocks = electorate.poll(k_max, count, progress, footprint)
+    return sum((counts for _, counts in blocks), np.zeros((len(Vote), k_max), dtype=np.int64))
+
+
+class Voter(NamedTuple):
+    row: int
+    distance: float
+    share: float  # of a place
+    ballot: float  # as a fraction of the whole vote
+
+
+def voters(trial: Trial, k: int, vote: Vote) -> list[list[Voter]]:
+    """For each query, every instance that has a share in a place, nearest first."""
+    index = Index(trial.points, trial.space)
+
+    def digest(found: Neighbours) -> list[list[Voter]]:
+        shares, cast = found.shares(k), ballots(found, k, vote)
+        cast = cast / np.sum(cast * found.counts, axis=1, keepdims=True)
+        return [
+            [
+                Voter(row, *map(float, (found.distances[at, i], shares[at, i], cast[at, i])))
+                for i in np.flatnonzero(shares[at])
+                for row in index.sites.members(found.sites[at, [i]]).tolist()
+            ]
+            for at in range(len(shares))
+        ]
+
+    by_query: dict[int, list[Voter]] = {}
+    for asked, lists in index.search(trial.queries, k, digest):
+        by_query.update(zip(asked.tolist(), lists, strict=True))
+    return [by_query[query] for query in range(trial.size)]

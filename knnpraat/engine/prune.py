@@ -1,0 +1,157 @@
+"""C-Pruner (Zhao et al. 2003): discard the noisy instances, then the redundant ones."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.reach import Line, Reaches
+from knnpraat.engine.search import Index, Neighbours
+from knnpraat.engine.ties import tied_ranks
+from knnpraat.engine.trial import Trial
+from knnpraat.engine.work import Progress, stage, unreported
+
+# The redundant rows are visited in this many batches, each with one look ahead.
+_BATCHES = 12
+# Nearer than an enemy by this much, a friend is not tied with it, even through a chain.
+_CLEARLY = 1 - 1e-6
+
+
+class Degrees(NamedTuple):
+    noise: float
+    redundancy: float
+
+
+def prune(
+    trial: Trial, degrees: Degrees, k: int, seed: int, progress: Progress = unreported
+) -> Bools:
+    """Which of the trial's points to keep."""
+    if trial.size <= k + 1:
+        return np.ones(trial.size, dtype=bool)
+    noise_draws, tie_breaks, redundancy_draws = np.random.RandomState(seed).rand(3, trial.size)
+    pruner = _Pruner(trial, k)
+    pruner.discard_noise(noise_draws < degrees.noise, stage(progress, 0, 2))
+    liable = redundancy_draws < degrees.redundancy
+    pruner.discard_redundancy(liable, tie_breaks, stage(progress, 1, 2))
+    return pruner.reaches.kept.copy()
+
+
+class _Pruner:
+    def __init__(self, trial: Trial, k: int) -> None:
+        self._trial, self._k = trial, k
+        self._labels: list[int] = trial.targets.tolist()
+        self.reaches = Reaches(trial, k)
+        self._restore()
+
+    def _restore(self) -> None:
+        self.reaches.restore()
+        self._size = self._trial.size
+        self._class_sizes: list[int] = np.bincount(self._trial.targets).tolist()
+
+    def discard_noise(self, liable: Bools, progress: Progress) -> None:
+        """Little is usually noise: look ahead only a little, and start over if that was short."""
+        reaches = self.reaches
+        every_site = np.arange(len(reaches.site_labels))
+        lasting, spare = reaches.kept.copy(), 4
+        while True:
+            reaches.look_ahead(every_site, lasting, reaches.depth + spare, liable)
+            for row in np.flatnonzero(liable).tolist():
+                if not self._superfluous(row) and self._cover_size(row) < self._k:
+                    self._discard(row, forget=True)
+                if row % 4096 == 0:
+                    progress(row / len(liable))
+            if reaches.lines_lasted():
+                return
+            lasting &= reaches.kept
+            spare *= 2
+            self._restore()
+
+    def discard_redundancy(self, liable: Bools, tie_breaks: Floats, progress: Progress) -> None:
+        """Most is usually redundant: look ahead as if the whole batch will go."""
+        reaches = self.reaches
+        enemy_distances = self._enemy_distances()
+        rows = np.flatnonzero(reaches.kept & liable)
+        friends = np.array([self._friends(reaches.of(row) or [], row) for row in rows.tolist()])
+        remoteness = tied_ranks(enemy_distances[reaches.sites.of_row[rows]])
+        rows = rows[np.lexsort((tie_breaks[rows], -remoteness, -friends))]
+
+        remembered = np.flatnonzero(reaches.remembered)
+        exposed = np.zeros(len(enemy_distances), dtype=bool)
+        for number, batch in enumerate(np.array_split(rows, _BATCHES)):
+            watched = np.zeros(len(liable), dtype=bool)
+            watched[batch] = True
+            lasting = reaches.kept & ~watched
+            sites = remembered[~exposed[remembered]]
+            exposed[sites] = ~self._shielded(sites, lasting, enemy_distances[sites])
+            reaches.look_ahead(np.flatnonzero(exposed), lasting, reaches.depth, watched)
+            for row in batch.tolist():
+                if self._superfluous(row) and not self._critical(row):
+                    self._discard(row, forget=False)
+            progress((number + 1) / _BATCHES)
+
+    def _discard(self, row: int, forget: bool) -> None:
+        label = self._labels[row]
+        if self._class_sizes[label] > 1 and self._size > self._k + 1:
+            self._class_sizes[label] -= 1
+            self._size -= 1
+            self.reaches.discard(row, forget)
+
+    def _superfluous(self, row: int) -> bool:
+        reach = self.reaches.of(row)
+        return reach is None or self._elects(reach, row)  # only shielded sites have no reach
+
+    def _critical(self, row: int) -> bool:
+        return not all(
+            self._elects(after, row) and self._elects(now, row)
+            for _, now, after in self.reaches.cover(row)
+        )
+
+    def _cover_size(self, row: int) -> int:
+        return sum(count for count, _, _ in self.reaches.cover(row))
+
+    def _friends(self, reach: Line, row: int) -> int:
+        labels = self._labels
+        return [labels[other] for _, other in reach].count(labels[row])
+
+    def _elects(self, reach: Line, row: int) -> bool:
+        """Whether a flat vote of a reach gives the row's class."""
+        friends = self._friends(reach, row)
+        if friends == 0 or 2 * friends > len(reach):
+            return friends > 0
+        standings: dict[int, list[int]] = {}
+        for tie, other in reach:
+            label = self._labels[other]
+            standings.setdefault(label, [0, tie, label])[0] -= 1
+        return min(standings.values())[2] == self._labels[row]
+
+    def _enemy_distances(self) -> Floats:
+        """From each site to the nearest kept row of another class."""
+        reaches, trial = self.reaches, self._trial
+        distances = np.full(len(reaches.site_labels), np.inf)
+        # Two classes differ in some bit, so a search per bit and side meets every enemy.
+        for bit in range(int(trial.targets.max()).bit_length()):
+            for side in (0, 1):
+                sites = np.flatnonzero(reaches.site_labels >> bit & 1 == side)
+                enemies = reaches.kept & (trial.targets >> bit & 1 != side)
+                distances[sites] = np.minimum(distances[sites], self._distances(sites, enemies, 1))
+        return distances
+
+    def _shielded(self, sites: Ints, lasting: Bools, enemy_distances: Floats) -> Bools:
+        """Where a majority of any reach is sure to be friends, so that no discard matters."""
+        majority = self._k // 2 + 1
+        return self._distances(sites, lasting, majority + 1) < enemy_distances * _CLEARLY
+
+    def _distances(self, sites: Ints, among: Bools, place: int) -> Floats:
+        """From each site to the holder of a place; infinite where there are too few rows."""
+        distances = np.full(len(sites), np.inf)
+
+        def digest(found: Neighbours) -> Floats:
+            return np.asarray(found.distances.ravel()[found.holders(place)[:, -1]])
+
+        if len(sites) and np.count_nonzero(among) >= place:
+            index = Index(self._trial.points[among], self._trial.space)
+            for asked, found in index.search(self.reaches.site_points[sites], place, digest):
+                distances[asked] = found
+        return distances

@@ -1,0 +1,136 @@
+"""Reach and cover sets that stay right while rows are discarded, without searching again.
+
+Equal rows of one class share a site. A site looks ahead: it keeps a line of the nearest kept rows,
+long enough to outlast the discards to come. Its reach is then the head of that line.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Ints
+from knnpraat.engine.search import Index, Neighbours
+from knnpraat.engine.ties import merge_equal
+from knnpraat.engine.trial import Trial
+
+# Nearest first: (a number that tied rows share, the row). Ties go to the earlier row.
+Line: TypeAlias = list[tuple[int, int]]
+
+
+class Reaches:
+    def __init__(self, trial: Trial, k: int) -> None:
+        self._trial = trial
+        self.k = k
+        # A reach, the row that would join it next, and the asking row itself.
+        self.depth = k + 2
+        self.sites = merge_equal(trial.space.active(trial.points), trial.targets)
+        self.site_points = trial.points[self.sites.representatives]
+        self.site_labels: Ints = trial.targets[self.sites.representatives]
+        self._site_of: list[int] = self.sites.of_row.tolist()
+        self._is_kept = bytearray(trial.size)
+        self.kept: Bools = np.frombuffer(self._is_kept, dtype=bool)
+        self._lines: dict[int, Line] = {}
+        self._watchers: list[int] = []
+        self._first_watcher: list[int] = []
+        self._lined_up: tuple[Ints, Ints] = (np.empty(0, np.int64), np.empty(0, np.int64))
+        self.restore()
+
+    def restore(self) -> None:
+        """Take back every discard."""
+        self.kept[:] = True
+        self.remembered: list[int] = self.sites.sizes.tolist()
+
+    def discard(self, row: int, forget: bool) -> None:
+        """A row that is not forgotten stays in cover sets."""
+        self._is_kept[row] = False
+        self.remembered[self._site_of[row]] -= forget
+
+    def look_ahead(self, sites: Ints, lasting: Bools, depth: int, watched: Bools) -> None:
+        """Line up the kept rows for these sites, as far as the depth-th that is to last.
+
+        Cover sets are then known for the watched rows, as far as these sites are concerned.
+        """
+        owners, ties, rows = self._line_up(sites, lasting, depth)
+        self._lined_up = owners, rows
+        entries = list(zip(ties.tolist(), rows.tolist(), strict=True))
+        starts = np.flatnonzero(np.diff(owners, prepend=-1))
+        spans = pairwise([*starts.tolist(), len(entries)])
+        lines = (entries[start:end] for start, end in spans)
+        self._lines = dict(zip(owners[starts].tolist(), lines, strict=True))
+
+        covering = watched[rows] & (self._trial.targets[rows] == self.site_labels[owners])
+        owners, rows = owners[covering], rows[covering]
+        self._watchers = owners[np.argsort(rows)].tolist()
+        counts = np.bincount(rows, minlength=len(watched))
+        self._first_watcher = [0, *np.cumsum(counts).tolist()]
+
+    def lines_lasted(self) -> bool:
+        """Whether every line is still long enough, and so was at every discard."""
+        owners, rows = self._lined_up
+        left = np.bincount(owners, self.kept[rows])[np.unique(owners)]
+        return bool(np.all(left >= min(self.depth, int(self.kept.sum()))))
+
+    def of(self, row: int) -> Line | None:
+        """The row's reach; None if its site did not look ahead."""
+        site = self._site_of[row]
+        if site not in self._lines:
+            return None
+        return [entry for entry in self._head(site) if entry[1] != row][: self.k]
+
+    def cover(self, row: int) -> Iterator[tuple[int, Line, Line]]:
+        """Its class's rows that reach it: how many alike, their reach, and that without it."""
+        k, site_of = self.k, self._site_of
+        for site in self._watchers[self._first_watcher[row] : self._first_watcher[row + 1]]:
+            head = self._head(site)
+            rows = [entry[1] for entry in head]
+            if row not in rows:
+                continue
+            place = rows.index(row)
+            without = head[:place] + head[place + 1 :]
+            # A site's rows all see the same line, but for those that stand in it themselves.
+            outsiders = self.remembered[site]
+            for own, other in enumerate(rows):
+                if site_of[other] == site:
+                    outsiders -= 1
+                    if other != row and place - (own < place) < k:
+                        after = own - (place < own)
+                        reach = head[:own] + head[own + 1 :]
+                        yield 1, reach[:k], (without[:after] + without[after + 1 :])[:k]
+            if outsiders and place < k:
+                yield outsiders, head[:k], without[:k]
+
+    def _head(self, site: int) -> Line:
+        line, is_kept = self._lines[site], self._is_kept
+        place = 0
+        while place < self.depth and place < len(line):
+            if is_kept[line[place][1]]:
+                place += 1
+            else:
+                del line[place]
+        return line[:place]
+
+    def _line_up(self, sites: Ints, lasting: Bools, depth: int) -> tuple[Ints, Ints, Ints]:
+        """All lines end to end: each entry's site, tie and row."""
+        kept = np.flatnonzero(self.kept)
+        index = Index(self._trial.points[kept], self._trial.space, counted=lasting[kept])
+
+        def digest(found: Neighbours) -> Ints:
+            asker, place = np.nonzero(found.before < depth)
+            near = found.sites[asker, place]
+            entry = np.repeat(np.arange(len(near)), index.sites.sizes[near])
+            rows = kept[index.sites.members(near)]
+            ties = found.ties[asker, place][entry]
+            rows = rows[np.argsort(ties * len(lasting) + rows, kind="stable")]
+            asker = asker[entry]
+            passed: Ints = np.cumsum(lasting[rows]) - lasting[rows]
+            needed = passed - passed[np.searchsorted(asker, asker)] < depth
+            return np.stack([sites[found.queries[asker]], ties, rows])[:, needed]
+
+        footprint = 8 * -(-len(kept) // len(index.points))
+        blocks = index.search(self.site_points[sites], depth, digest, footprint=footprint)
+        owners, ties, rows = np.hstack([np.empty((3, 0), np.int64), *(it for _, it in blocks)])
+        return owners, ties, rows

@@ -1,0 +1,68 @@
+"""When two numbers count as the same, and when two rows are."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+
+TOLERANCE = 1e-9
+
+
+def opens_tie(ascending: Floats) -> Bools:
+    """Along the last axis: which values are not tied with the one before. So ties chain."""
+    opens = np.ones(ascending.shape, dtype=bool)
+    np.greater(ascending[..., 1:] * (1 - TOLERANCE), ascending[..., :-1], out=opens[..., 1:])
+    return opens
+
+
+def tied_ranks(values: Floats) -> Ints:
+    """Each value's rank from the smallest up, with one rank for values that are tied."""
+    order = np.argsort(values)
+    ranks = np.empty(len(values), dtype=np.int64)
+    ranks[order] = np.cumsum(opens_tie(values[order])) - 1
+    return ranks
+
+
+class Sites(NamedTuple):
+    """Equal rows, merged. It only saves work: no answer depends on which rows were merged."""
+
+    of_row: Ints
+    rows: Ints  # site by site
+    starts: Ints  # of each site in `rows`
+    sizes: Ints
+
+    @property
+    def representatives(self) -> Ints:
+        return self.rows.take(self.starts)
+
+    def members(self, sites: Ints) -> Ints:
+        """All rows of these sites, site by site."""
+        sizes = self.sizes[sites]
+        offsets = np.repeat(self.starts[sites] - (np.cumsum(sizes) - sizes), sizes)
+        return self.rows.take(offsets + np.arange(len(offsets)))
+
+
+def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:
+    """Merge the rows that are equal, and have the same label if there are labels."""
+    digests = _digests(points) + (0 if labels is None else labels.astype(np.uint64))
+    rows = np.argsort(digests)
+    digests = digests[rows]
+    suspects = np.flatnonzero(digests[1:] == digests[:-1]) + 1
+    one, other = rows[suspects], rows[suspects - 1]
+    opens = np.ones(len(rows), dtype=bool)
+    # Equal points with equal digests have equal labels too.
+    opens[suspects] = np.any(points.take(one, axis=0) != points.take(other, axis=0), axis=1)
+    starts = np.flatnonzero(opens)
+    of_row = np.empty(len(rows), dtype=np.int64)
+    of_row[rows] = np.cumsum(opens) - 1
+    return Sites(of_row, rows, starts, np.diff(starts, append=len(rows)))
+
+
+def _digests(points: Floats) -> np.ndarray[tuple[int], np.dtype[np.uint64]]:
+    """A 64-bit hash of each row: sorting these is many times faster than sorting the rows."""
+    halves = np.ascontiguousarray(points).view(np.uint32)
+    multipliers = np.cumprod(np.full(halves.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))
+    return np.asarray(halves @ multipliers)
