@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable
 
 UNDEFINED = "--undefined--"
+# Control characters, and the marks that reverse the direction of the text after them.
+_COMMANDS_TO_A_TERMINAL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def number_text(number: float) -> str:
@@ -30,3 +33,12 @@ def listed(items: Iterable[object], conjunction: str = "and", most: int = 12) ->
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def printable(text: str, keep: str = "") -> str:
+    """With the characters that a terminal would obey spelled out, but for those to keep."""
+    if text.isprintable():
+        return text
+    return _COMMANDS_TO_A_TERMINAL.sub(
+        lambda it: it[0] if it[0] in keep else repr(it[0])[1:-1], text
+    )

@@ -127,8 +127,9 @@ def present(outcome: Outcome, as_json: bool) -> None:
         terminal.print_json(document)
         return
     for report in outcome.reports:
-        for item in (report.text, *report.grids):
-            if item:
-                terminal.show(item)
+        if report.text:
+            terminal.show(report.text)
+        for grid in report.grids:
+            terminal.show(grid)
     for entry in outcome.created:
         terminal.show(f"Created {entry} (id {entry.id})")

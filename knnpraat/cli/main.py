@@ -29,7 +29,8 @@ def handwritten() -> dict[str, Subcommand]:
 def by_group() -> dict[Group, list[Subcommand]]:
     declared = [build_subcommand(name, overloads) for name, overloads in subcommands().items()]
     every = [*declared, *handwritten().values()]
-    return {group: [item for item in every if item.group is group] for group in Group}
+    groups = {group: [item for item in every if item.group is group] for group in Group}
+    return {group: members for group, members in groups.items() if members}
 
 
 class Program(click.Group):
@@ -47,9 +48,9 @@ class Program(click.Group):
             return build_subcommand(cmd_name, in_shell)
         if ctx.resilient_parsing:
             return None
-        if titled:
-            ctx.fail(f'"{cmd_name}" is a script command. Run it with `knnpraat do`.')
-        ctx.fail(f'No such command "{cmd_name}".{suggestion(cmd_name, self.list_commands(ctx))}')
+        hint = suggestion(cmd_name, self.list_commands(ctx))
+        hint = " It is a script command: run it with `knnpraat do`." if titled else hint
+        raise click.UsageError(f'No such command "{cmd_name}".{hint}', ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for group, members in by_group().items():
@@ -72,7 +73,7 @@ class Program(click.Group):
         except OSError as error:
             problem = f"{error.filename or 'Input or output failed'}: {error.strerror}."
         terminal.tell(f"Error: {problem}")
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})

@@ -6,22 +6,17 @@ import json
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
 
 from knnpraat.commands.context import Context
-from knnpraat.commands.results import Grid
+from knnpraat.commands.results import Grid, holds_numbers
+from knnpraat.wording import printable
 
 _SECONDS_BEFORE_A_BAR = 1.0
 # Laying out more than this with rich takes longer than anyone wants to wait.
 _MOST_RICH_CELLS = 600
-
-_DIRECTION_MARKS = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
-_IN_CELLS = {
-    code: repr(chr(code))[1:-1] for code in (*range(0x20), *range(0x7F, 0xA0), *_DIRECTION_MARKS)
-}
-_IN_TEXT = {code: shown for code, shown in _IN_CELLS.items() if chr(code) not in "\n\t"}
 
 
 def show(item: str | Grid) -> None:
@@ -53,47 +48,28 @@ def _without_undefined(value: Any) -> Any:
 
 def _write(item: str | Grid, stream: TextIO) -> None:
     if isinstance(item, str):
-        print(item.translate(_IN_TEXT), file=stream)
+        print(printable(item, keep="\n\t"), file=stream)
         return
     if item.title:
         _write(item.title, stream)
-    rows = [[cell.translate(_IN_CELLS) for cell in row] for row in (item.headings, *item.rows)]
-    columns = list(zip(*rows, strict=True))
-    flush_right = [all(map(_is_number, column[1:])) for column in columns]
-    if stream.isatty() and len(rows) * len(columns) <= _MOST_RICH_CELLS:
-        _write_rich(rows, flush_right, stream)
+    grid = item._replace(rows=(rows := list(item.rows)))
+    if stream.isatty() and len(rows) * len(grid.headings) <= _MOST_RICH_CELLS:
+        _write_rich(grid, stream)
     else:
-        padded = map(_padded, columns, flush_right)
-        stream.writelines("  ".join(row).rstrip() + "\n" for row in zip(*padded, strict=True))
+        print(grid.text(), file=stream)
 
 
-def _is_number(cell: str) -> bool:
-    return not cell.strip("0123456789.+-e% ?")
-
-
-def _padded(cells: Sequence[str], flush_right: bool) -> list[str]:
-    if all(map(str.isascii, cells)):
-        widths = list(map(len, cells))
-    else:
-        from rich.cells import cell_len
-
-        widths = list(map(cell_len, cells))
-    widest = max(widths)
-    gaps = (" " * (widest - width) for width in widths)
-    pairs = zip(gaps, cells, strict=True)
-    return [gap + cell if flush_right else cell + gap for gap, cell in pairs]
-
-
-def _write_rich(rows: list[list[str]], flush_right: list[bool], stream: TextIO) -> None:
+def _write_rich(grid: Grid, stream: TextIO) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading, right in zip(rows[0], flush_right, strict=True):
-        table.add_column(Text(heading), justify="right" if right else "left")
-    for row in rows[1:]:
+    columns = grid.columns()
+    for column in columns:
+        table.add_column(Text(column[0]), justify="right" if holds_numbers(column) else "left")
+    for row in list(zip(*columns, strict=True))[1:]:
         table.add_row(*map(Text, row))
     # However narrow the window, no digit may be cut off.
     Console(file=stream, width=100_000).print(table)
@@ -123,6 +99,6 @@ class _Bar:
             from rich.progress import Progress
 
             bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            task = bar.add_task(escape(self._title), total=1, completed=fraction)
+            task = bar.add_task(escape(self._title), total=1)
             self._stack.enter_context(bar)
             self._update = lambda done: bar.update(task, completed=done)

@@ -67,7 +67,7 @@ def _features(patterns: PatternList) -> str:
 
 
 def _pattern_rows(patterns: PatternList) -> Iterator[list[Any]]:
-    words = {int(column): patterns.words(column) for column in np.flatnonzero(patterns.nominal)}
+    words = {column: patterns.words(column) for column in np.flatnonzero(patterns.nominal).tolist()}
     for row, values in enumerate(patterns.values):
         cells = values.tolist()
         for column, texts in words.items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from knnpraat.objects import PraatObject
+from knnpraat.wording import printable
 
 
 class Grid(NamedTuple):
@@ -15,6 +16,31 @@ class Grid(NamedTuple):
     headings: Sequence[str]
     rows: Iterable[Sequence[str]]
     title: str = ""
+
+    def columns(self) -> list[Sequence[str]]:
+        """Each with its heading first, and fit to print."""
+        rows = (map(printable, row) for row in (self.headings, *self.rows))
+        return list(zip(*rows, strict=True))
+
+    def text(self) -> str:
+        padded = map(_padded, self.columns())
+        return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+
+
+def holds_numbers(column: Sequence[str]) -> bool:
+    return not any(cell.strip("0123456789.+-e% ?") or cell == "e" for cell in column[1:])
+
+
+def _padded(column: Sequence[str]) -> list[str]:
+    if all(map(str.isascii, column)):
+        widths = list(map(len, column))
+    else:
+        from rich.cells import cell_len
+
+        widths = list(map(cell_len, column))
+    widest, flush_right = max(widths), holds_numbers(column)
+    pairs = zip((" " * (widest - width) for width in widths), column, strict=True)
+    return [gap + cell if flush_right else cell + gap for gap, cell in pairs]
 
 
 class Named(NamedTuple):

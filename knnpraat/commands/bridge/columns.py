@@ -1,0 +1,99 @@
+"""Lining up one object's features with another's: by name where both have names."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import Categories, FeatureWeights, PatternList
+from knnpraat.wording import counted, listed
+
+
+def require_label_per_row(patterns: PatternList, categories: Categories) -> None:
+    if len(patterns) != len(categories):
+        raise KnnPraatError(
+            f"The PatternList has {counted(len(patterns), 'row')} and the Categories has "
+            f"{counted(len(categories), 'label')}; each row needs exactly one label."
+        )
+
+
+def aligned(patterns: PatternList, model: PatternList) -> PatternList:
+    """The patterns with a KNN's features, in its order. New words follow those that it knows."""
+    if patterns.normalization != model.normalization:
+        raise KnnPraatError(
+            f"The KNN's instances are {_normalized(model)}, but these patterns are "
+            f"{_normalized(patterns)}. Normalize both in the same way."
+        )
+    places = _places(patterns.columns, patterns.width, model, "PatternList", "feature")
+    values = patterns.values.take(places, axis=1)
+    levels = {}
+    for column, (name, place) in enumerate(zip(model.feature_names, places, strict=True)):
+        words = patterns.levels.get(patterns.feature_names[place])
+        if (words is None) == (name in model.levels):
+            here, there = ("nominal", "numeric") if words is None else ("numeric", "nominal")
+            raise KnnPraatError(
+                f'The feature "{name}" is {here} in the KNN and {there} in the PatternList. '
+                "Import both with the same --nominal."
+            )
+        if words is not None:
+            levels[name] = list(dict.fromkeys([*model.levels[name], *words]))
+            codes = {word: code for code, word in enumerate(levels[name])}
+            values[:, column] = [codes.get(word, np.nan) for word in patterns.words(place)]
+    return replace(
+        patterns,
+        values=values,
+        columns=model.columns,
+        levels=levels,
+        other_columns={},
+        table_order=[],
+    )
+
+
+def weights_for(weights: FeatureWeights | None, patterns: PatternList) -> Floats | None:
+    if weights is None:
+        return None
+    if len(weights) != patterns.width:
+        raise KnnPraatError(
+            f"The FeatureWeights has {counted(len(weights), 'weight')} for "
+            f"{counted(patterns.width, 'feature')}; each feature needs exactly one."
+        )
+    return weights.weights.take(
+        _places(weights.columns, len(weights), patterns, "FeatureWeights", "weight")
+    )
+
+
+def _places(
+    names: list[str] | None, count: int, model: PatternList, owner: str, noun: str
+) -> list[int]:
+    """Where each of the model's features is among these names."""
+    if names is None or model.columns is None:
+        if count != model.width:
+            raise KnnPraatError(
+                f"The {owner} has {counted(count, noun)} and the KNN has {model.width}. Without "
+                "column names on both sides they match by position, so the numbers must agree."
+            )
+        return list(range(count))
+    exact = {name: place for place, name in enumerate(names)}
+    wanted = set(model.columns)
+    loose = {_folded(name): place for name, place in exact.items() if name not in wanted}
+    places = {
+        name: exact[name] if name in exact else loose.pop(_folded(name), None)
+        for name in model.columns
+    }
+    if missing := [f'"{name}"' for name, place in places.items() if place is None]:
+        raise KnnPraatError(
+            f"The {owner} has no {noun} named {listed(missing, 'or')}: it has {listed(names)}, "
+            f"and needs {listed(model.columns)}."
+        )
+    return [place for place in places.values() if place is not None]
+
+
+def _folded(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _normalized(patterns: PatternList) -> str:
+    return f"normalized by {patterns.normalization}" if patterns.normalization else "not normalized"

@@ -1,0 +1,40 @@
+"""What is in an instance base."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knnpraat.commands.bridge.instances import instances_of
+from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.results import Report
+from knnpraat.objects import KNN, Categories, PatternList
+
+
+@command(
+    "Get size of instancebase", "Get size of instance base", group=Group.QUERIES, example="vowels"
+)
+def get_size_of_instance_base(knn: KNN) -> Report:
+    """Count a classifier's instances."""
+    return Report(knn.size, f"{knn.size} units")
+
+
+@command(
+    "Extract input Patterns",
+    "Extract input Pattern",
+    "Extract input PatternList",
+    group=Group.EXTRACTION,
+    example="vowels",
+    makes="{knn}_input",
+)
+def extract_input_pattern(knn: KNN) -> PatternList:
+    """Copy out the instances' features, in their stored order."""
+    return instances_of(knn).take(np.flatnonzero(knn.kept))
+
+
+@command(
+    "Extract output Categories", group=Group.EXTRACTION, example="vowels", makes="{knn}_output"
+)
+def extract_output_categories(knn: KNN) -> Categories:
+    """Copy out the instances' labels, in their stored order."""
+    instances_of(knn)
+    return Categories(knn.labels).take(np.flatnonzero(knn.kept))

@@ -1,0 +1,91 @@
+"""Changing a classifier without teaching it anything."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+import numpy as np
+
+from knnpraat.commands.bridge import emulation
+from knnpraat.commands.bridge.instances import Instances, instances_of, require_k
+from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.kinds import Neighbours, Seed, Voting
+from knnpraat.commands.results import Report
+from knnpraat.commands.settings import About
+from knnpraat.engine import prune as pruner
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import KNN, Pruning
+
+
+@dataclass
+class Pruned(Report):
+    discarded: int
+    size: int
+
+
+@command(
+    "Shuffle", group=Group.MODIFICATION, example="vowels --seed 7", changes=True, emulates=True
+)
+def shuffle(knn: KNN, *, seed: Seed = 0, context: Context = PLAIN) -> KNN:
+    """Put the instances in a random order.
+
+    The order matters to 10-fold validation and to pruning, and to nothing else.
+    """
+    emulation.without_emulation("a random order", emulation.UNSEEDED, context)
+    return knn.take(np.random.RandomState(seed).permutation(len(instances_of(knn))))
+
+
+@command("Prune", group=Group.MODIFICATION, example="vowels -k 3", changes=True, emulates=True)
+def prune(
+    knn: KNN,
+    *,
+    noise: Annotated[float, About("The chance that a noisy instance goes.", 0, 1)] = 1,
+    redundancy: Annotated[float, About("The chance that a redundant one goes.", 0, 1)] = 1,
+    k: Neighbours = 1,
+    seed: Seed = 0,
+    context: Context = PLAIN,
+) -> KNN:
+    """Discard noisy and redundant instances (C-Pruner).
+
+    The classifier remembers them for validation alone, so that its estimates stay honest.
+    """
+    instances = Instances(knn, None, context)
+    emulation.without_emulation("Prune", "its cover sets were empty and its order random", context)
+    degrees = pruner.Degrees(noise, redundancy)
+    keep = pruner.prune(instances.trial(instances.labels, k), degrees, k, seed, context.progress)
+    discarded = np.flatnonzero(knn.kept)[~keep]
+    count, size = len(discarded), knn.size - len(discarded)
+    context.detail(f"k = {k}, noise {noise:g}, redundancy {redundancy:g}")
+    text = f"{count} instances discarded. \nSize of new instance base: {size}"
+    context.report(Pruned(count, text, count, size))
+    if count == 0:
+        return knn.copy()
+    prunings = [*knn.prunings, Pruning(noise, redundancy, k, seed, knn.rows_offered)]
+    discarded_by = knn.discarded_by.copy()
+    discarded_by[discarded] = len(prunings)
+    return replace(knn, prunings=prunings, discarded_by=discarded_by)
+
+
+@command("Reset", group=Group.MODIFICATION, example="vowels", changes=True)
+def reset(knn: KNN) -> KNN:
+    """Empty a classifier. Its scale, metric and defaults stay."""
+    return knn.emptied()
+
+
+@command("Set defaults", group=Group.MODIFICATION, example="vowels -k 5 --vote flat", changes=True)
+def set_defaults(knn: KNN, *, k: Neighbours | None = None, vote: Voting | None = None) -> KNN:
+    """Give a classifier its own default k and vote.
+
+    They travel with it, and count wherever a command on it is not given a k or a vote.
+    """
+    defaults: dict[str, int | str] = {}
+    if k is not None:
+        require_k(k, knn.size or k)
+        defaults["k"] = k
+    if vote is not None:
+        defaults["vote"] = vote.value
+    if not defaults:
+        raise KnnPraatError("Give a k (-k), a vote (--vote), or both.")
+    return replace(knn, defaults=defaults)

@@ -1,0 +1,56 @@
+"""Praat's own titles for multidimensional scaling.
+
+Every run starts from the classical solution, so repetitions would all give the same.
+"""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Annotated
+
+from knnpraat.commands.clustering import Dimensions, Iterations, Tolerance, scaled
+from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.declaration import command
+from knnpraat.commands.settings import About
+from knnpraat.engine.mds import Model, Scaling
+from knnpraat.objects import Configuration, Dissimilarity
+
+Repetitions = Annotated[int, About(minimum=1)]
+
+
+class Ties(StrEnum):
+    PRIMARY = "primary-approach"
+    SECONDARY = "secondary-approach"
+
+
+@command("To Configuration (monotone mds)", makes="{dissimilarity}_monotone")
+def to_monotone_configuration(
+    dissimilarity: Dissimilarity,
+    *,
+    dimensions: Dimensions = 2,
+    ties: Ties = Ties.PRIMARY,
+    tolerance: Tolerance = 1e-5,
+    iterations: Iterations = 50,
+    repetitions: Repetitions = 1,
+    context: Context = PLAIN,
+) -> Configuration:
+    how = Scaling(dimensions, Model.MONOTONE, tolerance, iterations, ties is Ties.SECONDARY)
+    return scaled(dissimilarity, how, context)[0]
+
+
+def _declare_metric(model: Model) -> None:
+    @command(f"To Configuration ({model} mds)", makes=f"{{dissimilarity}}_{model}")
+    def to_metric_configuration(
+        dissimilarity: Dissimilarity,
+        *,
+        dimensions: Dimensions = 2,
+        tolerance: Tolerance = 1e-5,
+        iterations: Iterations = 50,
+        repetitions: Repetitions = 1,
+        context: Context = PLAIN,
+    ) -> Configuration:
+        return scaled(dissimilarity, Scaling(dimensions, model, tolerance, iterations), context)[0]
+
+
+for _model in (Model.ABSOLUTE, Model.RATIO, Model.INTERVAL):
+    _declare_metric(_model)
