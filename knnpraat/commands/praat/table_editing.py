@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Annotated
-
 import numpy as np
 
 from knnpraat.commands.declaration import command
+from knnpraat.commands.kinds import Seed
 from knnpraat.commands.praat.checks import Natural, place, removable
 from knnpraat.commands.praat.columns import column_index, column_numbers
-from knnpraat.commands.settings import About, Formula
+from knnpraat.commands.settings import Formula
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Table
 from knnpraat.wording import counted, number_text
-
-Seed = Annotated[int, About(ours=True, minimum=0, maximum=2**32 - 1)]
 
 
 @command("Set string value", edits=True)
