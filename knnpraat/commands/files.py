@@ -1,0 +1,165 @@
+"""Reading objects from files, and saving them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.results import Named
+from knnpraat.commands.settings import About
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import TYPES, Matrix, PatternList, PraatObject
+from knnpraat.store.bundle import read_bundle, write_bundle
+from knnpraat.store.database import is_database
+from knnpraat.store.file import WorkspaceFile
+from knnpraat.wording import listed
+
+BUNDLE_SUFFIX = ".knnpraat"
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+
+
+class PraatFormat(StrEnum):
+    TEXT = "text"
+    SHORT = "short"
+    BINARY = "binary"
+
+
+_DESCRIPTIONS = {
+    PraatFormat.TEXT: "a Praat text file",
+    PraatFormat.SHORT: "a short Praat text file",
+    PraatFormat.BINARY: "a binary Praat file",
+}
+
+
+@command("Read from file", group=Group.FILES, example="data/vowels-test.csv", makes="untitled")
+def read(*, file: Annotated[Path, About("The file to read.", argument=True)]) -> list[Named]:
+    """Read the objects in a Praat file or a .knnpraat file, or a table as a Table.
+
+    A file is known by its content, whatever its extension. To get patterns and categories from
+    a table, use import.
+    """
+    from knnpraat.formats.praat import is_praat_file, praat_name, read_praat
+
+    if file.is_file() and is_database(file):
+        objects = read_bundle(file)
+    elif file.is_file() and is_praat_file(file):
+        objects = read_praat(file)
+    else:
+        from knnpraat.formats.tables import read_table
+
+        objects = [(praat_name(file.stem), read_table(file))]
+    if not objects:
+        raise KnnPraatError(f"{file} holds no objects.")
+    return [Named(*named) for named in objects]
+
+
+@command("Save", group=Group.FILES, example="vowels vowels.KNN")
+def save(
+    *objects: PraatObject,
+    file: Annotated[Path, About("The file to write.", argument=True)],
+    format: Annotated[
+        PraatFormat | None, About("The form of a Praat file. Default: text.", ours=True)
+    ] = None,
+    force: Annotated[bool, About("Replace the file if it exists.", ours=True)] = False,
+    context: Context = PLAIN,
+) -> None:
+    """Save objects as a Praat file, a table or a .knnpraat file.
+
+    A FILE that ends in .csv, .tsv or .xlsx is a table, with the objects side by side. One that
+    ends in .knnpraat keeps everything about them. Any other is a Praat file, in which several
+    objects make a Collection.
+    """
+    suffix = file.suffix.lower()
+    if format and suffix in (BUNDLE_SUFFIX, *TABLE_SUFFIXES):
+        raise KnnPraatError(
+            f'The format "{format}" is for Praat\'s files, and {file} is a {suffix} file. '
+            "Leave the format out, or give the file another extension."
+        )
+    named = to_be_saved(objects, file, context)
+    if file.exists() and not force:
+        raise KnnPraatError(f"{file} exists already. Use --force to replace it, or another name.")
+    if suffix == BUNDLE_SUFFIX:
+        from knnpraat.formats.disk import written_whole
+
+        with written_whole(file) as draft:
+            write_bundle(draft, named)
+        _tell(named, file, "a knnpraat file", context)
+    elif suffix in TABLE_SUFFIXES:
+        from knnpraat.formats.tables import write_table
+
+        write_table(file, named)
+        _tell(named, file, "a table", context)
+    else:
+        save_for_praat(named, file, format or PraatFormat.TEXT, context)
+
+
+def to_be_saved(objects: Sequence[PraatObject], file: Path, context: Context) -> list[Named]:
+    """The objects with their names, once it is sure that they can go to that place."""
+    if str(file) == "-" or file.is_dir():
+        raise KnnPraatError(f'Cannot save to "{file}", which is not a file. Give a file\'s name.')
+    require_no_workspace(file, context)
+    names = context.names or [file.stem] * len(objects)
+    named = [Named(*pair) for pair in zip(names, objects, strict=True)]
+    if foreign := [it for it in named if type(it.object) not in TYPES.values()]:
+        raise KnnPraatError(f"knnpraat cannot save {_listed(foreign)}. Select the others only.")
+    return named
+
+
+def require_no_workspace(file: Path, context: Context) -> None:
+    """Nothing may replace a workspace: no undo could bring its objects and its history back."""
+    if not file.is_file():
+        return
+    if context.workspace and context.workspace.exists() and file.samefile(context.workspace):
+        raise KnnPraatError(f"{file} is the workspace in use. Save to a file of another name.")
+    if is_database(file) and not _is_bundle(file):
+        raise KnnPraatError(
+            f"{file} is a workspace with a history, or another database, and is never replaced. "
+            "Save to a file of another name, or delete that one yourself."
+        )
+
+
+def _is_bundle(file: Path) -> bool:
+    try:
+        return not WorkspaceFile(file).catalogue().last_change
+    except KnnPraatError:
+        return False
+
+
+def save_for_praat(named: list[Named], file: Path, format: PraatFormat, context: Context) -> None:
+    from knnpraat.formats.praat import losses, write_binary, write_text
+
+    bundle = file.with_suffix(BUNDLE_SUFFIX)
+    for name, item in named:
+        if essentials := losses.essentials(item):
+            raise KnnPraatError(
+                f"Praat's files have no room for {listed(essentials)}, without which "
+                f"{item.type_name} {name} would give other answers. Save it as {bundle}, "
+                "which keeps everything."
+            )
+        if isinstance(item, Matrix | PatternList) and not item.values.size:
+            raise KnnPraatError(
+                f"{item.type_name} {name} is empty, which Praat does not allow. "
+                f"Save it as {bundle}."
+            )
+    if format is PraatFormat.BINARY:
+        write_binary(file, named)
+    else:
+        write_text(file, named, long=format is PraatFormat.TEXT)
+    if dropped := dict.fromkeys(detail for _, item in named for detail in losses.details(item)):
+        context.note(
+            f"Praat's files have no room for {listed(dropped)}. "
+            f"To keep everything, save as {bundle}."
+        )
+    _tell(named, file, _DESCRIPTIONS[format], context)
+
+
+def _tell(named: list[Named], file: Path, description: str, context: Context) -> None:
+    context.detail(f"Saved {_listed(named)} to {file}, as {description}.")
+
+
+def _listed(named: list[Named]) -> str:
+    return listed(f"{item.type_name} {name}" for name, item in named)

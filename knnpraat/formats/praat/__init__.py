@@ -1,0 +1,91 @@
+"""Praat's object files: long text, short text and binary.
+
+`layouts` describes each type's fields once. The readers and writers spell those fields.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.disk import decode, read_bytes, written_whole
+from knnpraat.formats.praat.binary import SIGNATURE, BinaryReader, binary_pieces
+from knnpraat.formats.praat.codec import Reader, UnsupportedTypeError
+from knnpraat.formats.praat.text_reader import TextReader
+from knnpraat.formats.praat.text_writer import TextWriter
+from knnpraat.objects import PraatObject
+
+__all__ = [
+    "UnsupportedTypeError",
+    "is_praat_file",
+    "praat_name",
+    "read_praat",
+    "write_binary",
+    "write_text",
+]
+
+_HEAD_BYTES = 200
+_TEXT_SIGNATURE = re.compile(rb'\W*(File type *= *)?"?ooTextFile')
+# Files that Praat reads although they do not name a class, by how they begin.
+_OTHER_TYPES = {
+    "Sound": re.compile(
+        rb"RIFF....WAVE|FORM....AIF[FC]|fLaC[\0\x80]|\.snd\0|NIST_1A\n|OggS\0|ID3[\2-\4]\0"
+        rb"|\xff[\xfb\xfa\xf3\xf2]",
+        re.DOTALL,
+    ),
+    "TextGrid": re.compile(rb'\W*"\0?P\0?r\0?a\0?a\0?t\0? \0?c\0?h\0?r\0?o\0?n'),
+}
+_NOT_IN_NAMES = re.compile(r"""[ ,.:;\\/()\[\]{}~`'<>*&^%#@!?$"|]""")
+
+
+def is_praat_file(path: Path) -> bool:
+    """Whether it begins as Praat's files do, those of types that we lack included."""
+    with path.open("rb") as file:
+        head = file.read(_HEAD_BYTES)
+    return bool(
+        head.startswith(SIGNATURE)
+        or _TEXT_SIGNATURE.match(head.replace(b"\0", b""))  # so that UTF-16 matches too
+        or any(signature.match(head) for signature in _OTHER_TYPES.values())
+    )
+
+
+def read_praat(path: Path) -> list[tuple[str, PraatObject]]:
+    """The objects in a file, under the names that Praat would give them."""
+    return [(praat_name(name), item) for name, item in _reader(path).objects()]
+
+
+def _reader(path: Path) -> Reader:
+    data = read_bytes(path)
+    for kind, signature in _OTHER_TYPES.items():
+        if signature.match(data, endpos=_HEAD_BYTES):
+            raise UnsupportedTypeError(path, [kind])
+    if data.startswith(SIGNATURE):
+        return BinaryReader(path, data)
+    return TextReader(path, decode(data, path))
+
+
+def praat_name(name: str) -> str:
+    """Praat puts underscores for spaces and most punctuation, and scripts select by the result."""
+    return _NOT_IN_NAMES.sub("_", name) or "untitled"
+
+
+def write_text(path: Path, objects: Sequence[tuple[str, PraatObject]], long: bool = True) -> None:
+    """In UTF-8, which Praat tries first on every system. Several objects make a Collection."""
+    _write(path, map(str.encode, TextWriter(long).pieces(objects)))
+
+
+def write_binary(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
+    _write(path, binary_pieces(objects))
+
+
+def _write(path: Path, pieces: Iterable[bytes]) -> None:
+    try:
+        with written_whole(path) as draft, draft.open("wb") as file:
+            file.writelines(pieces)
+    except UnicodeEncodeError as error:
+        raise KnnPraatError(
+            f"Cannot write {path}: a text holds {error.object[error.start]!a}, which is not a "
+            "character. Change that text."
+        ) from error

@@ -1,0 +1,181 @@
+"""Praat's binary form: big-endian numbers, and texts with their length in front."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.praat.codec import Reader, heading_and_fields
+from knnpraat.formats.praat.fields import (
+    Count,
+    Field,
+    Grid,
+    LabelledGrid,
+    Labels,
+    Number,
+    Part,
+    Record,
+    Rows,
+    Texts,
+    Vector,
+)
+from knnpraat.formats.praat.layouts import COLLECTION
+from knnpraat.objects import PraatObject, TableOfReal
+from knnpraat.wording import counted
+
+SIGNATURE = b"ooBinaryFile"
+_INTEGER = struct.Struct(">i")
+# In place of a length: the real one follows, and then UTF-16 instead of ASCII.
+_WIDE = 0xFFFF
+_LONGEST_TEXT = _WIDE - 1
+_LABEL_CLASS = b"\x0cSimpleString"
+
+
+class BinaryReader(Reader):
+    def __init__(self, path: Path, data: bytes) -> None:
+        super().__init__(path)
+        self._data = data
+        self._position = len(SIGNATURE)
+
+    @property
+    def place(self) -> str:
+        return f"byte {self._position}"
+
+    @property
+    def remaining(self) -> int:
+        return len(self._data) - self._position
+
+    def _take(self, size: int, what: str) -> bytes:
+        start, end = self._position, self._position + size
+        if end > len(self._data):
+            raise self.expected(what, "the end of the file")
+        self._position = end
+        return self._data[start:end]
+
+    def class_name(self) -> str:
+        what = "the name of a type"
+        return self._take(self._take(1, what)[0], what).decode("latin-1")
+
+    def integer(self, what: str) -> int:
+        return int.from_bytes(self._take(_INTEGER.size, what), signed=True)
+
+    def exists(self, what: str) -> bool:
+        (flag,) = self._take(1, what)
+        if flag > 1:
+            raise self.expected(f"0 or 1 for {what}", str(flag))
+        return bool(flag)
+
+    def numbers(self, count: int, what: str) -> Floats:
+        return self._floats(count, 8, what)
+
+    def grid(self, rows: int, columns: int, what: str) -> Floats:
+        size = 4 if self.single_precision else 8
+        return self._floats(rows * columns, size, what).reshape(rows, columns)
+
+    def _floats(self, count: int, size: int, what: str) -> Floats:
+        self.require_room(count, "number", what, size)
+        stored = np.frombuffer(self._data, f">f{size}", count, self._position)
+        self._position += stored.nbytes
+        return np.where(np.isfinite(stored), stored, np.nan).astype(np.float64, copy=False)
+
+    def texts(self, count: int, what: str) -> list[str]:
+        self.require_room(count, "text", what, 2)
+        return [self._text(what) for _ in range(count)]
+
+    def _text(self, what: str) -> str:
+        length = int.from_bytes(self._take(2, what))
+        if length != _WIDE:
+            return self._take(length, what).decode("latin-1")
+        length = int.from_bytes(self._take(2, what))
+        # The length counts characters, of which those beyond U+FFFF take four bytes, not two.
+        ahead = self._data[self._position : self._position + 4 * length]
+        text = ahead.decode("utf-16-be", "replace")[:length]
+        encoded = text.encode("utf-16-be")
+        if self._take(max(len(encoded), 2 * length), what) != encoded:
+            raise self.expected(f"UTF-16 text for {what}", "other bytes")
+        return text
+
+    def labels(self, count: int, what: str) -> list[str]:
+        self.require_room(count, "text", what, len(_LABEL_CLASS))
+        return [self._label(what) for _ in range(count)]
+
+    def _label(self, what: str) -> str:
+        if self._take(len(_LABEL_CLASS), what) != _LABEL_CLASS:
+            raise self.expected("a label", "other bytes")
+        self._text(what)  # its name as an object, which nothing uses
+        return self._text(what)
+
+    def labelled_grid(self) -> TableOfReal:
+        rows, columns = self.count("the number of rows"), self.count("the number of columns")
+        labels = self.texts(rows, "the row labels"), self.texts(columns, "the column labels")
+        return TableOfReal(self.grid(rows, columns, "the table"), *labels)
+
+    def end(self) -> None:
+        if self.remaining:
+            raise self.expected("the end of the file", counted(self.remaining, "more byte"))
+
+
+def binary_pieces(objects: Sequence[tuple[str, PraatObject]]) -> Iterator[bytes]:
+    yield SIGNATURE
+    if len(objects) > 1:
+        yield _class_name(COLLECTION) + _INTEGER.pack(len(objects))
+    for name, item in objects:
+        heading, fields, record = heading_and_fields(item)
+        yield _class_name(heading) + (_text(name) if len(objects) > 1 else b"")
+        yield from _record(fields, record)
+
+
+def _record(fields: Sequence[Field], record: Record) -> Iterator[bytes]:
+    for field in fields:
+        value = record[field.name]
+        match field:
+            case Count():
+                yield _INTEGER.pack(value)
+            case Number() | Vector() | Grid():
+                yield _numbers(value)
+            case LabelledGrid():
+                yield from map(_INTEGER.pack, value.values.shape)
+                yield _texts(value.row_labels) + _texts(value.column_labels)
+                yield _numbers(value.values)
+            case Texts():
+                yield _texts(value)
+            case Labels():
+                nameless = _LABEL_CLASS + _text("")
+                yield from (nameless + _text(label) for label in value)
+            case Rows():
+                yield _INTEGER.pack(len(value))
+                yield from (_INTEGER.pack(len(row)) + _texts(row) for row in value)
+            case Part():
+                yield bytes([value is not None])
+                yield from _record(field.fields, value) if value else ()
+
+
+def _class_name(name: str) -> bytes:
+    return bytes([len(name)]) + name.encode("ascii")
+
+
+def _numbers(values: Floats | float) -> bytes:
+    """Praat writes "undefined" as infinity."""
+    return np.where(np.isfinite(values), values, np.inf).astype(">f8").tobytes()
+
+
+def _texts(texts: Iterable[str]) -> bytes:
+    return b"".join(map(_text, texts))
+
+
+@lru_cache(maxsize=1024)
+def _text(text: str) -> bytes:
+    if len(text) > _LONGEST_TEXT:
+        raise KnnPraatError(
+            f'The text that begins "{text[:20]}" has {len(text)} characters, and Praat\'s binary '
+            f"files hold at most {_LONGEST_TEXT}. Save it as a text file."
+        )
+    if text.isascii():
+        return len(text).to_bytes(2) + text.encode("ascii")
+    return _WIDE.to_bytes(2) + len(text).to_bytes(2) + text.encode("utf-16-be")

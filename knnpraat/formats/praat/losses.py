@@ -1,0 +1,65 @@
+"""What Praat's files have no room for: details that may go, and those that answers depend on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knnpraat.objects import KNN, Categories, PatternList, PraatObject
+from knnpraat.wording import counted, listed
+
+
+def essentials(item: PraatObject) -> list[str]:
+    """Without these the object would give other answers."""
+    if isinstance(item, PatternList) and item.levels:
+        noun = "feature" if len(item.levels) == 1 else "features"
+        return [f"the nominal {noun} {listed(item.levels)}"]
+    if not isinstance(item, KNN):
+        return []
+    plain, patterns = KNN(), item.patterns
+    # A KNN that forgot its normalization would take raw measurements, and answer them wrongly.
+    normalization = patterns and patterns.normalization
+    found = {
+        f"the scale {item.scale}": item.scale != plain.scale,
+        f"the metric {item.metric}": item.metric != plain.metric,
+        f"the normalization {normalization}": normalization,
+    }
+    return _present(found) + (essentials(patterns) if patterns else [])
+
+
+def details(item: PraatObject) -> list[str]:
+    """Without these the object still gives the same answers to the same question."""
+    match item:
+        case PatternList():
+            return _present(
+                {
+                    "column names": item.columns,
+                    "groups": item.groups,
+                    "row names": item.row_names,
+                    "the table's other columns": item.other_columns,
+                    "the name of the normalization": item.normalization,
+                    "the shape of the bitmaps": item.bitmap_width,
+                }
+            )
+        case Categories():
+            return _present({"column names": item.column})
+        case KNN():
+            return (details(item.patterns) if item.patterns else []) + _knn_details(item)
+    return []
+
+
+def _knn_details(knn: KNN) -> list[str]:
+    defaults = ", ".join(f"{name} {value}" for name, value in knn.defaults.items())
+    from_table = knn.patterns and knn.patterns.columns
+    reordered = not np.array_equal(knn.source_rows, np.arange(len(knn.labels)))
+    discarded = counted(len(knn.labels) - knn.size, "discarded instance")
+    return _present(
+        {
+            "the table's row numbers": from_table and reordered,
+            f"the defaults ({defaults})": defaults,
+            f"the record of pruning ({discarded})": knn.prunings,
+        }
+    )
+
+
+def _present(candidates: dict[str, object]) -> list[str]:
+    return [phrase for phrase, value in candidates.items() if value]
