@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -44,9 +45,13 @@ def read(*, file: Annotated[Path, About("The file to read.", argument=True)]) ->
     """
     from knnpraat.formats.praat import is_praat_file, praat_name, read_praat
 
-    if file.is_file() and is_database(file):
+    if str(file) == "-" or file.is_fifo():
+        raise KnnPraatError("read takes a file, not a pipe. Write the data to a file first.")
+    # Whatever cannot be opened goes to the reader of tables, which says why.
+    readable = file.is_file() and os.access(file, os.R_OK)
+    if readable and is_database(file):
         objects = read_bundle(file)
-    elif file.is_file() and is_praat_file(file):
+    elif readable and is_praat_file(file):
         objects = read_praat(file)
     else:
         from knnpraat.formats.tables import read_table

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from knnpraat.objects import KNN, Categories, PatternList, PraatObject
@@ -61,5 +63,5 @@ def _knn_details(knn: KNN) -> list[str]:
     )
 
 
-def _present(candidates: dict[str, object]) -> list[str]:
+def _present(candidates: Mapping[str, object]) -> list[str]:
     return [phrase for phrase, value in candidates.items() if value]
