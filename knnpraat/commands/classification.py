@@ -70,12 +70,11 @@ def to_table_of_real(
     context: Context = PLAIN,
 ) -> TableOfReal:
     """Give each class's share of the vote, for each pattern."""
+    rules = None
     if vote is not Vote.FLAT:
-        emulation.admit_knn(knn, context)
-        emulation.admit_patterns(patterns, context)
         why = "it weighted every row by the last row's distances"
-        context = emulation.without_emulation("a table of weighted votes", why, context)
-    instances = Instances(knn, weights, context)
+        rules = emulation.without_emulation("a table of weighted votes", why, context)
+    instances = Instances(knn, weights, context, rules)
     trial, rows = instances.ask(patterns, instances.labels, k)
     classes = len(instances.classes)
     found = instances.rules.vote_shares(trial, k, vote, classes, context.progress)

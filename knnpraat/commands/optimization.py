@@ -82,9 +82,8 @@ def get_optimized_parameters(
 
     It also shows the best few, so that you can see how flat the optimum is.
     """
-    emulation.admit_knn(knn, context)
-    context = emulation.without_emulation("model selection", emulation.UNSEEDED, context)
-    instances = Instances(knn, weights, context)
+    rules = emulation.without_emulation("model selection", emulation.UNSEEDED, context)
+    instances = Instances(knn, weights, context, rules)
     total = len(instances.labels)
     correct = scores_for_every_k(instances, instances.labels, correct_for_every_k, method, k_max)
     errors = (total - correct).astype(np.float64)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -17,12 +17,11 @@ from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.kinds import LearningRate, Neighbours, Seed, Seeds, Validating, Voting
 from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.settings import About
-from knnpraat.engine.classification import classify
 from knnpraat.engine.relief import relief_scores
 from knnpraat.engine.trial import Trial
 from knnpraat.engine.validation import Method
 from knnpraat.engine.vote import Vote
-from knnpraat.engine.wrapper import Optimization, Search, search_weights
+from knnpraat.engine.wrapper import Judge, Optimization, Search, search_weights
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
 from knnpraat.objects.labels import encode, pick, present
@@ -73,7 +72,7 @@ def to_feature_weights(
         return ((trial, labels[trial.held_out]) for trial, _ in validation.trials(labels, weights))
 
     search = Search(learning_rate, seeds, stop_at, optimization, seed)
-    return _wrap(instances, exams, search, k, vote, threshold)
+    return _wrap(instances, Judge(exams, k, vote), search, threshold)
 
 
 @command(
@@ -105,7 +104,8 @@ def to_feature_weights_on_test_set(
     truth = instances.class_numbers(labels)
     remarks.settings_used(context, k, vote)
     search = Search(learning_rate, seeds, stop_at, optimization, seed)
-    return _wrap(instances, lambda it: [(trial.weighted(it), truth)], search, k, vote, threshold)
+    judge = Judge(lambda weights: [(trial.weighted(weights), truth)], k, vote)
+    return _wrap(instances, judge, search, threshold)
 
 
 @command(
@@ -149,32 +149,19 @@ def to_feature_weights_relief(
 
 
 def _to_be_weighted(knn: KNN, context: Context) -> Instances:
-    emulation.admit_knn(knn, context)
-    context = emulation.without_emulation("wrapper weights", emulation.UNSEEDED, context)
-    instances = Instances(knn, None, context)
+    rules = emulation.without_emulation("wrapper weights", emulation.UNSEEDED, context)
+    instances = Instances(knn, None, context, rules)
     instances.admit_weights()
     return instances
 
 
-def _wrap(
-    instances: Instances,
-    exams: Callable[[Floats], Iterable[tuple[Trial, Ints]]],
-    search: Search,
-    k: int,
-    vote: Vote,
-    threshold: float,
-) -> FeatureWeights:
-    """`exams` gives the trials under some weights, each with its right answers."""
-
-    def accuracy(weights: Floats) -> float:
-        right = [classify(trial, k, vote) == truth for trial, truth in exams(weights)]
-        return float(np.mean(np.concatenate(right)))
-
+def _wrap(instances: Instances, judge: Judge, search: Search, threshold: float) -> FeatureWeights:
     patterns, context = instances.patterns, instances.context
-    weights = _above(threshold, search_weights(accuracy, patterns.width, search, context.progress))
+    weights = _above(threshold, search_weights(judge, patterns.width, search, context.progress))
+    accuracy = 100 * (1 - judge.errors(weights) / judge.total)
     rows = [[name, f"{it:.4f}"] for name, it in zip(patterns.feature_names, weights, strict=True)]
     context.detail(Grid(["Feature", "Weight"], rows))
-    context.detail(f"With these weights the accuracy is {100 * accuracy(weights):.2f} %.")
+    context.detail(f"With these weights the accuracy is {accuracy:.2f} %.")
     remarks.on_best_of_search(context)
     return FeatureWeights(weights, patterns.columns)
 

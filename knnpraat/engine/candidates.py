@@ -11,8 +11,8 @@ import numpy as np
 
 from knnpraat.arrays import Floats, Ints
 
-# Below this many pairs of points, a tree does not earn the time that importing SciPy takes.
-_FEW_PAIRS = 1_000_000
+# Below this many pairs of points a tree saves nothing, and importing SciPy takes time.
+_FEW_PAIRS = 100_000
 _MOST_TREE_DIMENSIONS = 10
 _STRIP = 16
 
@@ -39,7 +39,7 @@ class Tree:
     def __init__(self, points: Floats, manhattan: bool) -> None:
         from scipy.spatial import cKDTree
 
-        self._tree = cKDTree(points, balanced_tree=False, compact_nodes=False)
+        self._tree = cKDTree(points, leafsize=32, balanced_tree=False)
         self._power = 1 if manhattan else 2
         # Queries in this order walk the same branches one after another.
         self.order: Ints = self._tree.indices

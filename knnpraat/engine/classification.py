@@ -19,8 +19,9 @@ Result = TypeVar("Result")
 class _Electorate:
     def __init__(self, trial: Trial) -> None:
         self.queries = trial.queries
+        self.own_sites: Ints | None = None
         self.index = Index(trial.points, trial.space, trial.targets)
-        self.labels: Ints = trial.targets[self.index.sites.representatives]
+        self.labels: Ints = self.index.sites.one_each(trial.targets)
         self.classes = int(self.labels.max()) + 1
 
     def poll(
@@ -33,16 +34,34 @@ class _Electorate:
         def digest(found: Neighbours) -> Result:
             return count(Election(found, self.labels[found.sites], self.classes), found.queries)
 
-        return self.index.search(self.queries, k, digest, footprint=footprint, progress=progress)
+        return self.index.search(
+            self.queries,
+            k,
+            digest,
+            own_sites=self.own_sites,
+            footprint=footprint,
+            progress=progress,
+        )
+
+    def winners(self, k: int, vote: Vote, progress: Progress = unreported) -> Ints:
+        answers = np.empty(len(self.labels if self.queries is None else self.queries), np.int64)
+        for asked, winners in self.poll(k, lambda it, _: it.winners(k, vote), progress):
+            answers[asked] = winners
+        # Left out in turn, the equal instances of a site all get the same answer.
+        return answers[self.index.sites.of_row] if self.queries is None else answers
 
 
 def classify(trial: Trial, k: int, vote: Vote, progress: Progress = unreported) -> Ints:
+    return _Electorate(trial).winners(k, vote, progress)
+
+
+def classify_some(trial: Trial, k: int, vote: Vote, asking: Ints) -> Ints:
+    """The answers to only some of the trial's queries."""
     electorate = _Electorate(trial)
-    answers = np.empty(trial.size, dtype=np.int64)
-    for asked, winners in electorate.poll(k, lambda it, _: it.winners(k, vote), progress):
-        answers[asked] = winners
-    # Left out in turn, the equal instances of a site all get the same answer.
-    return answers[electorate.index.sites.of_row] if trial.queries is None else answers
+    electorate.queries = (trial.points if trial.queries is None else trial.queries)[asking]
+    if trial.queries is None:
+        electorate.own_sites = electorate.index.sites.of_row[asking]
+    return electorate.winners(k, vote)
 
 
 def vote_shares(

@@ -112,8 +112,7 @@ class _Pruner:
         return sum(count for count, _, _ in self.reaches.cover(row))
 
     def _friends(self, reach: Line, row: int) -> int:
-        labels = self._labels
-        return [labels[other] for _, other in reach].count(labels[row])
+        return list(map(self.reaches.labels.__getitem__, reach)).count(self._labels[row])
 
     def _elects(self, reach: Line, row: int) -> bool:
         """Whether a flat vote of a reach gives the row's class."""
@@ -121,8 +120,8 @@ class _Pruner:
         if friends == 0 or 2 * friends > len(reach):
             return friends > 0
         standings: dict[int, list[int]] = {}
-        for tie, other in reach:
-            label = self._labels[other]
+        for entry in reach:
+            label, tie = self.reaches.labels[entry], int(self.reaches.ties[entry])
             standings.setdefault(label, [0, tie, label])[0] -= 1
         return min(standings.values())[2] == self._labels[row]
 

@@ -7,7 +7,6 @@ long enough to outlast the discards to come. Its reach is then the head of that 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -17,8 +16,8 @@ from knnpraat.engine.search import Index, Neighbours
 from knnpraat.engine.ties import merge_equal
 from knnpraat.engine.trial import Trial
 
-# Nearest first: (a number that tied rows share, the row). Ties go to the earlier row.
-Line: TypeAlias = list[tuple[int, int]]
+# Nearest first, with ties to the earlier row. Each entry is a place in the lists of `Reaches`.
+Line: TypeAlias = list[int]
 
 
 class Reaches:
@@ -28,16 +27,13 @@ class Reaches:
         # A reach, the row that would join it next, and the asking row itself.
         self.depth = k + 2
         self.sites = merge_equal(trial.space.active(trial.points), trial.targets)
-        self.site_points = trial.points[self.sites.representatives]
-        self.site_labels: Ints = trial.targets[self.sites.representatives]
+        self.site_points = self.sites.one_each(trial.points)
+        self.site_labels: Ints = self.sites.one_each(trial.targets)
         self._site_of: list[int] = self.sites.of_row.tolist()
         self._is_kept = bytearray(trial.size)
         self.kept: Bools = np.frombuffer(self._is_kept, dtype=bool)
-        self._lines: dict[int, Line] = {}
-        self._watchers: list[int] = []
-        self._first_watcher: list[int] = []
-        self._lined_up: tuple[Ints, Ints] = (np.empty(0, np.int64), np.empty(0, np.int64))
         self.restore()
+        self.look_ahead(np.empty(0, np.int64), self.kept, self.depth, self.kept)
 
     def restore(self) -> None:
         """Take back every discard."""
@@ -56,17 +52,21 @@ class Reaches:
         """
         owners, ties, rows = self._line_up(sites, lasting, depth)
         self._lined_up = owners, rows
-        entries = list(zip(ties.tolist(), rows.tolist(), strict=True))
+        # For each entry: its row, its label, and a number that it shares with those tied with it.
+        self._rows: list[int] = rows.tolist()
+        self.labels: list[int] = self._trial.targets[rows].tolist()
+        self.ties: Ints = ties
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
-        spans = pairwise([*starts.tolist(), len(entries)])
-        lines = (entries[start:end] for start, end in spans)
-        self._lines = dict(zip(owners[starts].tolist(), lines, strict=True))
+        ends = [*starts[1:].tolist(), len(rows)]
+        self._lines: dict[int, Line | range] = dict(
+            zip(owners[starts].tolist(), map(range, starts.tolist(), ends), strict=False)
+        )
 
         covering = watched[rows] & (self._trial.targets[rows] == self.site_labels[owners])
         owners, rows = owners[covering], rows[covering]
-        self._watchers = owners[np.argsort(rows)].tolist()
+        self._watchers: list[int] = owners[np.argsort(rows)].tolist()
         counts = np.bincount(rows, minlength=len(watched))
-        self._first_watcher = [0, *np.cumsum(counts).tolist()]
+        self._first_watcher: list[int] = [0, *np.cumsum(counts).tolist()]
 
     def lines_lasted(self) -> bool:
         """Whether every line is still long enough, and so was at every discard."""
@@ -79,14 +79,14 @@ class Reaches:
         site = self._site_of[row]
         if site not in self._lines:
             return None
-        return [entry for entry in self._head(site) if entry[1] != row][: self.k]
+        return [entry for entry in self._head(site) if self._rows[entry] != row][: self.k]
 
     def cover(self, row: int) -> Iterator[tuple[int, Line, Line]]:
         """Its class's rows that reach it: how many alike, their reach, and that without it."""
         k, site_of = self.k, self._site_of
         for site in self._watchers[self._first_watcher[row] : self._first_watcher[row + 1]]:
             head = self._head(site)
-            rows = [entry[1] for entry in head]
+            rows = [self._rows[entry] for entry in head]
             if row not in rows:
                 continue
             place = rows.index(row)
@@ -104,14 +104,16 @@ class Reaches:
                 yield outsiders, head[:k], without[:k]
 
     def _head(self, site: int) -> Line:
-        line, is_kept = self._lines[site], self._is_kept
-        place = 0
-        while place < self.depth and place < len(line):
-            if is_kept[line[place][1]]:
-                place += 1
-            else:
-                del line[place]
-        return line[:place]
+        line, rows, is_kept = self._lines[site], self._rows, self._is_kept
+        head = []
+        for passed, entry in enumerate(line, 1):
+            if is_kept[rows[entry]]:
+                head.append(entry)
+                if len(head) == self.depth:
+                    if passed > 2 * self.depth:  # so that no discarded row is passed very often
+                        self._lines[site] = [*head, *line[passed:]]
+                    break
+        return head
 
     def _line_up(self, sites: Ints, lasting: Bools, depth: int) -> tuple[Ints, Ints, Ints]:
         """All lines end to end: each entry's site, tie and row."""

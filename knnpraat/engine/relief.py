@@ -20,7 +20,7 @@ def relief_scores(
     space = Geometry(nominal, Scale.RANGE, Metric.MANHATTAN).fit(points)
     sizes = np.bincount(labels)
     distinct = merge_equal(points, labels)
-    askers, their_labels = points[distinct.representatives], labels[distinct.representatives]
+    askers, their_labels = distinct.one_each(points), distinct.one_each(labels)
     scores = np.zeros(points.shape[1])
     for label, size in enumerate(sizes.tolist()):
         index = Index(points[labels == label], space)

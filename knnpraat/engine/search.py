@@ -64,7 +64,7 @@ class Index:
         self.space = space
         points = space.active(points)
         self.sites = merge_equal(points, labels)
-        self.points = points.take(self.sites.representatives, axis=0)
+        self.points = self.sites.one_each(points)
         self.counts = self.sites.sizes
         if counted is not None:
             self.counts = np.bincount(self.sites.of_row[counted], minlength=len(self.points))
@@ -86,6 +86,8 @@ class Index:
         the sites themselves ask. `footprint` is the numbers that the digest needs per neighbour.
         """
         asking = self.points if queries is None else self.space.active(queries)
+        if len(asking) == 0:
+            return
         finder = candidates.best_finder(
             self._embedding(self.points), self.space.manhattan, len(asking)
         )

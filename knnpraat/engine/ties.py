@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,15 +34,16 @@ class Sites(NamedTuple):
     starts: Ints  # of each site in `rows`
     sizes: Ints
 
-    @property
-    def representatives(self) -> Ints:
-        return self.rows.take(self.starts)
+    def one_each(self, by_row: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+        """Of something that every row has, each site's."""
+        in_order = len(self.starts) == len(by_row) and np.all(self.rows[1:] > self.rows[:-1])
+        return by_row if in_order else by_row.take(self.rows[self.starts], axis=0)
 
     def members(self, sites: Ints) -> Ints:
         """All rows of these sites, site by site."""
         sizes = self.sizes[sites]
         offsets = np.repeat(self.starts[sites] - (np.cumsum(sizes) - sizes), sizes)
-        return self.rows.take(offsets + np.arange(len(offsets)))
+        return np.asarray(self.rows[offsets + np.arange(len(offsets))])
 
 
 def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:
@@ -51,6 +52,9 @@ def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:
     rows = np.argsort(digests)
     digests = digests[rows]
     suspects = np.flatnonzero(digests[1:] == digests[:-1]) + 1
+    if len(suspects) == 0:
+        every = np.arange(len(rows))
+        return Sites(every, every, every, np.ones_like(every))
     one, other = rows[suspects], rows[suspects - 1]
     opens = np.ones(len(rows), dtype=bool)
     # Equal points with equal digests have equal labels too.
@@ -65,4 +69,6 @@ def _digests(points: Floats) -> np.ndarray[tuple[int], np.dtype[np.uint64]]:
     """A 64-bit hash of each row: sorting these is many times faster than sorting the rows."""
     halves = np.ascontiguousarray(points).view(np.uint32)
     multipliers = np.cumprod(np.full(halves.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))
-    return np.asarray(halves @ multipliers)
+    # Unlike a matrix product, this widens the halves without copying them all.
+    widen: Any = np.uint64
+    return np.asarray(np.einsum("ij,j->i", halves, multipliers, dtype=widen))

@@ -21,17 +21,20 @@ def require_label_per_row(patterns: PatternList, categories: Categories) -> None
 
 
 def aligned(patterns: PatternList, model: PatternList) -> PatternList:
-    """The patterns with a KNN's features, in its order. New words follow those that it knows."""
+    """The patterns with a KNN's features in its order. New words follow those that it knows."""
     if patterns.normalization != model.normalization:
         raise KnnPraatError(
             f"The KNN's instances are {_normalized(model)}, but these patterns are "
             f"{_normalized(patterns)}. Normalize both in the same way."
         )
     places = _places(patterns.columns, patterns.width, model, "PatternList", "feature")
+    same = places == list(range(patterns.width))
+    if same and not patterns.levels and not model.levels:
+        return patterns
     values = patterns.values.take(places, axis=1)
-    levels = {}
+    levels, given_names = {}, patterns.feature_names
     for column, (name, place) in enumerate(zip(model.feature_names, places, strict=True)):
-        words = patterns.levels.get(patterns.feature_names[place])
+        words = patterns.levels.get(given_names[place])
         if (words is None) == (name in model.levels):
             here, there = ("nominal", "numeric") if words is None else ("numeric", "nominal")
             raise KnnPraatError(
@@ -42,14 +45,7 @@ def aligned(patterns: PatternList, model: PatternList) -> PatternList:
             levels[name] = list(dict.fromkeys([*model.levels[name], *words]))
             codes = {word: code for code, word in enumerate(levels[name])}
             values[:, column] = [codes.get(word, np.nan) for word in patterns.words(place)]
-    return replace(
-        patterns,
-        values=values,
-        columns=model.columns,
-        levels=levels,
-        other_columns={},
-        table_order=[],
-    )
+    return replace(patterns, values=values, columns=model.columns, levels=levels, other_columns={})
 
 
 def weights_for(weights: FeatureWeights | None, patterns: PatternList) -> Floats | None:

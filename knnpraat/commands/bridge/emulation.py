@@ -10,12 +10,11 @@ from knnpraat.objects import KNN, PatternList
 UNSEEDED = "Praat's randomness had no seed"
 
 
-def rules_for(knn: KNN, context: Context) -> Rules:
+def rules_for(context: Context) -> Rules:
     if not context.emulate_praat:
         return OUR_RULES
     from knnpraat.engine.praat_6109 import PRAAT_RULES
 
-    admit_knn(knn, context)
     return PRAAT_RULES
 
 
@@ -43,8 +42,8 @@ def refuse(novelty: str, context: Context) -> None:
         )
 
 
-def without_emulation(what: str, why: str, context: Context) -> Context:
-    """For what cannot be emulated: says so, and gives the context for knnpraat's own rules."""
+def without_emulation(what: str, why: str, context: Context) -> Rules:
+    """For what cannot be emulated: says so, and gives knnpraat's own rules."""
     if context.emulate_praat:
         context.note(f"Praat's own result for {what} cannot be had: {why}. This is knnpraat's.")
-    return context._replace(emulate_praat=False)
+    return OUR_RULES

@@ -14,7 +14,7 @@ from knnpraat.commands.context import Context
 from knnpraat.engine.prune import Degrees
 from knnpraat.engine.space import Geometry, Metric, Scale, Space
 from knnpraat.engine.trial import Targets, Trial
-from knnpraat.engine.validation import Base, Method, PastPruning, Validation
+from knnpraat.engine.validation import Base, Method, PastPruning, Rules, Validation
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList
 from knnpraat.objects.labels import encode, pick, present
@@ -48,10 +48,13 @@ def labels_or_none(classes: Sequence[str], answers: Ints, rows: Ints, count: int
 
 
 class Instances:
-    def __init__(self, knn: KNN, weights: FeatureWeights | None, context: Context) -> None:
+    def __init__(
+        self, knn: KNN, weights: FeatureWeights | None, context: Context, rules: Rules | None = None
+    ) -> None:
         self.knn, self.context = knn, context
         self.patterns = instances_of(knn)
-        self.rules = emulation.rules_for(knn, context)
+        emulation.admit_knn(knn, context)
+        self.rules = rules or emulation.rules_for(context)
         self.classes, self.labels = encode(knn.labels)
         self.geometry = Geometry(self.patterns.nominal, Scale(knn.scale), Metric(knn.metric))
         self.weights = weights_for(weights, self.patterns)

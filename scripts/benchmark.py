@@ -1,0 +1,101 @@
+"""Time knnpraat against its peers, side by side: `make bench`, or `benchmark.py [JOB]...`.
+
+Each job runs knnpraat and its peer alternately on the same data and cores, takes the best of
+several turns and checks that the answers agree. Peak memory is what knnpraat allocates, as
+tracemalloc sees it in a run of its own.
+"""
+
+from __future__ import annotations
+
+import os
+import platform
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from benchmark_jobs import JOBS, Race, growth_extras
+
+TURNS = 7
+SECONDS_PER_RACE = 20
+# Idle BLAS and OpenMP threads spin for a while, and would slow whoever runs next.
+PAUSE_SECONDS = 0.25
+
+
+def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+    time.sleep(PAUSE_SECONDS)
+    start = time.perf_counter()
+    answer = work()
+    return time.perf_counter() - start, answer
+
+
+def best_times(*contestants: Callable[[], Any]) -> list[tuple[float, Any]]:
+    """Each one's best time and its answer. Slow contests get fewer turns, but at least two."""
+    start, turns = time.perf_counter(), []
+    while len(turns) < 2 or (len(turns) < TURNS and time.perf_counter() - start < SECONDS_PER_RACE):
+        turns.append([timed(work) for work in contestants])
+    return [min(runs, key=lambda run: run[0]) for runs in zip(*turns, strict=True)]
+
+
+def peak_megabytes(work: Callable[[], Any]) -> float:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def heading(*cells: str) -> str:
+    return f"\n{row(*cells)}\n|{'---|' * len(cells)}"
+
+
+def race_rows(race: Race) -> Iterator[str]:
+    (ours, answer), *theirs = best_times(race.ours, *(peer.run for peer in race.peers))
+    memory = f"{peak_megabytes(race.ours):.0f} MB" if race.in_process else ""
+    for peer, (seconds, its_answer) in zip(race.peers, theirs, strict=True):
+        if not peer.agrees(answer, its_answer):
+            sys.exit(f"{race.title}: the answers of knnpraat and {peer.name} differ.")
+        if peer.speedup:
+            ratio, target = f"{seconds / ours:.1f}× as fast", f"{peer.speedup:g}×"
+            met = seconds / ours >= peer.speedup
+        else:
+            ratio, target = f"{ours / seconds:.2f}× its time", f"at most {peer.slowdown:g}×"
+            met = ours / seconds <= peer.slowdown
+        times = f"{ours:.3f} s", f"{seconds:.3f} s"
+        yield row(
+            race.title, peer.name, *times, ratio, target + ("" if met else ", missed"), memory
+        )
+
+
+def growth_row(job: Callable[[int], Race]) -> str:
+    small, large = job(1), job(10)
+    (before, _), (after, _) = best_times(small.ours, large.ours)
+    memory = [f"{peak_megabytes(race.ours):.0f} MB" for race in (small, large)]
+    return row(small.title, f"{before:.3f} s", f"{after:.2f} s", f"{after / before:.1f}×", *memory)
+
+
+def main(names: list[str]) -> None:
+    jobs = {name: job for name, job in JOBS.items() if name in names or not names}
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    print(heading("Job", "Peer", "knnpraat", "Peer's time", "Ratio", "Target", "Peak memory"))
+    for job in jobs.values():
+        print(*race_rows(job(1)), sep="\n", flush=True)
+    if names and "growth" not in names:
+        return
+    print(heading("Job", "Time", "At 10× the rows", "Factor", "Memory", "At 10× the rows"))
+    for name, job in (jobs or JOBS).items():
+        if name != "start-up":
+            print(growth_row(job), flush=True)
+    print(heading("Case", "Time", "Against", "Its time"))
+    for title, work, other_title, other in growth_extras():
+        (seconds, _), (other_seconds, _) = best_times(work, other)
+        print(row(title, f"{seconds:.3f} s", other_title, f"{other_seconds:.3f} s"), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,56 @@
+"""Imports point down."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from tests.samples import ROOT
+
+BASICS = {"arrays", "errors", "wording"}
+MAY_IMPORT = {
+    "engine": set(),
+    "objects": set(),
+    "formats": {"objects"},
+    "plots": {"objects"},
+    "store": {"objects"},
+    "commands": {"engine", "objects", "formats", "plots", "store"},
+    "workspace": {"commands", "objects", "store"},
+    "script": {"workspace", "commands", "objects", "formats", "store"},
+    "workflows": {"script", "workspace", "commands", "formats"},
+    "cli": {"workflows", "script", "workspace", "commands", "objects", "formats", "store"},
+}
+
+
+def imported_by(file):
+    for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    "layer", sorted(it.parent.name for it in ROOT.glob("knnpraat/*/__init__.py"))
+)
+def test_a_layer_imports_only_those_below_it(layer):
+    allowed = BASICS | MAY_IMPORT[layer] | {layer}
+    upward = [
+        f"{file.name}: {name}"
+        for file in (ROOT / "knnpraat" / layer).rglob("*.py")
+        for name in imported_by(file)
+        if name.startswith("knnpraat.") and name.split(".")[1] not in allowed
+    ]
+    assert upward == []
+
+
+def test_a_small_query_imports_nothing_heavy(shell):
+    shell("create-iris-example")
+    shell("to-knn-classifier")
+    command = [sys.executable, "-X", "importtime", "-m", "knnpraat", "get-accuracy-estimate"]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.split("|")[-1].strip() for line in report.splitlines()}
+    assert "numpy" in loaded
+    heavy = {"scipy", "rich", "yaml", "openpyxl", "matplotlib", "parselmouth", "knnpraat.script"}
+    assert not loaded & heavy
