@@ -1,0 +1,204 @@
+"""Tables in text, with commas, tabs, semicolons or runs of spaces between the cells."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, dropwhile, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.export import Column, text_rows
+from knnpraat.formats.tables.layout import find_layout, typical_rows
+from knnpraat.formats.tables.numbers import is_number
+from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, Row, Sheet
+
+SPACES = " "
+# In the order of preference: a decimal comma or a space inside each cell cuts rows evenly too.
+_DELIMITERS = ("\t", ";", "|", ",", SPACES)
+_QUOTED = r'"(?:[^"]|"")*+"'
+_SPACED_CELL = re.compile(rf"({_QUOTED})(?![^ \t])|([^ \t]+)")
+_OPENING_QUOTE = re.compile(rf'(?<![^\t\n])(?:({_QUOTED})(?![^\t\n])|")')
+_FORMULA = re.compile(r"'*([=+\-@\t\r].*)", re.DOTALL)
+
+
+class _Dialect(NamedTuple):
+    delimiter: str
+    quotes: bool = True
+
+    def split(self, lines: Iterable[str], skip: int, source: str | None) -> Iterator[Row]:
+        """The rows that hold anything. Without a source to blame, bad quoting is let pass."""
+        if self.delimiter == SPACES:
+            rows: Iterable[tuple[int, list[str]]] = enumerate(map(_split_spaced, lines), skip + 1)
+        else:
+            rows = self._records(lines, skip, source)
+        for line, cells in rows:
+            if any(cells := self.cleaned(cells)):
+                yield Row(line, cells)
+
+    def cleaned(self, cells: Sequence[str]) -> list[str]:
+        stripped = list(map(str.strip, cells))
+        if self.delimiter in ",;" and "'" in "".join(stripped):
+            return [it[1:] if it[:1] == "'" and _is_formula(it) else it for it in stripped]
+        return stripped
+
+    def _records(
+        self, lines: Iterable[str], skip: int, source: str | None
+    ) -> Iterator[tuple[int, list[str]]]:
+        reader = csv.reader(
+            (line + "\n" for line in lines),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=source is not None,
+        )
+        line = skip + 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = skip + reader.line_num + 1
+        except csv.Error as error:
+            if source is not None:
+                raise KnnPraatError(
+                    f"{source}, line {line}: a cell does not end where it should ({error}). "
+                    'Close its quotation marks, and write "" for one inside it.'
+                ) from error
+
+
+@dataclass(kw_only=True)
+class _TextSheet(Sheet):
+    dialect: _Dialect
+    file_lines: list[str]
+    _bulk_texts: dict[int, list[str]] = field(default_factory=dict)
+    _bulk_lines: range = range(0)
+
+    @property
+    def lines(self) -> Sequence[int]:
+        return self._bulk_lines or super().lines
+
+    def texts(self, column: int) -> list[str]:
+        return self._bulk_texts.get(column) or super().texts(column)
+
+    def read_in_bulk(self, columns: Collection[int]) -> dict[int, Floats]:
+        if not columns or len(self.file_lines) <= SAMPLE_SIZE or not self.layout.sample:
+            return {}
+        start = self.layout.sample[0].line
+        kinds = [(str(at), "f8" if at in columns else "O") for at in range(self.width)]
+        try:
+            table = np.loadtxt(
+                islice(self.file_lines, start - 1, None),
+                dtype=kinds,
+                delimiter=None if self.delimiter == SPACES else self.delimiter,
+                quotechar='"' if self.dialect.quotes else None,
+                comments=None,
+                ndmin=1,
+            )
+        except ValueError:
+            return {}
+        # Whatever is irregular is left to the careful reader, which can name the line.
+        lines = range(start, len(self.file_lines) + 1)
+        numbers = {at: np.ascontiguousarray(table[str(at)]) for at in columns}
+        others = (at for at in range(self.width) if at not in columns)
+        texts = {at: self.dialect.cleaned(table[str(at)].tolist()) for at in others}
+        if (
+            len(table) != len(lines)
+            or any('"' in "".join(cells) for cells in texts.values())
+            or any((np.abs(values) > LARGEST_MAGNITUDE).any() for values in numbers.values())
+        ):
+            return {}
+        self._bulk_texts, self._bulk_lines = texts, lines
+        return numbers
+
+
+def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n")
+    while lines and not lines[-1].strip("\x1a \t"):  # old programs end a file with Ctrl-Z
+        lines.pop()
+    skip = min(hints.skip or 0, len(lines))
+    head = list(islice(filter(str.strip, islice(lines, skip, None)), SAMPLE_SIZE))
+    delimiter = hints.delimiter or _find_delimiter(head, source, hints)
+    dialect = _dialect(delimiter, head)
+    rows = dialect.split(islice(lines, skip, None), skip, source)
+    first_rows = list(islice(rows, SAMPLE_SIZE))
+    quoted = bool(head) and head[-1].startswith('"')
+    layout = find_layout(first_rows, source, hints, spaced=delimiter == SPACES, quoted=quoted)
+    body = chain(layout.sample, rows)
+    return _TextSheet(source, layout, body, delimiter, dialect=dialect, file_lines=lines)
+
+
+def _dialect(delimiter: str, head: list[str]) -> _Dialect:
+    """Between tabs, a quotation mark that does not enclose a cell is text: SAMPA's stress mark."""
+    if delimiter != "\t":
+        return _Dialect(delimiter)
+    cells = _OPENING_QUOTE.findall("\n".join(head))
+    return _Dialect(delimiter, all(it and not ("\t" in it and "\n" in it) for it in cells))
+
+
+def _find_delimiter(head: list[str], source: str, hints: Hints) -> str:
+    """The one that cuts most lines into equally many cells, with numbers among them."""
+    scores: dict[str, tuple[bool, int, bool, float]] = {}
+    for delimiter in _DELIMITERS:
+        rows = [row.cells for row in _dialect(delimiter, head).split(head, 0, None)]
+        typical = typical_rows(rows)
+        cells = list(chain.from_iterable(typical))
+        share = sum(map(is_number, cells)) / max(len(cells), 1)
+        is_table = share > 0 or 2 * len(typical) > len(rows)
+        if delimiter == SPACES and not share:  # without numbers, spaces may well be prose
+            is_table = len(typical) == len(rows)
+        if is_table and len(cells) > len(typical):
+            scores[delimiter] = (share > 0, len(typical), delimiter not in ", ", share)
+    one_column = "\t" if source.lower().endswith(".tsv") else ","
+    best = max(scores, key=scores.__getitem__, default=one_column)
+    if best == "," and _is_one_column_of_fractions(head, source, hints):
+        return ";"
+    return best
+
+
+def _is_one_column_of_fractions(head: list[str], source: str, hints: Hints) -> bool:
+    data = list(dropwhile(lambda line: not is_number(line.strip()), head))
+    if not any("," in line for line in data) or not all(is_number(it.strip()) for it in data):
+        return False
+    above = head[: len(head) - len(data)]
+    if hints.decimal is None and above and "," not in above[-1]:
+        raise KnnPraatError(
+            f"{source} could have one column with decimal commas, or two columns. "
+            "Say which with --decimal comma or --delimiter comma."
+        )
+    return hints.decimal == ","
+
+
+def _split_spaced(line: str) -> list[str]:
+    cells = _SPACED_CELL.findall(line)
+    return [bare or quoted[1:-1].replace('""', '"') for quoted, bare in cells]
+
+
+def _is_formula(cell: str) -> bool:
+    """Whether a spreadsheet would compute it, once any apostrophes before it are off."""
+    match = _FORMULA.match(cell)
+    return match is not None and not is_number(match[1])
+
+
+def write_delimited(path: Path, columns: Sequence[Column], delimiter: str) -> None:
+    rows = text_rows(columns)
+    if delimiter == ",":
+        rows = (["'" + cell if _is_formula(cell) else cell for cell in row] for row in rows)
+    # Excel needs the byte-order mark to see that a .csv file with IPA in it is UTF-8.
+    marked = delimiter == "," and not all(column.is_ascii for column in columns)
+    encoding = "utf-8-sig" if marked else "utf-8"
+    with path.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+        for row in rows:
+            file.write(delimiter.join([_quoted(cell, delimiter) for cell in row]) + "\n")
+
+
+def _quoted(cell: str, delimiter: str) -> str:
+    # A spreadsheet that expects semicolons would otherwise start a cell, or a formula, after one.
+    special = '"\n\r\t' if delimiter == "\t" else '"\n\r\t,;'
+    return '"' + cell.replace('"', '""') + '"' if any(map(cell.__contains__, special)) else cell

@@ -1,0 +1,187 @@
+"""Objects as the columns of a table."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import singledispatch
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.sheet import distinct
+from knnpraat.objects import (
+    KNN,
+    NO_LABEL,
+    Categories,
+    FeatureWeights,
+    Matrix,
+    PatternList,
+    PraatObject,
+    Strings,
+    Table,
+    TableOfReal,
+)
+from knnpraat.wording import counted, listed, number_text
+
+ROW_NAMES = ""  # their heading, as R writes it
+
+
+class Column(NamedTuple):
+    heading: str
+    cells: list[str] | Floats
+    numeric: bool = False  # to a spreadsheet
+
+    @property
+    def words(self) -> list[str]:
+        """The heading, and the cells if they are text."""
+        return [self.heading, *self.cells] if isinstance(self.cells, list) else [self.heading]
+
+    @property
+    def is_ascii(self) -> bool:
+        return all(map(str.isascii, self.words))
+
+    def texts(self) -> Iterator[str]:
+        if isinstance(self.cells, list):
+            return iter(self.cells)
+        return (number_text(value) if math.isfinite(value) else "" for value in self.cells)
+
+
+def feature_heading(number: int) -> str:
+    """For a feature without a name. A bare number would make the header look like data."""
+    return f"feature {number}"
+
+
+def text_rows(columns: Sequence[Column]) -> Iterator[Sequence[str]]:
+    """The header and the rows. None is left empty, as readers would pass over it."""
+    yield [column.heading for column in columns]
+    for row in zip(*(column.texts() for column in columns), strict=True):
+        yield row if any(row) else [NO_LABEL] * len(row)
+
+
+def side_by_side(objects: Sequence[tuple[str, PraatObject]]) -> list[Column]:
+    tables = [_columns(item, name) for name, item in objects]
+    _require_equal_lengths(objects, tables)
+    columns: list[Column] = []
+    for (name, _), table in zip(objects, tables, strict=True):
+        earlier = {column.heading: column for column in columns}
+        for column in table:
+            if column.heading not in earlier:
+                columns.append(column)
+            elif not _same_text(column, earlier[column.heading]):
+                columns.append(column._replace(heading=f"{column.heading}_{name}".lstrip("_")))
+    classes = [set(it.labels) - {"", NO_LABEL} for _, it in objects if isinstance(it, Categories)]
+    headings = distinct(column.heading for column in columns)
+    return [
+        Column(heading, column.cells, column.numeric and not _holds_labels(column, classes))
+        for heading, column in zip(headings, columns, strict=True)
+    ]
+
+
+def _require_equal_lengths(
+    objects: Sequence[tuple[str, PraatObject]], tables: list[list[Column]]
+) -> None:
+    for (name, item), table in zip(objects, tables, strict=True):
+        if not table:
+            raise KnnPraatError(f"{item.type_name} {name} is empty, so it makes no table.")
+    lengths = [len(table[0].cells) for table in tables]
+    if len(set(lengths)) > 1:
+        sizes = (
+            f"{item.type_name} {name} has {counted(length, 'row')}"
+            for (name, item), length in zip(objects, lengths, strict=True)
+        )
+        raise KnnPraatError(
+            f"Objects side by side need equally many rows, but {listed(sizes)}. "
+            "Save them to separate files."
+        )
+
+
+def _same_text(one: Column, other: Column) -> bool:
+    return isinstance(one.cells, list) and one.words == other.words
+
+
+def _holds_labels(column: Column, classes: list[set[str]]) -> bool:
+    """The true labels must be text like the answers beside them, or no formula finds them equal."""
+    cells = column.cells
+    return isinstance(cells, list) and any(labels and labels <= set(cells) for labels in classes)
+
+
+def _users_column(heading: str, cells: list[str]) -> Column:
+    """Numeric only if that changes no cell: `007` is text."""
+    try:
+        numeric = all(number_text(float(cell)) == cell for cell in set(cells) - {""})
+    except ValueError:
+        numeric = False
+    return Column(heading, cells, numeric)
+
+
+def _numbers(headings: Sequence[str], values: Floats) -> list[Column]:
+    return [
+        Column(heading or f"column {place + 1}", values[:, place], numeric=True)
+        for place, heading in enumerate(headings)
+    ]
+
+
+@singledispatch
+def _columns(item: PraatObject, name: str) -> list[Column]:
+    raise KnnPraatError(f"{item.type_name} {name} cannot be saved as a table.")
+
+
+@_columns.register
+def _(item: PatternList, name: str) -> list[Column]:
+    places = {heading: place for place, heading in enumerate(item.table_order)}
+    named = [(key, _users_column(key, cells)) for key, cells in item.other_columns.items()]
+    for place, key in enumerate(item.feature_names):
+        heading = key if item.columns else feature_heading(place + 1)
+        if key in item.levels:
+            named.append((key, Column(heading, item.words(place))))
+        else:
+            named.append((key, Column(heading, item.values[:, place], numeric=True)))
+    named.sort(key=lambda pair: places.get(pair[0], len(places)))
+    columns = [column for _, column in named]
+    if item.groups and item.groups not in item.other_columns.values():
+        columns.append(Column("group", item.groups))
+    return [Column(ROW_NAMES, item.row_names), *columns] if item.row_names else columns
+
+
+@_columns.register
+def _(item: Categories, name: str) -> list[Column]:
+    return [Column(item.column or name, item.labels)]
+
+
+@_columns.register
+def _(item: KNN, name: str) -> list[Column]:
+    kept = item.take(np.flatnonzero(item.kept))
+    return [*_columns(kept.patterns, name), Column("label", kept.labels)] if kept.patterns else []
+
+
+@_columns.register
+def _(item: FeatureWeights, name: str) -> list[Column]:
+    features = item.columns or [feature_heading(place + 1) for place in range(len(item))]
+    return [Column("feature", features), Column("weight", item.weights, numeric=True)]
+
+
+@_columns.register
+def _(item: Strings, name: str) -> list[Column]:
+    return [Column(name, item.strings)]
+
+
+@_columns.register
+def _(item: Table, name: str) -> list[Column]:
+    return [
+        _users_column(heading, [row[place] for row in item.rows])
+        for place, heading in enumerate(item.columns)
+    ]
+
+
+@_columns.register
+def _(item: TableOfReal, name: str) -> list[Column]:
+    columns = _numbers(item.column_labels, item.values)
+    return [Column(ROW_NAMES, item.row_labels), *columns] if any(item.row_labels) else columns
+
+
+@_columns.register
+def _(item: Matrix, name: str) -> list[Column]:
+    return _numbers([""] * item.values.shape[1], item.values)

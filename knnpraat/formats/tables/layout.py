@@ -1,0 +1,192 @@
+"""Where a table starts among a file's first rows, and whether it has a header."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.numbers import MISSING, is_number, is_word, mostly_numbers
+from knnpraat.formats.tables.sheet import Hints, Layout, Row, folded
+
+# With fewer rows than this, it means nothing that the first one differs from the others.
+_ENOUGH_TO_COMPARE = 10
+
+
+def typical_rows(rows: Sequence[list[str]]) -> list[list[str]]:
+    """The rows of the commonest length. Those with numbers decide, as prose seldom has any."""
+    deciding = [cells for cells in rows if any(map(is_number, cells))] or rows
+    lengths = Counter(map(len, reversed(deciding)))
+    length = max(lengths, key=lengths.__getitem__, default=0)
+    return [cells for cells in rows if len(cells) == length]
+
+
+def find_layout(
+    rows: list[Row], source: str, hints: Hints, *, spaced: bool = False, quoted: bool = False
+) -> Layout:
+    """`spaced`: spaces part the cells, so prose has cells too. `quoted`: as R quotes its text."""
+    if not rows:
+        after = f" after line {hints.skip}" if hints.skip else ""
+        raise KnnPraatError(f"{source} is empty{after}; expected a table.")
+    survey = _Survey(rows, source, hints, spaced)
+    start = 0 if hints.skip is not None else survey.start()
+    first, rest = rows[start], rows[start + 1 :]
+    if not (survey.is_header(first, rest) if hints.header is None else hints.header):
+        return Layout(None, survey.width_of(rows[start:]), rows[start:], start)
+    headings = first.cells[: _extent(first.cells)]
+    width = survey.width_of(rest) if rest else 0
+    if len(first.cells) == width - 1 and _starts_with_row_names(rest, quoted):
+        headings = ["", *headings]
+    elif len(first.cells) < width:
+        raise KnnPraatError(
+            f"{source}, line {first.line}: the header has {len(first.cells)} names, but line "
+            f"{next(row.line for row in rest if len(row.cells) >= width)} has {width} cells. "
+            "Mend the file, or say how it is laid out with --delimiter or --skip."
+        )
+    headings += [""] * (width - len(headings))
+    return Layout(headings, len(headings), rest, start)
+
+
+class _Survey:
+    """What the rows of data are like, and so which rows are something else."""
+
+    def __init__(self, rows: list[Row], source: str, hints: Hints, spaced: bool) -> None:
+        self.rows, self.source, self.spaced = rows, source, spaced
+        self.headerless = hints.header is False
+        self.wanted = set(map(folded, hints.names))
+        typical = typical_rows([row.cells for row in rows])
+        self.length = len(typical[0])
+        self.width = max(map(_extent, typical))
+        self.columns = list(zip(*typical, strict=True))[: self.width]
+        # Titles and headers are in the first half, where they could outvote a short table.
+        later = len(typical) // 2
+        self.numeric = [mostly_numbers(it) or mostly_numbers(it[later:]) for it in self.columns]
+
+    def width_of(self, rows: list[Row]) -> int:
+        """Without the columns that trailing separators make."""
+        extents = (_extent(cells) for _, cells in rows if len(cells) == self.length)
+        return max(extents, default=self.width)
+
+    def start(self) -> int:
+        """The place of the header, or else of the first row of data."""
+        places = range(len(self.rows))
+        data = next((at for at in places if self._is_data(self.rows[at].cells)), None)
+        if data is None:
+            return next((at for at in places if self._spans(self.rows[at].cells)), 0)
+        if self._names_wanted(self.rows[data].cells):
+            return data
+        headers = [at for at in range(data) if self._is_heading(self.rows[at].cells)]
+        if headers and not self.headerless:
+            return self._only_header(headers)
+        # A row that is ragged or has gaps must not pass for a title.
+        while data and self._belongs(self.rows[data - 1].cells):
+            data -= 1
+        return data
+
+    def is_header(self, first: Row, rest: list[Row]) -> bool:
+        cells = first.cells
+        if self._names_wanted(cells):
+            return True
+        if not any(self.numeric):
+            return 2 * self._recurring(cells) < len(cells) or not rest
+        numbers, words = self._tally(cells)
+        if words > numbers:
+            return True
+        if not numbers and len(cells) != self.length:
+            return True
+        return bool(rest) and not words and self._is_header_of_numbers(first, rest)
+
+    def _only_header(self, headers: list[int]) -> int:
+        named = [at for at in headers if self._names_wanted(self.rows[at].cells)]
+        *earlier, last = named or headers
+        if earlier and self.rows[earlier[-1]].line + 1 == self.rows[last].line:
+            line = self.rows[last].line
+            raise KnnPraatError(
+                f"{self.source}: line {line - 1} and line {line} could both be the header. Say "
+                f"which with --skip {line - 2} or --skip {line - 1}; all below it must be data."
+            )
+        return last
+
+    def _is_header_of_numbers(self, first: Row, rest: list[Row]) -> bool:
+        """Such as 1 2 3, or times: 20 50 80."""
+        cells = first.cells[: self.width]
+        whole = {at: int(cell) for at, cell in enumerate(cells) if _is_whole(cell)}
+        steps = {after - before for before, after in pairwise(whole.values())}
+        if len(whole) < max(2, self._tally(cells)[0]) or min(steps) <= 0:
+            return False
+        below = [row.cells for row in rest if len(row.cells) >= self.width]
+        counts = steps == {1} and min(whole.values()) <= 1 and len(whole) >= len(cells) - 1
+        if counts and below and any(all(is_word(it[at]) for it in below) for at in whole):
+            return True
+        lone_word = any(map(is_word, cells)) and not self._recurring(cells)
+        regular = lone_word or (len(steps) == 1 and len(whole) > 2)
+        if regular and all(_stands_apart(whole[at], [it[at] for it in below]) for at in whole):
+            raise KnnPraatError(
+                f"{self.source}, line {first.line}: this could be a header of numbers or a row "
+                "of data. Say which with --header or --no-header."
+            )
+        return False
+
+    def _tally(self, cells: list[str]) -> tuple[int, int]:
+        """How many numbers and how many words the row has in the numeric columns."""
+        if len(cells) == self.width - 1:  # R leaves out the heading of its row names
+            cells = ["", *cells]
+        held = [cell for cell, numeric in zip(cells, self.numeric, strict=False) if numeric]
+        return sum(map(is_number, held)), sum(map(is_word, held))
+
+    def _recurring(self, cells: list[str]) -> int:
+        """How many of the row's words are found again in their columns, as labels are."""
+        pairs = zip(cells, self.columns, strict=False)
+        return sum(is_word(cell) and column.count(cell) > 1 for cell, column in pairs)
+
+    def _names_wanted(self, cells: list[str]) -> bool:
+        return not self.headerless and any(folded(cell) in self.wanted for cell in cells)
+
+    def _spans(self, cells: list[str], lacking: int = 0) -> bool:
+        """Whether it is as wide as the table, and more than a title that separators pad out."""
+        filled = sum(map(bool, cells)) + (not cells[0])
+        fits = len(cells) >= self.width - lacking and _extent(cells) <= self.length
+        return fits and 2 * filled > self.width
+
+    def _is_data(self, cells: list[str]) -> bool:
+        numbers, words = self._tally(cells)
+        return self._spans(cells) and numbers >= max(words, 1)
+
+    def _is_heading(self, cells: list[str]) -> bool:
+        if self._names_wanted(cells) and not self.spaced and any(cells[1:]):
+            return True
+        numbers, words = self._tally(cells)
+        return self._spans(cells, lacking=1) and words > numbers
+
+    def _belongs(self, cells: list[str]) -> bool:
+        filled = [cell for cell in cells if cell]
+        if self._recurring(cells) or 2 * sum(map(is_word, filled)) < len(filled):
+            return True
+        if self.spaced:
+            return self._spans(cells) or len(filled) == 2 * sum(map(is_number, filled))
+        return len(filled) > 1 and (2 * len(filled) > self.width or any(map(is_number, filled)))
+
+
+def _extent(cells: list[str]) -> int:
+    """The number of cells up to the last that holds anything."""
+    return next((count for count in range(len(cells), 0, -1) if cells[count - 1]), 0)
+
+
+def _is_whole(cell: str) -> bool:
+    return cell.isascii() and cell.isdigit() and len(cell) < 16
+
+
+def _stands_apart(number: int, column: list[str]) -> bool:
+    known = [cell for cell in column if cell not in MISSING]
+    if len(known) < _ENOUGH_TO_COMPARE:
+        return False
+    whole = [int(cell) for cell in known if _is_whole(cell)]
+    return 2 * len(whole) < len(known) or not min(whole) <= number <= max(whole)
+
+
+def _starts_with_row_names(rows: list[Row], quoted: bool) -> bool:
+    """They all differ and, unlike measurements, are quoted, or words, or counting up."""
+    names = [row.cells[0] for row in rows]
+    counting = all(map(_is_whole, names)) and names == sorted(names, key=int) and int(names[0]) < 2
+    return len(set(names)) == len(names) and (quoted or counting or not mostly_numbers(names))

@@ -1,0 +1,97 @@
+"""Which cells are numbers, and what their commas and points mean."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+
+_SPELLINGS = ["?", "--undefined--", "NA", "NaN", "None", "NULL", "N/A", "#N/A", "<NA>"]
+MISSING = frozenset(["", *_SPELLINGS, *map(str.lower, _SPELLINGS), *map(str.upper, _SPELLINGS)])
+
+_EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
+_SIGN = "[-+−–]?"
+_LEAD = "[1-9][0-9]{0,2}"
+_SPACERS = " \u00a0\u2009\u202f'’"
+_AS_PYTHON = {ord("−"): "-", ord("–"): "-"} | dict.fromkeys(map(ord, _SPACERS))
+_WITHOUT_PLAIN = dict.fromkeys(b"0123456789+-eE.")
+_INFINITY = re.compile(rf"{_SIGN}(?:inf|infinity|∞)", re.IGNORECASE)
+# A thousand and more to some, a little over one to others.
+_DOUBTFUL = re.compile(rf"{_SIGN}{_LEAD}[.,][0-9]{{3}}")
+
+
+class Notation:
+    """A way to write numbers: the decimal mark, and the other one between thousands."""
+
+    def __init__(self, mark: str, other: str) -> None:
+        self.mark = mark
+        whole = rf"(?:[0-9]+|{_LEAD}(?:[{_SPACERS}][0-9]{{3}})+|{_LEAD}(?:[{other}][0-9]{{3}})+)"
+        number = rf"{_SIGN}(?:{whole}(?:[{mark}][0-9]*)?|[{mark}][0-9]+){_EXPONENT}"
+        self.fits = re.compile(number).fullmatch
+        self._as_python = _AS_PYTHON | {ord(other): None, ord(mark): "."}
+
+    def value(self, cell: str, trusted: bool) -> float | None:
+        """Unless the user chose this notation, a lone mark is never taken for thousands."""
+        if not self.fits(cell):
+            return None
+        if not trusted and self.mark not in cell and _DOUBTFUL.fullmatch(cell):
+            return None
+        return float(cell.translate(self._as_python))
+
+
+POINT, COMMA = Notation(".", ","), Notation(",", ".")
+NOTATIONS = {".": POINT, ",": COMMA}
+
+
+def is_number(cell: str) -> bool:
+    """In any notation."""
+    return bool(POINT.fits(cell) or COMMA.fits(cell) or _INFINITY.fullmatch(cell))
+
+
+def is_word(cell: str) -> bool:
+    return cell not in MISSING and not is_number(cell)
+
+
+def mostly_numbers(cells: Sequence[str]) -> bool:
+    """Whether at least half of the cells that hold anything hold a number."""
+    known = [cell for cell in cells if cell not in MISSING]
+    return bool(known) and 2 * sum(map(is_number, known)) >= len(known)
+
+
+def evident_marks(cells: Sequence[str]) -> list[str]:
+    """The decimal mark of each cell that can be read in one way only."""
+    return [
+        POINT.mark if POINT.fits(cell) else COMMA.mark
+        for cell in cells
+        if bool(POINT.fits(cell)) != bool(COMMA.fits(cell))
+    ]
+
+
+def doubtful(cells: Sequence[str]) -> list[str]:
+    return list(filter(_DOUBTFUL.fullmatch, cells))
+
+
+class Numbers(NamedTuple):
+    values: Floats  # NaN where a cell is missing or unreadable
+    unreadable: list[int]
+
+
+def parse(
+    cells: Sequence[str], notation: Notation, trusted: bool, missing: Collection[str]
+) -> Numbers:
+    gaps = dict.fromkeys([*MISSING, *missing], "")
+    cells = list(map(gaps.get, cells, cells))
+    # Python's float reads more than tables mean (1_000, inf), so it gets plain digits only.
+    if notation is POINT and not "".join(cells).translate(_WITHOUT_PLAIN):
+        with suppress(ValueError):
+            return Numbers(np.array([float(cell or "nan") for cell in cells]), [])
+    known = {cell: notation.value(cell, trusted) for cell in set(cells)} | {"": math.nan}
+    values = list(map(known.__getitem__, cells))
+    unreadable = [row for row, value in enumerate(values) if value is None]
+    return Numbers(np.array(values, dtype=np.float64), unreadable)
