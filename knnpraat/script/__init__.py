@@ -1,0 +1,1 @@
+"""An interpreter of Praat's scripting language. `runner` is the way in."""

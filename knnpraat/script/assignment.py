@@ -1,0 +1,117 @@
+"""The statements that give a variable a value: `=`, `+=` and its kin, `~`, and file redirects."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from knnpraat.errors import KnnPraatError
+from knnpraat.script import calls
+from knnpraat.script.evaluation import array_position, compiled, compiled_list, element_name
+from knnpraat.script.formula import ScriptFormula
+from knnpraat.script.functions.files import read_file, write_file
+from knnpraat.script.state import Expression, State, Statement
+from knnpraat.script.syntax import CONSTANTS, VARIABLE, Element, Name, Operation, parse
+from knnpraat.script.values import Kind, kind_named, require
+
+_TARGET = re.compile(rf"({VARIABLE})\s*")
+_SIGN = re.compile(r"\s*([-+*/]?=|~|>>|[<>])\s*")
+_IN_BRACKETS = re.compile(r'"[^"]*"|[][]')
+# A capital starts a command, unless an underscore makes the word an object: `Table_vowels`.
+_COMMAND = re.compile(r"((?:no(?:check|progress|warn)\s+)*)(?=[A-Z][^\W_]*+(?!_))")
+
+_Store = Callable[[State, Any], None]
+
+
+def assignment(text: str) -> Statement | None:
+    """None if the line is of another kind."""
+    target = _TARGET.match(text)
+    end = _end_of_indexes(text, target.end()) if target else 0
+    if not target or not (found := _SIGN.match(text, end)):
+        return None
+    name, sign, rest = target[1], found[1], text[found.end() :]
+    node = parse(text[:end])
+    if name in CONSTANTS or not isinstance(node, Name | Element):
+        raise KnnPraatError(f'"{name}" has a meaning of its own. Give the variable another name.')
+    if sign == "~":
+        return lambda state: _fill(name, rest, state)
+    kind = kind_named(name.rstrip("#") if isinstance(node, Element) else name)
+    store = _store(node, kind)
+    if sign in ("<", ">", ">>"):
+        return _redirect(compiled(node), store, sign, rest.strip())
+    if sign != "=":
+        value = compiled(Operation(sign[0], [node, parse(rest)]))
+    elif command := _COMMAND.match(rest):
+        value = _from_command(rest[command.end() :], kind, lenient="nocheck" in command[1])
+    else:
+        value = compiled(parse(rest))
+    return lambda state: store(state, value(state))
+
+
+def _end_of_indexes(text: str, start: int) -> int:
+    depth = 0
+    if text.startswith("[", start):
+        for found in _IN_BRACKETS.finditer(text, start):
+            depth += {"[": 1, "]": -1}.get(found[0], 0)
+            if depth == 0:
+                return found.end()
+    return start
+
+
+def _store(node: Name | Element, kind: Kind) -> _Store:
+    name, what = node.name, f"The value for {node.name}"
+    plain = {Kind.NUMBER: float, Kind.STRING: str}.get(kind)
+
+    def in_variable(state: State, value: Any) -> None:
+        if type(value) is not plain:
+            value = require(kind, value, what).copy()
+        state.variables[state.full_name(name)] = value
+
+    if isinstance(node, Name):
+        return in_variable
+    indexes, full_name = compiled_list(node.indexes), element_name(node)
+
+    def in_array(state: State, value: Any) -> None:
+        array = state.read(name)
+        array[array_position(name, array, indexes(state))] = require(kind, value, what)
+
+    def in_indexed(state: State, value: Any) -> None:
+        state.variables[state.full_name(full_name(state))] = require(kind, value, what)
+
+    return in_array if name.endswith("#") else in_indexed
+
+
+def _from_command(text: str, kind: Kind, lenient: bool) -> Expression:
+    call = calls.command_call(text)
+
+    def value(state: State) -> Any:
+        try:
+            return calls.result(call(state), kind, state)
+        except KnnPraatError:
+            if not lenient:
+                raise
+            return "" if kind is Kind.STRING else math.nan
+
+    return value
+
+
+def _redirect(value: Expression, store: _Store, sign: str, file: str) -> Statement:
+    if sign == "<":
+        return lambda state: store(state, read_file(state, file))
+    what = f'What "{sign}" writes to a file'
+    mode = "a" if sign == ">>" else "w"
+    return lambda state: write_file(state, file, require(Kind.STRING, value(state), what), mode)
+
+
+def _fill(name: str, text: str, state: State) -> None:
+    array = state.read(name)
+    if not isinstance(array, np.ndarray):
+        raise KnnPraatError(f'"~" fills a vector or a matrix, and {name} is neither.')
+    formula, grid = ScriptFormula(text, state), np.atleast_2d(array)
+    for row, column in np.ndindex(grid.shape):
+        value = formula(array, row + 1, column + 1)
+        grid[row, column] = require(Kind.NUMBER, value, f"An element of {name}")

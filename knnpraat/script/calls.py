@@ -1,0 +1,144 @@
+"""Calling a command by its title, on the selection."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from knnpraat.commands.declaration import EMULATE_PRAAT, Command
+from knnpraat.commands.praat.columns import leading_number
+from knnpraat.commands.registry import script_commands, title_key
+from knnpraat.commands.results import Report
+from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.objects import PraatObject
+from knnpraat.script.arguments import settings_given
+from knnpraat.script.evaluation import compiled_list
+from knnpraat.script.pictures import only_shows
+from knnpraat.script.state import State
+from knnpraat.script.syntax import parse_arguments
+from knnpraat.script.values import Kind, Value, as_value
+from knnpraat.workspace.entry import Entry
+from knnpraat.workspace.matching import choose, misfit
+from knnpraat.workspace.objects import Outcome
+
+_TITLE = re.compile(r"(.*?)(\.\.\.|(?=:)|;|$)", re.DOTALL)
+_LIST_COMMANDS = ("Rename", "Copy", "Remove")
+
+
+@dataclass(eq=False)
+class FFNet(PraatObject):
+    """The network of the iris example. Scripts only select and remove it, so it is just a name."""
+
+
+class Request(NamedTuple):
+    title: str
+    arguments: list[Any] | str  # values, or for an old-style call the text after the dots
+
+
+def command_call(text: str) -> Callable[[State], Outcome]:
+    """Compile `Title: a, b`, `Title... a b` or `Title`."""
+    found = _TITLE.match(text)
+    assert found
+    title, rest = found[1].strip(), text[found.end() :]
+    if found[2] == "..." and not rest.startswith(":"):
+        return lambda state: perform(Request(title, rest), state)
+    arguments = compiled_list([] if found[2] == ";" else parse_arguments(rest))
+    return lambda state: perform(Request(title, arguments(state)), state)
+
+
+def perform(request: Request, state: State) -> Outcome:
+    key = title_key(request.title)
+    titled = script_commands().get(key, [])
+    if command := choose(titled, state.workspace.selection):
+        return _apply(command, settings_given(command, request.arguments, state), state)
+    if key.capitalize() in _LIST_COMMANDS:
+        return _on_the_list(key.capitalize(), request.arguments, state)
+    if only_shows(key):
+        state.session.skipped[request.title] = None
+        return Outcome([], [])
+    return _perform_elsewhere(request, titled, state)
+
+
+def _perform_elsewhere(request: Request, titled: list[Command], state: State) -> Outcome:
+    """Every call that no command of ours takes ends here, whether for its title or its objects."""
+    if titled:
+        raise misfit(titled, state.workspace.selection, f'"{request.title}"')
+    known = [title for each in script_commands().values() for it in each for title in it.titles]
+    hint = suggestion(request.title, [*known, *_LIST_COMMANDS])
+    raise KnnPraatError(f'Unknown command "{request.title}".{hint}')
+
+
+def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
+    session, workspace = state.session, state.workspace
+    if "seed" in command.settings and "seed" not in given:
+        given["seed"] = session.chance.fresh_seed()
+    if command.emulates and session.emulate_praat:
+        given[EMULATE_PRAAT.name] = True
+    extras = _iris_network(command, given, state) if command.title == "Create iris example" else []
+    outcome = workspace.apply(command, workspace.selection, given, session.context)
+    for entry in outcome.created:
+        entry.name = _praat_name(entry.name)
+    if extras:
+        workspace.select(extras + outcome.created)
+    if not command.alters_workspace:  # so a file among its settings is one that it wrote
+        session.written.update(it.resolve() for it in given.values() if isinstance(it, Path))
+    return outcome
+
+
+def _iris_network(command: Command, given: Mapping[str, Any], state: State) -> list[Entry]:
+    hidden = filter(None, command.complete([], given).values())
+    return [state.workspace.add(FFNet(), "-".join(map(str, [4, *hidden, 3])))]
+
+
+def _praat_name(name: str) -> str:
+    if name.isalnum():
+        return name
+    from knnpraat.formats.praat import praat_name
+
+    return praat_name(name)
+
+
+def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcome:
+    workspace, selection = state.workspace, state.workspace.selection
+    if not selection:
+        raise KnnPraatError(f'"{title}" needs an object, but nothing is selected.')
+    if title == "Remove":
+        if arguments:
+            raise KnnPraatError('"Remove" takes no arguments: it removes what is selected.')
+        workspace.remove(selection)
+        return Outcome([], [])
+    names = [arguments.strip()] if isinstance(arguments, str) else arguments
+    if len(names) != 1 or not isinstance(names[0], str):
+        raise KnnPraatError(f'"{title}" takes one argument: the new name, as a string.')
+    if title == "Copy":
+        workspace.select([workspace.copy(entry, _praat_name(names[0])) for entry in selection])
+        return Outcome(workspace.selection, [])
+    if len(selection) > 1:
+        raise KnnPraatError(f'"Rename" needs one object, but {len(selection)} are selected.')
+    workspace.rename(selection[0], _praat_name(names[0]))
+    return Outcome([], [])
+
+
+def show(outcome: Outcome, state: State) -> None:
+    for report in outcome.reports:
+        state.session.output(_text(report) + "\n")
+
+
+def result(outcome: Outcome, kind: Kind, state: State) -> Value:
+    """What a variable of this kind gets from a command."""
+    if kind is Kind.STRING:
+        return "\n".join(map(_text, outcome.reports))
+    if outcome.reports and not outcome.created:
+        value = as_value(outcome.reports[0].value)
+        return leading_number(value) if isinstance(value, str) else value
+    ids = [entry.id for entry in state.workspace.selection]
+    return as_value(ids if kind is Kind.VECTOR else ids[-1] if ids else math.nan)
+
+
+def _text(report: Report) -> str:
+    grids = (part for grid in report.grids for part in (grid.title, grid.text()))
+    return "\n".join(filter(None, [report.text, *grids]))

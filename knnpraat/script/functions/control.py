@@ -1,0 +1,57 @@
+"""The script itself, other scripts, and the system around them."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import Any, NoReturn
+
+from knnpraat.errors import KnnPraatError
+from knnpraat.script.functions.signature import Builtin
+from knnpraat.script.state import Exit, State
+from knnpraat.script.values import text_of
+
+
+def _exit(*values: Any) -> NoReturn:
+    message = "".join(map(text_of, values)).strip()
+    raise KnnPraatError(message) if message else Exit
+
+
+def _run_script(state: State, name: str, *arguments: Any) -> bool:
+    state.session.run_file(state.session, state.path(name), arguments)
+    return True
+
+
+def _stopwatch(state: State) -> float:
+    started, state.session.stopwatch = state.session.stopwatch, time.perf_counter()
+    return state.session.stopwatch - started
+
+
+def _system(checked: bool) -> Builtin:
+    def run(state: State, *values: Any) -> bool:
+        import subprocess
+
+        if not state.session.allow_system:
+            raise KnnPraatError(
+                "This script wants to run a system command. If you trust it, add --allow-system."
+            )
+        line = "".join(map(text_of, values)).replace("\0", "")
+        done = subprocess.run(line, shell=True, cwd=state.folder, stdout=subprocess.PIPE)
+        state.session.output(done.stdout.decode("utf-8", "replace"))
+        if checked and done.returncode:
+            raise KnnPraatError(f"The system command ended with status {done.returncode}.")
+        return True
+
+    return Builtin("state any any*", run)
+
+
+FUNCTIONS = {
+    "exitScript": Builtin("any*", _exit),
+    "runScript": Builtin("state string any*", _run_script),
+    "pauseScript": Builtin("any*", lambda *message: True),  # nobody is there to click Continue
+    "variableExists": Builtin("state string", lambda state, name: state.has(name)),
+    "stopwatch": Builtin("state", _stopwatch),
+    "environment$": Builtin("string", lambda name: os.environ.get(name, "")),
+    "runSystem": _system(checked=True),
+    "runSystem_nocheck": _system(checked=False),
+}

@@ -1,0 +1,74 @@
+"""The Info window, which is standard output here, and text files."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from knnpraat.commands.praat.columns import leading_number
+from knnpraat.script.functions.signature import Builtin
+from knnpraat.script.source import read_text
+from knnpraat.script.state import State
+from knnpraat.script.values import text_of
+
+
+def read_file(state: State, name: str) -> str:
+    return read_text(state.path(name))
+
+
+def write_file(state: State, name: str, text: str, mode: str) -> bool:
+    path = state.path(name)
+    state.session.require_writable(path)
+    with path.open(mode, encoding="utf-8", errors="replace", newline="") as file:
+        file.write(text)
+    state.session.written.add(path.resolve())
+    return True
+
+
+def _to_info(ending: str) -> Builtin:
+    def write(state: State, *values: Any) -> bool:
+        state.session.output("".join(map(text_of, values)) + ending)
+        return True
+
+    return Builtin("state any*", write)
+
+
+def _to_file(mode: str, ending: str) -> Builtin:
+    def write(state: State, name: str, *values: Any) -> bool:
+        return write_file(state, name, "".join(map(text_of, values)) + ending, mode)
+
+    return Builtin("state string any*", write)
+
+
+def _delete(state: State, name: str) -> bool:
+    path = state.path(name)
+    state.session.require_writable(path)
+    if not path.is_dir():
+        path.unlink(missing_ok=True)
+    elif name and not any(path.iterdir()):
+        path.rmdir()
+    return True
+
+
+def _create_folder(state: State, name: str) -> bool:
+    state.path(name).mkdir(exist_ok=True)
+    return True
+
+
+FUNCTIONS = {
+    "writeInfo": _to_info(""),
+    "appendInfo": _to_info(""),
+    "writeInfoLine": _to_info("\n"),
+    "appendInfoLine": _to_info("\n"),
+    "writeFile": _to_file("w", ""),
+    "appendFile": _to_file("a", ""),
+    "writeFileLine": _to_file("w", "\n"),
+    "appendFileLine": _to_file("a", "\n"),
+    "readFile$": Builtin("state string", read_file),
+    "readFile": Builtin("state string", lambda *it: leading_number(read_file(*it))),
+    "readLinesFromFile$#": Builtin("state string", lambda *it: read_file(*it).splitlines()),
+    "fileReadable": Builtin("state string", lambda state, it: os.access(state.path(it), os.R_OK)),
+    "deleteFile": Builtin("state string", _delete),
+    "createDirectory": Builtin("state string", _create_folder),
+    "createFolder": Builtin("state string", _create_folder),
+}

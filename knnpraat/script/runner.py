@@ -1,0 +1,145 @@
+"""Running a script from its first line to its last."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from knnpraat.commands.context import PLAIN, Context
+from knnpraat.errors import KnnPraatError
+from knnpraat.script.blocks import Program
+from knnpraat.script.forms import fill_form
+from knnpraat.script.session import Chance, Session
+from knnpraat.script.source import ScriptError, lines_of, read_text
+from knnpraat.script.state import Exit, State, Statement
+from knnpraat.script.statements import statement
+from knnpraat.script.substitution import substituted
+from knnpraat.script.values import Value, as_value
+from knnpraat.wording import listed
+from knnpraat.workspace.objects import Workspace
+
+_DEEPEST_SCRIPT = 20
+_FAILURES = (KnnPraatError, OSError, RecursionError, MemoryError)
+
+
+class ScriptResult(NamedTuple):
+    variables: dict[str, Value]  # as they were at the end; a string's name has its `$`
+    files: frozenset[Path]  # those that it wrote and left, as resolved paths
+
+
+def run_script(
+    script: str | os.PathLike[str],
+    arguments: Sequence[Any] = (),
+    *,
+    text: str | None = None,
+    seed: int = 0,
+    emulate_praat: bool = False,
+    allow_system: bool = False,
+    output: Callable[[str], object] | None = None,
+    workspace: Workspace | None = None,
+    context: Context = PLAIN,
+) -> ScriptResult:
+    """Run a Praat script, with arguments for its form.
+
+    What it prints goes to `output`, or else to standard output. It starts from an empty object
+    list unless it is given a workspace. Given `text`, it runs that, and `script` is only its name.
+    """
+    session = Session(
+        workspace or Workspace(),
+        output or sys.stdout.write,
+        context._replace(note=cache(context.note)),  # each distinct note once
+        Chance(seed),
+        _run_file,
+        emulate_praat,
+        allow_system,
+    )
+    values = [as_value(os.fspath(it) if isinstance(it, Path) else it) for it in arguments]
+    variables = _run_file(session, Path(script), values, text)
+    if session.skipped:
+        titles = listed(f'"{title}"' for title in session.skipped)
+        context.note(f"Skipped what only draws or plays: {titles}.")
+    return ScriptResult(variables, frozenset(filter(Path.is_file, session.written)))
+
+
+def _run_file(
+    session: Session, file: Path, arguments: Sequence[Value] | str, text: str | None = None
+) -> dict[str, Value]:
+    if session.depth >= _DEEPEST_SCRIPT:
+        raise KnnPraatError(f"Scripts run each other more than {_DEEPEST_SCRIPT} deep.")
+    program = Program(lines_of(read_text(file) if text is None else text, file))
+    folder = file.parent.absolute()
+    state = State(session, program, folder, _predefined(folder))
+    fill_form(state, arguments)
+    session.depth += 1
+    try:
+        _run_lines(state)
+    except Exit:
+        pass
+    finally:
+        session.depth -= 1
+    return state.variables
+
+
+def _predefined(folder: Path) -> dict[str, Value]:
+    system = {"win32": "windows", "darwin": "macintosh"}.get(sys.platform, "unix")
+    return {
+        **{name: float(name == system) for name in ("windows", "macintosh", "unix")},
+        "newline$": "\n",
+        "tab$": "\t",
+        "praatVersion": 6109.0,
+        "praatVersion$": "6.1.09",
+        "defaultDirectory$": folder.as_posix(),
+        "shellDirectory$": Path.cwd().as_posix(),
+        "homeDirectory$": Path.home().as_posix(),
+        "temporaryDirectory$": Path(tempfile.gettempdir()).as_posix(),
+        "preferencesDirectory$": (Path.home() / ".praat-dir").as_posix(),
+    }
+
+
+def _run_lines(state: State) -> None:
+    lines = state.program.lines
+    steps = [_step(line.text) for line in lines]
+    while (place := state.next) < len(steps):
+        state.place, state.next = place, place + 1
+        try:
+            if state.expected_error is None:
+                steps[place](state)
+            else:
+                _run_expecting_error(steps[place], state)
+        except (BrokenPipeError, ScriptError):
+            raise
+        except _FAILURES as error:
+            raise ScriptError(lines[place], _cause(error)) from error
+
+
+def _step(text: str) -> Statement:
+    """A line is compiled only when it is reached: one that never runs may hold anything."""
+    if "'" in text:
+        return lambda state: statement(substituted(text, state).lstrip())(state)
+    return lambda state: statement(text)(state)
+
+
+def _run_expecting_error(step: Statement, state: State) -> None:
+    expected, state.expected_error = state.expected_error or "", None
+    try:
+        step(state)
+    except _FAILURES as error:
+        if expected not in (cause := _cause(error)):
+            raise KnnPraatError(f'Expected the error "{expected}", but got: {cause}') from error
+    else:
+        raise KnnPraatError(f'Expected the error "{expected}", but there was none.')
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, RecursionError):
+        return "This line is too long or nests too deeply. Split it up."
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this."
+    if isinstance(error, OSError):
+        return f"{error.filename or 'Input or output failed'}: {error.strerror}."
+    return str(error)

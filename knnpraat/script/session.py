@@ -1,0 +1,68 @@
+"""What a script shares with the scripts that it runs: objects, output, files and chance."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from knnpraat.commands.context import Context
+from knnpraat.errors import KnnPraatError
+from knnpraat.script.values import Value
+from knnpraat.workspace.objects import Workspace
+
+if TYPE_CHECKING:
+    from numpy.random import RandomState
+
+_SEEDS = 2**32
+
+
+class Chance:
+    """The one source of a run's random numbers."""
+
+    def __init__(self, seed: int) -> None:
+        self.restart(seed)
+
+    def restart(self, seed: int) -> None:
+        if not 0 <= seed < _SEEDS:
+            raise KnnPraatError(f"A seed must be from 0 to {_SEEDS - 1}, not {seed}.")
+        self._seed = seed
+        self._generator: RandomState | None = None
+
+    def generator(self) -> RandomState:
+        if self._generator is None:
+            self._generator = np.random.RandomState(self._seed)
+        return self._generator
+
+    def fresh_seed(self) -> int:
+        return int(self.generator().randint(_SEEDS, dtype=np.int64))
+
+    def checkpoint(self) -> int:
+        """A seed from which `restart` gives the very numbers that come next."""
+        if self._generator is not None:
+            self.restart(self.fresh_seed())
+        return self._seed
+
+
+@dataclass
+class Session:
+    workspace: Workspace
+    output: Callable[[str], object]
+    context: Context
+    chance: Chance
+    # Runs a script file with arguments; `runScript` reaches the runner through this.
+    run_file: Callable[[Session, Path, Sequence[Value] | str], object]
+    emulate_praat: bool = False
+    allow_system: bool = False
+    written: set[Path] = field(default_factory=set)
+    skipped: dict[str, None] = field(default_factory=dict)  # titles, in order of first use
+    depth: int = 0
+    stopwatch: float = field(default_factory=time.perf_counter)
+
+    def require_writable(self, path: Path) -> None:
+        if self.context.workspace and path.resolve() == self.context.workspace.resolve():
+            raise KnnPraatError(f"{path} is the workspace. Give the file another name.")

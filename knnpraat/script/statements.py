@@ -1,0 +1,134 @@
+"""From a line's text to the closure that carries it out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+
+from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.script import calls
+from knnpraat.script.arguments import split_words
+from knnpraat.script.assignment import assignment
+from knnpraat.script.evaluation import CACHED_TEXTS, compiled, expression, numeric
+from knnpraat.script.flow import FLOW, procedure_call
+from knnpraat.script.functions import builtin_names
+from knnpraat.script.functions.files import write_file
+from knnpraat.script.source import keyword_of
+from knnpraat.script.state import State, Statement
+from knnpraat.script.syntax import VARIABLE, Call, Constant, parse
+
+_FUNCTION_CALL = re.compile(rf"{VARIABLE}\s*[(:]|stopwatch\s*$")
+
+
+@lru_cache(CACHED_TEXTS)
+def statement(text: str) -> Statement:
+    keyword, rest = keyword_of(text)
+    if keyword in _BY_KEYWORD:
+        return _BY_KEYWORD[keyword](rest)
+    if not text or text[0] in "#;!":
+        return lambda state: None
+    if text[0] == "@":
+        return procedure_call(text[1:])
+    if text[0].isupper() or text[0].isdigit():
+        return _command(text)
+    if assign := assignment(text):
+        return assign
+    if _FUNCTION_CALL.match(text):
+        return expression(text)
+    word = text.split()[0][:40]
+    hint = suggestion(word, [*_BY_KEYWORD, *builtin_names()])
+    raise KnnPraatError(f'Unknown statement "{word}".{hint}')
+
+
+def _command(text: str) -> Statement:
+    if re.match(r"\w+[$#]*\s*=", text):
+        raise KnnPraatError("A variable's name must start with a lower-case letter.")
+    call = calls.command_call(text)
+    return lambda state: calls.show(call(state), state)
+
+
+def _with_text(function: str) -> Callable[[str], Statement]:
+    """An old statement that is a newer function with the rest of the line as its argument."""
+    return lambda text: compiled(Call(function, [Constant(text)]))
+
+
+def _selecting(function: str) -> Callable[[str], Statement]:
+    def compile_with(text: str) -> Statement:
+        text = text.strip()
+        if (function, text) == ("selectObject", "all"):
+            return lambda state: state.workspace.select(state.workspace.entries.values())
+        by_name = re.match(r"[A-Z][^\W_]*\s", text)
+        return compiled(Call(function, [Constant(text) if by_name else parse(text)]))
+
+    return compile_with
+
+
+def _first_word_and_rest(text: str) -> list[str]:
+    return [*split_words(text, 2), "", ""][:2]
+
+
+def _fileappend(text: str) -> Statement:
+    file, content = _first_word_and_rest(text)
+    return lambda state: write_file(state, file, content, "a")
+
+
+def _execute(text: str) -> Statement:
+    file, arguments = _first_word_and_rest(text)
+    return lambda state: state.session.run_file(state.session, state.path(file), arguments)
+
+
+def _assert(text: str) -> Statement:
+    value = numeric(parse(text), "An assertion")
+
+    def check(state: State) -> None:
+        if not abs(outcome := value(state)) > 0:
+            raise KnnPraatError(f"Assertion fails ({'false' if outcome == 0 else 'undefined'}).")
+
+    return check
+
+
+def _asserterror(text: str) -> Statement:
+    def expect(state: State) -> None:
+        state.expected_error = text.strip()
+
+    return expect
+
+
+def _nocheck(text: str) -> Statement:
+    def attempt(state: State) -> None:
+        with suppress(KnnPraatError, OSError):
+            statement(text.lstrip())(state)
+
+    return attempt
+
+
+def _unprefixed(text: str) -> Statement:
+    return statement(text.lstrip())
+
+
+_BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
+    **FLOW,
+    "echo": _with_text("writeInfoLine"),
+    "printline": _with_text("appendInfoLine"),
+    "print": _with_text("appendInfo"),
+    "printtab": lambda text: _with_text("appendInfo")("\t"),
+    "clearinfo": lambda text: _with_text("writeInfo")(""),
+    "fileappend": _fileappend,
+    "filedelete": lambda text: _with_text("deleteFile")(text.strip()),
+    "select": _selecting("selectObject"),
+    "plus": _selecting("plusObject"),
+    "minus": _selecting("minusObject"),
+    "execute": _execute,
+    "exit": lambda text: _with_text("exitScript")(text.strip()),
+    "pause": _with_text("pauseScript"),
+    "system": _with_text("runSystem"),
+    "system_nocheck": _with_text("runSystem_nocheck"),
+    "assert": _assert,
+    "asserterror": _asserterror,
+    "nocheck": _nocheck,
+    # A run shows no progress window, and a note on a result is too important to drop.
+    "noprogress": _unprefixed,
+    "nowarn": _unprefixed,
+}
