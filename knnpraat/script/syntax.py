@@ -44,7 +44,7 @@ class Operation(NamedTuple):
 
 Node = Constant | Name | Element | Call | ObjectPart | Operation
 
-VARIABLE = r"(?:[^\W\d_]|\.(?=[^\W\d]))[\w.]*(?:\$#|\$|##|#)?"
+VARIABLE = r"(?:[^\W\d_]|\.(?=[^\W\d]))[\w.]*(?:\$[#]?|[#]{1,2})?"
 CONSTANTS = {"pi": math.pi, "e": math.e, "undefined": math.nan}
 
 _TOKEN = re.compile(
