@@ -156,7 +156,7 @@ def save_for_praat(named: list[Named], file: Path, format: PraatFormat, context:
         write_text(file, named, long=format is PraatFormat.TEXT)
     if dropped := dict.fromkeys(detail for _, item in named for detail in losses.details(item)):
         context.note(
-            f"Praat's files have no room for {listed(dropped)}. "
+            f"Dropped what Praat's files have no room for: {listed(dropped)}. "
             f"To keep everything, save as {bundle}."
         )
     _tell(named, file, _DESCRIPTIONS[format], context)
