@@ -88,7 +88,8 @@ def _converted(setting: Setting, value: Any, state: State) -> Any:
     if not setting.many:
         return _converted_one(setting, value, state)
     if isinstance(value, str):
-        words = map(str.strip, value.split(",")) if "," in value else value.split()
+        by_commas = "," in value and (setting.about.ours or setting.kind is Path)
+        words = map(str.strip, value.split(",")) if by_commas else value.split()
         value = [_from_word(setting._replace(many=False), word, state) for word in words]
     elif isinstance(value, np.ndarray):
         value = value.ravel().tolist()

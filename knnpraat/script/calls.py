@@ -125,7 +125,8 @@ def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcom
 
 def show(outcome: Outcome, state: State) -> None:
     for report in outcome.reports:
-        state.session.output(_text(report) + "\n")
+        if report.text or not outcome.created:  # Praat makes a Confusion without printing it
+            state.session.output(_text(report) + "\n")
 
 
 def result(outcome: Outcome, kind: Kind, state: State) -> Value:

@@ -73,6 +73,5 @@ def text_answer(text: str) -> Report:
 
 def with_suffix(item: PraatObject, suffix: str, context: Context) -> Named:
     """A new object whose name depends on a setting as well as on the selected object's name."""
-    from knnpraat.formats.praat import praat_name
-
-    return Named("_".join([*context.names, praat_name(suffix) if suffix else ""]), item)
+    stem = suffix.rsplit(".", 1)[0]  # Praat takes the rest for an extension
+    return Named("_".join([*context.names, stem]), item)

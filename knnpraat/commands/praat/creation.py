@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -43,9 +44,9 @@ def create_table_of_real(*, number_of_rows: Natural, number_of_columns: Natural)
 
 
 @command("Create Table with column names", makes="table", asks_name=True)
-def create_table_with_column_names(*, number_of_rows: Count, column_names: str) -> Table:
-    """Make a Table of empty cells. Spaces separate the names of its columns."""
-    columns = column_names.split()
+def create_table_with_column_names(*, number_of_rows: Count, column_names: Sequence[str]) -> Table:
+    """Make a Table of empty cells."""
+    columns = list(column_names)
     if not columns:
         raise KnnPraatError("Cannot create table without columns. Give at least one column name.")
     require_size(number_of_rows, len(columns))

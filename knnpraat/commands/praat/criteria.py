@@ -10,7 +10,7 @@ from enum import StrEnum
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.errors import KnnPraatError
+from knnpraat.commands.praat.regex import compiled
 
 
 class NumberCriterion(StrEnum):
@@ -83,10 +83,7 @@ def matching_texts(texts: Sequence[str], criterion: TextCriterion, text: str) ->
 
 def _pattern(criterion: TextCriterion, text: str) -> re.Pattern[str]:
     if criterion is TextCriterion.REGEX:
-        try:
-            return re.compile(text)
-        except re.error as error:
-            raise KnnPraatError(f'"{text}" is no regular expression: {error}.') from error
+        return compiled(text)
     test = criterion.name.removeprefix("NOT_")
     # Praat finds the empty text in everything, even as a word.
     return re.compile(_PATTERNS[test].format(re.escape(text)) if text or test == "EQUAL" else "")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from knnpraat.commands.declaration import command
@@ -103,9 +105,9 @@ def apply_formula_to_range(
 
 
 @command("Sort rows", changes=True)
-def sort_rows(table: Table, *, columns: str) -> Table:
-    """Order the rows by one or more columns, separated by spaces. Undefined values go last."""
-    keys = [column_numbers(table, column_index(table, label)) for label in columns.split()]
+def sort_rows(table: Table, *, columns: Sequence[str]) -> Table:
+    """Order the rows by one or more columns. Undefined values go last."""
+    keys = [column_numbers(table, column_index(table, label)) for label in columns]
     if not keys:
         raise KnnPraatError("Name at least one column to sort by.")
     return Table(table.columns, [table.rows[row] for row in np.lexsort(keys[::-1])])

@@ -101,11 +101,10 @@ def save_spreadsheet(table: TableOfReal, *, file: Path, context: Context = PLAIN
 
 def _read(file: Path, parse: Callable[[str], PraatObject]) -> Named:
     from knnpraat.formats.disk import decode, read_bytes
-    from knnpraat.formats.praat import praat_name
 
     text = re.sub(r"\r\n?", "\n", decode(read_bytes(file), file))
     try:
-        return Named(praat_name(file.stem), parse(text))
+        return Named(file.stem, parse(text))
     except KnnPraatError as error:
         raise KnnPraatError(f"Cannot read {file}. {error}") from error
 
