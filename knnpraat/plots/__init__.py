@@ -1,0 +1,1 @@
+"""Pictures from arrays and labels. Each kind draws on the axes that `canvas.render` gives it."""
