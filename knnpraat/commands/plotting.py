@@ -154,7 +154,7 @@ def _choose(given: list[Named], asked: Kind, context: Context) -> tuple[Kind, li
     raise KnnPraatError(f"{picture} needs {needs}, but got {_listed(given)}.")
 
 
-def _readings(given: list[Named], kinds: list[Kind]) -> Iterator[tuple[Kind, list[Named]]]:
+def _readings(given: list[Named], kinds: Sequence[Kind]) -> Iterator[tuple[Kind, list[Named]]]:
     """Each picture that some of the objects can make, with those objects."""
     for subject, kind in product(given, kinds):
         recipe = _RECIPES[kind]
