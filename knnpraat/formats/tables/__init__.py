@@ -1,7 +1,7 @@
 """Tables as people save them: delimited text and workbooks.
 
 `delimited` and `workbook` cut a file into rows, `layout` finds the table among them, and the
-result is a `Sheet`. `importer` makes patterns and categories of sheets. `export` goes the other way.
+result is a `Sheet`. `importer` makes patterns and categories of sheets; `export` makes columns.
 """
 
 from __future__ import annotations
