@@ -50,25 +50,45 @@ def column_numbers(table: Table, column: int, context: Context | None = None) ->
     return (codes + 1).astype(np.float64)
 
 
+# Scripts print all 17 digits, so the statistics round where Praat rounds. It sums in extended
+# precision, and keeps that precision a step longer for a TableOfReal than for a Table.
+
+
+def table_mean(numbers: Floats) -> float:
+    return _sum(numbers) / len(numbers)
+
+
+def table_standard_deviation(numbers: Floats) -> float:
+    with np.errstate(over="ignore"):
+        return _root_mean((numbers - table_mean(numbers)) ** 2, len(numbers) - 1)
+
+
 def mean(numbers: Floats) -> float:
-    return _sum_divided(numbers, len(numbers))
+    from fractions import Fraction
+
+    total = _sum(numbers)
+    if math.isnan(total) or len(numbers) == 0:
+        return math.nan
+    lost = _sum(np.append(numbers, -total))
+    return float((Fraction(total) + Fraction(lost)) / len(numbers))
 
 
 def standard_deviation(numbers: Floats) -> float:
-    with np.errstate(over="ignore"):
-        squares = (numbers - mean(numbers)) ** 2
-    return math.sqrt(_sum_divided(squares, len(numbers) - 1))
+    with np.errstate(over="ignore", invalid="ignore"):
+        offsets = numbers - mean(numbers)
+        # Dekker's split into halves of 26 bits, whose products are exact.
+        scaled = offsets * (2**27 + 1)
+        high = scaled - (scaled - offsets)
+        low = offsets - high
+        return _root_mean(np.concatenate([high**2, 2 * high * low, low**2]), len(numbers) - 1)
 
 
-def _sum_divided(terms: Floats, divisor: int) -> float:
-    """Rounded only once. Praat sums in extended precision, and scripts print all 17 digits."""
-    from fractions import Fraction
+def _root_mean(squares: Floats, divisor: int) -> float:
+    return math.sqrt(_sum(squares) / divisor) if divisor > 0 else math.nan
 
-    if divisor < 1 or not np.isfinite(terms).all():
-        return math.nan
+
+def _sum(terms: Floats) -> float:
     try:
-        total = math.fsum(terms)
+        return math.fsum(terms) if np.isfinite(terms).all() else math.nan
     except OverflowError:
         return math.nan
-    lost = math.fsum(np.append(terms, -total))
-    return float((Fraction(total) + Fraction(lost)) / divisor)

@@ -11,7 +11,12 @@ from knnpraat.arrays import Floats
 from knnpraat.commands.context import PLAIN, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Natural, answer, number_of, place, text_answer
-from knnpraat.commands.praat.columns import column_index, column_numbers, mean, standard_deviation
+from knnpraat.commands.praat.columns import (
+    column_index,
+    column_numbers,
+    table_mean,
+    table_standard_deviation,
+)
 from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Table
@@ -60,13 +65,13 @@ def search_column(table: Table, *, column: str, value: str) -> Report:
 @command("Get mean")
 def get_mean(table: Table, *, column: str, context: Context = PLAIN) -> Report:
     """Give the mean of a column."""
-    return _statistic("mean", mean, table, column, context)
+    return _statistic("mean", table_mean, table, column, context)
 
 
 @command("Get standard deviation")
 def get_standard_deviation(table: Table, *, column: str, context: Context = PLAIN) -> Report:
     """Give the sample standard deviation of a column."""
-    return _statistic("standard deviation", standard_deviation, table, column, context)
+    return _statistic("standard deviation", table_standard_deviation, table, column, context)
 
 
 @command("Get minimum")
