@@ -5,19 +5,19 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
-from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
+from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.bulk import Bulk, read_bulk
 from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout, typical_rows
 from knnpraat.formats.tables.numbers import is_number
 from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, Row, Sheet
+from knnpraat.objects.labels import pick
 
 SPACES = " "
 # In the order of preference: a decimal comma or a space inside each cell cuts rows evenly too.
@@ -75,45 +75,26 @@ class _Dialect(NamedTuple):
 class _TextSheet(Sheet):
     dialect: _Dialect
     file_lines: list[str]
-    _bulk_texts: dict[int, list[str]] = field(default_factory=dict)
-    _bulk_lines: range = range(0)
+    _bulk: Bulk | None = None
 
     @property
     def lines(self) -> Sequence[int]:
-        return self._bulk_lines or super().lines
+        if self._bulk is None:
+            return super().lines
+        return range(self.layout.sample[0].line, len(self.file_lines) + 1)
 
     def texts(self, column: int) -> list[str]:
-        return self._bulk_texts.get(column) or super().texts(column)
+        if self._bulk is None or column not in self._bulk.texts:
+            return super().texts(column)
+        words, codes = self._bulk.texts[column]
+        return pick(self.dialect.cleaned(words), codes)
 
     def read_in_bulk(self, columns: Collection[int]) -> dict[int, Floats]:
-        if not columns or len(self.file_lines) <= SAMPLE_SIZE or not self.layout.sample:
-            return {}
-        start = self.layout.sample[0].line
-        kinds = [(str(at), "f8" if at in columns else "O") for at in range(self.width)]
-        try:
-            table = np.loadtxt(
-                islice(self.file_lines, start - 1, None),
-                dtype=kinds,
-                delimiter=None if self.delimiter == SPACES else self.delimiter,
-                quotechar='"' if self.dialect.quotes else None,
-                comments=None,
-                ndmin=1,
-            )
-        except ValueError:
-            return {}
-        # Whatever is irregular is left to the careful reader, which can name the line.
-        lines = range(start, len(self.file_lines) + 1)
-        numbers = {at: np.ascontiguousarray(table[str(at)]) for at in columns}
-        others = (at for at in range(self.width) if at not in columns)
-        texts = {at: self.dialect.cleaned(table[str(at)].tolist()) for at in others}
-        if (
-            len(table) != len(lines)
-            or any('"' in "".join(cells) for cells in texts.values())
-            or any((np.abs(values) > LARGEST_MAGNITUDE).any() for values in numbers.values())
-        ):
-            return {}
-        self._bulk_texts, self._bulk_lines = texts, lines
-        return numbers
+        if columns and self.layout.sample and len(self.file_lines) > SAMPLE_SIZE:
+            lines = self.file_lines[self.layout.sample[0].line - 1 :]
+            delimiter = None if self.delimiter == SPACES else self.delimiter
+            self._bulk = read_bulk(lines, delimiter, self.width, columns, self.dialect.quotes)
+        return self._bulk.numbers if self._bulk else {}
 
 
 def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
@@ -145,7 +126,7 @@ def _dialect(delimiter: str, head: list[str]) -> _Dialect:
 def _find_delimiter(head: list[str], source: str, hints: Hints) -> str:
     """The one that cuts most lines into equally many cells, with numbers among them."""
     scores: dict[str, tuple[bool, int, bool, float]] = {}
-    for delimiter in _DELIMITERS:
+    for delimiter in filter("".join(head).__contains__, _DELIMITERS):
         rows = [row.cells for row in _dialect(delimiter, head).split(head, 0, None)]
         typical = typical_rows(rows)
         cells = list(chain.from_iterable(typical))

@@ -70,7 +70,7 @@ class Excerpt:
         if None in found.values():
             row = next(row for row, cell in enumerate(cells) if found[cell] is None)
             raise KnnPraatError(
-                f"{self._quote(row, part.column)} does not match {part.pattern.pattern}. "
+                f"{self.quote(row, part.column)} does not match {part.pattern.pattern}. "
                 "Mend the cell or the expression, or leave such rows out with --where."
             )
         return [found[cell] or "" for cell in cells]
@@ -91,7 +91,7 @@ class Excerpt:
 
     def not_a_number(self, row: int, column: int, wanted: bool) -> KnnPraatError:
         """The error for such a cell, in a column that was asked for or that seems numeric."""
-        cell, where = self.texts(column)[row], self._quote(row, column)
+        cell, where = self.texts(column)[row], self.quote(row, column)
         if is_number(cell) and ("," in cell or "." in cell) and "e" not in cell.lower():
             return KnnPraatError(
                 f"{where} does not fit the decimal mark of that column. "
@@ -112,7 +112,8 @@ class Excerpt:
     def _may_be_header(self, row: int) -> bool:
         return row == 0 and self.sheet.headings is None
 
-    def _quote(self, row: int, column: int) -> str:
+    def quote(self, row: int, column: int) -> str:
+        """A cell and its place, for a message."""
         cell = self.texts(column)[row]
         shown = cell if len(cell) <= _LONGEST_QUOTATION else cell[:_LONGEST_QUOTATION] + "..."
         line = self.sheet.lines[row if self._rows is None else int(self._rows[row])]

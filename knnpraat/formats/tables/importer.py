@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,8 @@ from knnpraat.formats.tables.sheet import Hints, Sheet, folded
 from knnpraat.objects import Categories, PatternList
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.wording import counted, listed
+
+_SUMMARY = re.compile(r"(grand )?(total|sum|mean|average)s?:?", re.IGNORECASE)
 
 
 class Request(NamedTuple):
@@ -83,6 +86,14 @@ def _places(sheet: Sheet, first: Sheet) -> Sequence[int]:
     return [own.index(name) for name in wanted]
 
 
+def _ends_in_summary(values: Floats) -> bool:
+    """Whether the last value is missing, or the sum or the mean of the others, maybe rounded."""
+    last, others = values[-1], values[:-1]
+    total = np.nansum(others)
+    mean = total / max(1, int(np.count_nonzero(~np.isnan(others))))
+    return bool(np.isnan(last) or np.isclose(last, [total, mean], rtol=1e-3, atol=0.5).any())
+
+
 class _Import:
     def __init__(
         self, excerpts: list[Excerpt], request: Request, note: Callable[[str], None]
@@ -96,6 +107,7 @@ class _Import:
         self.chosen = find_columns(sheet, request.features)
         parts = [self.label, self.group, *(condition.part for condition in self.conditions)]
         self.with_role = {part.column for part in parts if part}
+        self._read: dict[Part, list[str]] = {}
         self.row_names = {0} if sheet.has_row_names else set()
 
     def result(self) -> Imported:
@@ -115,6 +127,7 @@ class _Import:
                 f"{self.sheet.source} has no column of numbers to serve as a feature. Name columns "
                 "of words with --nominal, or say how it is laid out with --delimiter or --skip."
             )
+        self._refuse_totals({at: it for at, it in features.items() if at not in levels})
         headed = self.sheet.headings is not None
         shown = [self.sheet.names[at] if headed else str(at + 1) for at in features]
         return Imported(self._patterns(features, levels), self._categories(), shown)
@@ -151,7 +164,7 @@ class _Import:
 
     def _check_values(self, condition: Condition) -> None:
         """A mistyped value would silently keep, or lose, the wrong rows."""
-        cells = set(self._texts(Part(condition.part.column)))
+        cells = {cell for it in self.excerpts for cell in it.texts(condition.part.column)}
         found = {part for part in map(condition.part.of, cells) if part is not None}
         for value in sorted((condition.values or set()) - found):
             name = self.sheet.names[condition.part.column]
@@ -161,7 +174,9 @@ class _Import:
             self.note(absence)
 
     def _texts(self, part: Part) -> list[str]:
-        return list(chain.from_iterable(excerpt.parts(part) for excerpt in self.excerpts))
+        if part not in self._read:
+            self._read[part] = list(chain.from_iterable(it.parts(part) for it in self.excerpts))
+        return self._read[part]
 
     def _numbers(self, column: int) -> Floats | None:
         """None for a column that was not asked for and is not numeric."""
@@ -181,6 +196,20 @@ class _Import:
             return None
         return values if wanted or not np.isnan(values).all() else None
 
+    def _refuse_totals(self, numbers: dict[int, Floats]) -> None:
+        """Spreadsheets often end in a row of sums. A word alone is no proof: `mean` is a word."""
+        ends = accumulate(map(len, self.excerpts))
+        for excerpt, end in zip(self.excerpts, ends, strict=True):
+            own = (values[end - len(excerpt) : end] for values in numbers.values())
+            if len(excerpt) < 3 or not numbers or not all(map(_ends_in_summary, own)):
+                continue
+            for column in sorted(set(range(self.sheet.width)) - numbers.keys()):
+                if _SUMMARY.fullmatch(word := excerpt.texts(column)[-1]):
+                    raise KnnPraatError(
+                        f"{excerpt.quote(len(excerpt) - 1, column)} heads a row that sums up the "
+                        f'others. Remove it, or leave it out with --where "{column + 1}!={word}".'
+                    )
+
     def _patterns(self, features: dict[int, Floats], levels: dict[int, list[str]]) -> PatternList:
         names = list(self.sheet.names)
         if self.sheet.headings is None:
@@ -189,7 +218,7 @@ class _Import:
                 names[column] = feature_heading(number) if levels else str(number)
         kept = [column for column in range(self.sheet.width) if column not in self.row_names]
         return PatternList(
-            np.array(list(features.values())).T,
+            np.column_stack(list(features.values())),
             [names[column] for column in features] if self.sheet.headings or levels else None,
             levels={names[column]: words for column, words in levels.items()},
             groups=self._texts(self.group) if self.group else None,

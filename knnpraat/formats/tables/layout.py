@@ -76,6 +76,7 @@ class _Survey:
             return next((at for at in places if self._spans(self.rows[at].cells)), 0)
         if self._names_wanted(self.rows[data].cells):
             return data
+        data = self._past_preamble(data)
         headers = [at for at in range(data) if self._is_heading(self.rows[at].cells)]
         if headers and not self.headerless:
             return self._only_header(headers)
@@ -96,6 +97,14 @@ class _Survey:
         if not numbers and len(cells) != self.length:
             return True
         return bool(rest) and not words and self._is_header_of_numbers(first, rest)
+
+    def _past_preamble(self, data: int) -> int:
+        """A line such as `Year,2020,` can pass for data, but not above a wider header."""
+        below = range(data, len(self.rows) - 1)
+        full = next((at for at in below if _extent(self.rows[at].cells) >= self.width), data)
+        cells = self.rows[full].cells
+        is_header = self._is_heading(cells) and not self._tally(cells)[0] and not self.headerless
+        return full + 1 if is_header else data
 
     def _only_header(self, headers: list[int]) -> int:
         named = [at for at in headers if self._names_wanted(self.rows[at].cells)]
