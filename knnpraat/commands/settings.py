@@ -109,6 +109,8 @@ class Setting(NamedTuple):
     def _convert_one(self, value: Any) -> Any:
         if self.kind in (int, float):
             return self._number(value)
+        if type(value) is self.kind:
+            return value
         if self.kind is Formula:
             return value
         if issubclass(self.kind, StrEnum):
@@ -122,7 +124,7 @@ class Setting(NamedTuple):
     def _number(self, value: Any) -> float:
         whole = self.kind is int
         noun = "a whole number" if whole else "a number"
-        if not isinstance(value, numbers.Real):
+        if type(value) is not float and not isinstance(value, numbers.Real):
             raise self._refusal(noun, repr(value))
         try:
             number = float(value)

@@ -103,6 +103,12 @@ class Workspace:
             self.select(outcome.created)
         return outcome
 
+    def edit(
+        self, command: Command, entry: Entry, given: Mapping[str, Any], context: Context
+    ) -> None:
+        """`apply` without its planning, for a cell editor that is known to fit the object."""
+        self._call(command, [entry], given, context, None)
+
     def _call(
         self,
         command: Command,
