@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -50,28 +50,33 @@ def truth(value: Any, what: str) -> bool:
     return _TRUTHS[word]
 
 
+@cache
+def _signature(command: Command) -> tuple[list[Setting], int]:
+    """Its settings, and how many of them a script must give."""
+    settings = list(command.settings.values())
+    return settings, sum(not setting.about.ours for setting in settings)
+
+
 def settings_given(command: Command, arguments: list[Any] | str, state: State) -> dict[str, Any]:
     """The arguments are values, or for an old-style call the text after the dots."""
-    settings = list(command.settings.values())
-    needed = sum(not setting.about.ours for setting in settings)
+    settings, needed = _signature(command)
+    convert = _converted_word if isinstance(arguments, str) else _converted
     if isinstance(arguments, str):
-        words = split_words(arguments, needed) if needed else arguments.split()
-        _require_count(command, settings, needed, len(words))
-        arguments = [_from_word(*pair, state) for pair in zip(settings, words, strict=False)]
-    _require_count(command, settings, needed, len(arguments))
+        arguments = split_words(arguments, needed) if needed else arguments.split()
+    if not needed <= len(arguments) <= len(settings):
+        raise _miscount(command, len(arguments))
     return {
-        setting.name: _converted(setting, value, state)
+        setting.name: convert(setting, value, state)
         for setting, value in zip(settings, arguments, strict=False)
     }
 
 
-def _require_count(command: Command, settings: Sequence[Setting], needed: int, got: int) -> None:
-    if needed <= got <= len(settings):
-        return
+def _miscount(command: Command, got: int) -> KnnPraatError:
+    settings, needed = _signature(command)
     labels = [setting.label for setting in settings]
     takes = counted(needed, "argument") + (f" ({listed(labels[:needed])})" if needed else "")
     more = f" It can also take {listed(labels[needed:])}." if labels[needed:] else ""
-    raise KnnPraatError(f'"{command.title}" takes {takes}, but got {got}.{more}')
+    return KnnPraatError(f'"{command.title}" takes {takes}, but got {got}.{more}')
 
 
 def _from_word(setting: Setting, word: str, state: State) -> Any:
@@ -80,6 +85,10 @@ def _from_word(setting: Setting, word: str, state: State) -> Any:
     if setting.kind in (str, Formula):
         return word
     return word.rstrip() if setting.kind is Path else word.rstrip().strip('"')
+
+
+def _converted_word(setting: Setting, value: Any, state: State) -> Any:
+    return _converted(setting, _from_word(setting, value, state), state)
 
 
 def _converted(setting: Setting, value: Any, state: State) -> Any:

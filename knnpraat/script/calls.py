@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from knnpraat.commands.declaration import EMULATE_PRAAT, Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
-from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects import PraatObject
 from knnpraat.script.arguments import settings_given
@@ -26,6 +25,7 @@ from knnpraat.workspace.matching import choose, misfit
 from knnpraat.workspace.objects import Outcome
 
 _TITLE = re.compile(r"(.*?)(\.\.\.|(?=:)|;|$)", re.DOTALL)
+_CHOICES: dict[tuple[object, ...], Command | None] = {}
 _LIST_COMMANDS = ("Rename", "Copy", "Remove")
 
 
@@ -50,22 +50,29 @@ def command_call(text: str) -> Callable[[State], Outcome]:
     return lambda state: perform(Request(title, arguments(state)), state)
 
 
+def _chosen(title: str, selection: list[Entry]) -> Command | None:
+    """The title and the selected types settle it, so a loop looks it up only once."""
+    key = (title, *[entry.kind for entry in selection])
+    if key not in _CHOICES:
+        _CHOICES[key] = choose(script_commands().get(title_key(title), []), selection)
+    return _CHOICES[key]
+
+
 def perform(request: Request, state: State) -> Outcome:
-    key = title_key(request.title)
-    titled = script_commands().get(key, [])
-    if command := choose(titled, state.workspace.selection):
+    if command := _chosen(request.title, state.workspace.selection):
         return _apply(command, settings_given(command, request.arguments, state), state)
+    key = title_key(request.title)
     if key.capitalize() in _LIST_COMMANDS:
         return _on_the_list(key.capitalize(), request.arguments, state)
     if only_shows(key):
         state.session.skipped[request.title] = None
         return Outcome([], [])
-    return _perform_elsewhere(request, titled, state)
+    return _perform_elsewhere(request, state)
 
 
-def _perform_elsewhere(request: Request, titled: list[Command], state: State) -> Outcome:
+def _perform_elsewhere(request: Request, state: State) -> Outcome:
     """Every call that no command of ours takes ends here, whether for its title or its objects."""
-    if titled:
+    if titled := script_commands().get(title_key(request.title)):
         raise misfit(titled, state.workspace.selection, f'"{request.title}"')
     known = [title for each in script_commands().values() for it in each for title in it.titles]
     hint = suggestion(request.title, [*known, *_LIST_COMMANDS])
@@ -74,6 +81,11 @@ def _perform_elsewhere(request: Request, titled: list[Command], state: State) ->
 
 def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
     session, workspace = state.session, state.workspace
+    if command.edits and len(workspace.selection) == 1:
+        workspace.edit(command, workspace.selection[0], given, session.context)
+        return Outcome([], [])
+    if command.asks_name and "name" in given:
+        given["name"] = _without_extension(given["name"])
     if "seed" in command.settings and "seed" not in given:
         given["seed"] = session.chance.fresh_seed()
     if command.emulates and session.emulate_praat:
@@ -92,6 +104,11 @@ def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
 def _iris_network(command: Command, given: Mapping[str, Any], state: State) -> list[Entry]:
     hidden = filter(None, command.complete([], given).values())
     return [state.workspace.add(FFNet(), "-".join(map(str, [4, *hidden, 3])))]
+
+
+def _without_extension(name: str) -> str:
+    """Praat takes the name of any new object for that of a file."""
+    return name.rpartition(".")[0] or name
 
 
 def _praat_name(name: str) -> str:
@@ -115,7 +132,8 @@ def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcom
     if len(names) != 1 or not isinstance(names[0], str):
         raise KnnPraatError(f'"{title}" takes one argument: the new name, as a string.')
     if title == "Copy":
-        workspace.select([workspace.copy(entry, _praat_name(names[0])) for entry in selection])
+        name = _praat_name(_without_extension(names[0]))
+        workspace.select([workspace.copy(entry, name) for entry in selection])
         return Outcome(workspace.selection, [])
     if len(selection) > 1:
         raise KnnPraatError(f'"Rename" needs one object, but {len(selection)} are selected.')
@@ -124,22 +142,18 @@ def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcom
 
 
 def show(outcome: Outcome, state: State) -> None:
+    """Only what Praat would print: the tables that go with a report are for the shell."""
     for report in outcome.reports:
-        if report.text or not outcome.created:  # Praat makes a Confusion without printing it
-            state.session.output(_text(report) + "\n")
+        if report.text or report.value is not None:
+            state.session.output(report.text + "\n")
 
 
 def result(outcome: Outcome, kind: Kind, state: State) -> Value:
     """What a variable of this kind gets from a command."""
     if kind is Kind.STRING:
-        return "\n".join(map(_text, outcome.reports))
+        return "\n".join(report.text for report in outcome.reports)
     if outcome.reports and not outcome.created:
         value = as_value(outcome.reports[0].value)
         return leading_number(value) if isinstance(value, str) else value
     ids = [entry.id for entry in state.workspace.selection]
     return as_value(ids if kind is Kind.VECTOR else ids[-1] if ids else math.nan)
-
-
-def _text(report: Report) -> str:
-    grids = (part for grid in report.grids for part in (grid.title, grid.text()))
-    return "\n".join(filter(None, [report.text, *grids]))

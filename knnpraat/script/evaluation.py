@@ -12,6 +12,7 @@ import numpy as np
 from knnpraat.errors import KnnPraatError
 from knnpraat.script import cells
 from knnpraat.script.functions import builtin
+from knnpraat.script.functions.numbers import OF_ONE_NUMBER
 from knnpraat.script.operators import ON_NUMBERS, on_other_values
 from knnpraat.script.selection import find
 from knnpraat.script.state import Expression, State
@@ -98,8 +99,13 @@ def _name(node: Name) -> Expression:
             raise state.unknown(name) from None
 
     def of_cell_or_variable(state: State) -> Any:
-        value = cells.formula_name(name, state.cell) if state.cell else None
-        return variable(state) if value is None else value
+        if state.cell is None or (value := cells.formula_name(name, state.cell)) is None:
+            return variable(state)
+        if state.has(name):
+            raise KnnPraatError(
+                f'"{name}" is ambiguous: a variable, or part of the object. Rename the variable.'
+            )
+        return value
 
     return of_cell_or_variable if name in cells.FORMULA_NAMES else variable
 
@@ -137,6 +143,11 @@ def _call(node: Call) -> Expression:
     if node.name == "sumOver":
         return _sum_over(node.arguments)
     function = builtin(node.name).bound(node.name, len(node.arguments))
+    if node.name in OF_ONE_NUMBER:  # common in inner loops, so it goes the short way
+        plain, argument = OF_ONE_NUMBER[node.name], compiled(node.arguments[0])
+        return lambda state: (
+            plain(x) if type(x := argument(state)) is float else function(state, [x])
+        )
     arguments = compiled_list(node.arguments)
     return lambda state: function(state, arguments(state))
 
@@ -160,7 +171,7 @@ def _sum_over(arguments: list[Node]) -> Expression:
 
 def _operation(node: Operation) -> Expression:
     if node.symbol in ON_NUMBERS:
-        return _binary(node.symbol, compiled(node.operands[0]), compiled(node.operands[1]))
+        return _binary(node.symbol, *node.operands)
     if node.symbol == "{":
         elements = compiled_list(node.operands)
         return lambda state: _gathered(elements(state))
@@ -177,8 +188,9 @@ def _operation(node: Operation) -> Expression:
     return lambda state: 1.0 if test(state) or other(state) else 0.0
 
 
-def _binary(symbol: str, left: Expression, right: Expression) -> Expression:
-    on_numbers = ON_NUMBERS[symbol]
+def _binary(symbol: str, first: Node, second: Node) -> Expression:
+    on_numbers, left, right = ON_NUMBERS[symbol], compiled(first), compiled(second)
+    constant: Any = second.value if isinstance(second, Constant) else None
 
     def operate(state: State) -> Value:
         a, b = left(state), right(state)
@@ -186,7 +198,11 @@ def _binary(symbol: str, left: Expression, right: Expression) -> Expression:
             return on_numbers(a, b)
         return on_other_values(symbol, a, b)
 
-    return operate
+    def operate_with_constant(state: State) -> Value:
+        a = left(state)
+        return on_numbers(a, constant) if type(a) is float else on_other_values(symbol, a, constant)
+
+    return operate_with_constant if type(constant) is float else operate
 
 
 def _gathered(elements: list[Any]) -> Value:

@@ -18,6 +18,7 @@ from knnpraat.script.values import kind_named, require
 from knnpraat.wording import counted
 
 _DEEPEST_CALL = 1000
+_LARGEST_COUNT = 2.0**53  # beyond it, adding 1 changes nothing
 
 
 def _condition(keyword: str, text: str) -> Callable[[State], float]:
@@ -76,10 +77,10 @@ def _for(text: str) -> Statement:
     def step(state: State) -> None:
         again, state.sent = state.sent, False
         limit = last(state)  # anew each round, as in Praat
-        count = state.read(variable) + 1 if again else first(state)
-        state.variables[state.full_name(variable)] = count
-        if not math.isfinite(limit - count):
-            raise KnnPraatError('An end of this "for" is undefined.')
+        name = state.full_name(variable)
+        count = state.variables[name] = state.read(name) + 1 if again else first(state)
+        if not (math.isfinite(limit) and abs(count) < _LARGEST_COUNT):
+            raise KnnPraatError('An end of this "for" is undefined, or too large to count from.')
         if count > limit:
             _go_past_partner(state)
 

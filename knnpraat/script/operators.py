@@ -19,8 +19,7 @@ def _divide(a: float, b: float) -> float:
 
 
 def _div(a: float, b: float) -> float:
-    quotient = _divide(a, b)
-    return float(math.floor(quotient)) if isfinite(quotient) else nan
+    return a / b // 1 if b and isfinite(b) else nan
 
 
 def _power(a: float, b: float) -> float:

@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,8 +72,7 @@ def _run_file(
     if session.depth >= _DEEPEST_SCRIPT:
         raise KnnPraatError(f"Scripts run each other more than {_DEEPEST_SCRIPT} deep.")
     program = Program(lines_of(read_text(file) if text is None else text, file))
-    folder = file.parent.absolute()
-    state = State(session, program, folder, _predefined(folder))
+    state = State(session, program, file.parent, _predefined(file.parent.absolute()))
     fill_form(state, arguments)
     session.depth += 1
     try:
@@ -103,7 +102,8 @@ def _predefined(folder: Path) -> dict[str, Value]:
 
 def _run_lines(state: State) -> None:
     lines = state.program.lines
-    steps = [_step(line.text) for line in lines]
+    steps: list[Statement] = []
+    steps += [partial(_first_run, steps)] * len(lines)
     while (place := state.next) < len(steps):
         state.place, state.next = place, place + 1
         try:
@@ -117,11 +117,15 @@ def _run_lines(state: State) -> None:
             raise ScriptError(lines[place], _cause(error)) from error
 
 
-def _step(text: str) -> Statement:
+def _first_run(steps: list[Statement], state: State) -> None:
     """A line is compiled only when it is reached: one that never runs may hold anything."""
-    if "'" in text:
-        return lambda state: statement(substituted(text, state).lstrip())(state)
-    return lambda state: statement(text)(state)
+    text = state.program.lines[state.place].text
+    steps[state.place] = partial(_substitute_and_run, text) if "'" in text else statement(text)
+    steps[state.place](state)
+
+
+def _substitute_and_run(text: str, state: State) -> None:
+    statement(substituted(text, state).lstrip())(state)
 
 
 def _run_expecting_error(step: Statement, state: State) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.disk import decode, read_bytes
+from knnpraat.formats.disk import STANDARD_INPUT, decode, read_bytes
 
 _MOST_INCLUDES = 1000
 _LONGEST_QUOTATION = 200
@@ -40,7 +40,8 @@ def located(name: str, folder: Path) -> Path:
     """The file that a script in this folder means."""
     if "\0" in name:
         raise KnnPraatError("A file name cannot hold a null character.")
-    return Path.home() / name[2:] if name.startswith("~/") else folder / name
+    path = Path.home() / name[2:] if name.startswith("~/") else folder / name
+    return path.absolute() if str(path) == STANDARD_INPUT else path
 
 
 def read_text(path: Path) -> str:

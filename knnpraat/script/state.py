@@ -49,7 +49,7 @@ class State:
 
     def full_name(self, name: str) -> str:
         """Inside procedure `p`, the local `.x` is the variable `p.x`."""
-        return self.procedure + name if name.startswith(".") else name
+        return self.procedure + name if name[:1] == "." else name
 
     def read(self, name: str) -> Any:
         try:

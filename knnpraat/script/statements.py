@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -83,7 +84,7 @@ def _assert(text: str) -> Statement:
     value = numeric(parse(text), "An assertion")
 
     def check(state: State) -> None:
-        if not abs(outcome := value(state)) > 0:
+        if (outcome := value(state)) == 0 or not math.isfinite(outcome):
             raise KnnPraatError(f"Assertion fails ({'false' if outcome == 0 else 'undefined'}).")
 
     return check
@@ -91,6 +92,8 @@ def _assert(text: str) -> Statement:
 
 def _asserterror(text: str) -> Statement:
     def expect(state: State) -> None:
+        if state.next == len(state.program.lines):
+            raise KnnPraatError("It expects an error, but no line follows.")
         state.expected_error = text.strip()
 
     return expect

@@ -27,7 +27,7 @@ def _total(function: Callable[..., float]) -> Callable[..., float]:
 
     def total(*numbers: float) -> float:
         try:
-            return function(*numbers) if all(map(isfinite, numbers)) else nan
+            return float(function(*numbers)) if isfinite(sum(numbers)) else nan
         except (ValueError, ArithmeticError):
             return nan
 
@@ -118,20 +118,25 @@ def _extreme(pick: Callable[[list[float]], float], position: bool = False) -> Bu
             numbers = [require(Kind.NUMBER, value, "Each value to compare") for value in values]
         if not numbers or not all(map(isfinite, numbers)):
             return nan
-        return numbers.index(pick(numbers)) + 1 if position else pick(numbers)
+        best = pick(numbers)
+        if not position:
+            return best
+        # Of equals, Praat takes the first in a vector and the last among arguments.
+        places = [place for place, it in enumerate(numbers, 1) if it == best]
+        return places[0 if len(values) == 1 else -1]
 
     return Builtin("any any*", extreme)
 
 
 def _elementwise(function: Callable[[float], float]) -> Callable[[Any], Any]:
-    total = _total(function)
-    return lambda array: np.reshape([total(x) for x in array.ravel().tolist()], array.shape)
+    return lambda array: np.reshape([function(x) for x in array.ravel().tolist()], array.shape)
 
 
+OF_ONE_NUMBER = {name: _total(function) for name, function in _OF_ONE.items()}
 FUNCTIONS = {
-    **{name: Builtin("number", _total(it)) for name, it in _OF_ONE.items()},
-    **{f"{name}#": Builtin("vector", _elementwise(it)) for name, it in _OF_ONE.items()},
-    **{f"{name}##": Builtin("matrix", _elementwise(it)) for name, it in _OF_ONE.items()},
+    **{name: Builtin("number", it) for name, it in OF_ONE_NUMBER.items()},
+    **{f"{name}#": Builtin("vector", _elementwise(it)) for name, it in OF_ONE_NUMBER.items()},
+    **{f"{name}##": Builtin("matrix", _elementwise(it)) for name, it in OF_ONE_NUMBER.items()},
     **{name: Builtin("number number", _total(it)) for name, it in _OF_TWO.items()},
     **{name: Builtin("number number number", _total(it)) for name, it in _OF_THREE.items()},
     "min": _extreme(min),

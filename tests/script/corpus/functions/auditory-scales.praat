@@ -1,0 +1,5 @@
+appendInfoLine: hertzToBark (1000), " ", barkToHertz (5), " ", hertzToBark (-1)
+appendInfoLine: hertzToMel (1000), " ", melToHertz (500)
+appendInfoLine: hertzToSemitones (200), " ", semitonesToHertz (3), " ", hertzToSemitones (0)
+appendInfoLine: erb (1000), " ", hertzToErb (1000), " ", erbToHertz (10)
+appendInfoLine: phonToDifferenceLimens (50), " ", differenceLimensToPhon (20)

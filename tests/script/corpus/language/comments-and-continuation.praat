@@ -1,0 +1,8 @@
+# hash
+; semicolon
+! bang
+appendInfoLine: "a"
+    ... + "b",
+    ...1 ; trailing
+printline one
+... two ; kept
