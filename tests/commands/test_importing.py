@@ -77,6 +77,7 @@ def test_labels_are_opaque(shell):
         ("a,,\na,1,2\nb,3,4\n", "--missing 1", [[np.nan, np.nan], [np.nan, 2], [3, 4]]),
         ("V,20,50\na,1,2\nb,3,4\n", "--label V", [[1, 2], [3, 4]]),
         ("a,b\nx,y\n1,2\n", "--skip 1", [[1, 2]]),
+        (",0,1\n0,0.5,0.7\n1,0.2,0.1\n", "", [[0.5, 0.7], [0.2, 0.1]]),
         ("x:y\n1:2\n", "--delimiter :", [[1, 2]]),
     ],
 )
@@ -105,6 +106,7 @@ def test_what_the_numbers_are(shell, text, options, values):
         (CLEAN + "1,2,a,b\n", "", "line 4: expected 3 cells"),
         (CLEAN + '1,2,"a\n3,4,b\n', "", "line 4: a cell does not end"),
         (CLEAN + "1000.5,3300,Total\n", "", '--where "3!=Total"'),
+        ("a,3O0\nb,300\na,400\n", "", 'line 1: "3O0"'),
         ("", "", "empty"),
         ("F1,F2\n", "", "no rows"),
         (CLEAN, "--label F3", "Did you mean"),

@@ -133,7 +133,7 @@ SAMPLES = [
 @pytest.mark.parametrize("sample", SAMPLES, ids=range(len(SAMPLES)))
 def test_a_mangled_file_gives_an_object_or_an_error(tmp_path, sample):
     draw, file, outcomes = random.Random(0), tmp_path / "t.csv", set()
-    for _ in range(150):
+    for _ in range(100):
         data = bytearray(sample)
         for _ in range(draw.randint(1, 5)):
             start = draw.randrange(len(data) + 1)

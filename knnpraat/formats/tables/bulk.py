@@ -1,4 +1,4 @@
-"""Long, regular tables in one pass of `numpy.loadtxt`."""
+"""Long, regular tables read by `numpy.loadtxt`."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from contextlib import suppress
+from functools import reduce
 from itertools import count
 from typing import NamedTuple
 
@@ -15,7 +15,9 @@ import numpy as np
 from knnpraat.arrays import Floats, Ints
 from knnpraat.formats.tables.numbers import MISSING
 
-_Converter = Callable[[str], float]
+_Converters = dict[int | str, Callable[[str], float]]
+# Few enough lines to stay in the processor's cache, and for a gap to slow down little else.
+_BLOCK_SIZE = 1024
 _WHOLLY_QUOTED = re.compile(r' *"([^"]*)"')
 
 
@@ -28,33 +30,38 @@ def read_bulk(
     lines: list[str], delimiter: str | None, width: int, numeric: Collection[int], quotes: bool
 ) -> Bulk | None:
     """None if anything is irregular: that is for the careful reader, which can name the line."""
-    for to_number in (None, _number_or_gap):  # the second is slower, and takes missing values
-        with suppress(ValueError):
-            bulk = _load(lines, delimiter, width, dict.fromkeys(numeric, to_number))
-            if quotes:
-                for words, _ in bulk.texts.values():
-                    words[:] = map(_unquoted, words)
-            return None if to_number and _may_have_empty_row(bulk) else bulk
-    return None
+    # Each new word gets the next number, so that columns of text fit in the same array.
+    others = (at for at in range(width) if at not in numeric)
+    codes = {at: defaultdict[str, int](count().__next__) for at in others}
+    plain: _Converters = {at: known.__getitem__ for at, known in codes.items()}
+    with_gaps: _Converters = {**plain, **dict.fromkeys(numeric, _number_or_gap)}
+    columns = np.empty((width, len(lines)))
+    try:
+        for start in range(0, len(lines), _BLOCK_SIZE):
+            block = slice(start, start + _BLOCK_SIZE)
+            try:
+                columns[:, block] = _load(lines[block], delimiter, width, plain)
+            except ValueError:
+                columns[:, block] = _load(lines[block], delimiter, width, with_gaps)
+        words = {
+            at: list(map(_unquoted, known) if quotes else known) for at, known in codes.items()
+        }
+    except ValueError:
+        return None
+    texts = {at: (words[at], columns[at].astype(np.int64)) for at in words}
+    bulk = Bulk({at: columns[at] for at in numeric}, texts)
+    return None if _may_have_empty_row(bulk) else bulk
 
 
-def _load(
-    lines: list[str], delimiter: str | None, width: int, numeric: dict[int, _Converter | None]
-) -> Bulk:
-    # Each new word gets the next number, so that a column of text fits in the same array.
-    codes = {
-        at: defaultdict[str, int](count().__next__) for at in range(width) if at not in numeric
-    }
-    converters: dict[int | str, _Converter] = {at: known.__getitem__ for at, known in codes.items()}
-    converters |= {at: converter for at, converter in numeric.items() if converter}
-    table = np.loadtxt(
+def _load(lines: list[str], delimiter: str | None, width: int, converters: _Converters) -> Floats:
+    if not lines[0].strip():  # loadtxt would warn if all were so
+        raise ValueError("an empty line")
+    rows = np.loadtxt(
         lines, delimiter=delimiter, comments=None, converters=converters, encoding=None, ndmin=2
     )
-    if table.shape != (len(lines), width):
+    if rows.shape != (len(lines), width):
         raise ValueError("empty lines, or trailing separators")
-    texts = {at: (list(known), table[:, at].astype(np.int64)) for at, known in codes.items()}
-    columns = np.asfortranarray(table)
-    return Bulk({at: columns[:, at] for at in numeric}, texts)
+    return rows.T
 
 
 def _number_or_gap(cell: str) -> float:
@@ -81,4 +88,4 @@ def _may_have_empty_row(bulk: Bulk) -> bool:
     blanks = [np.isnan(values) for values in bulk.numbers.values()]
     for words, codes in bulk.texts.values():
         blanks.append(np.array([not word.strip() for word in words])[codes])
-    return bool(np.all(blanks, axis=0).any())
+    return bool(reduce(np.logical_and, blanks).any())

@@ -218,7 +218,7 @@ class _Import:
                 names[column] = feature_heading(number) if levels else str(number)
         kept = [column for column in range(self.sheet.width) if column not in self.row_names]
         return PatternList(
-            np.column_stack(list(features.values())),
+            np.array(list(features.values())).T,
             [names[column] for column in features] if self.sheet.headings or levels else None,
             levels={names[column]: words for column, words in levels.items()},
             groups=self._texts(self.group) if self.group else None,

@@ -93,7 +93,7 @@ class _Survey:
             return 2 * self._recurring(cells) < len(cells) or not rest
         numbers, words = self._tally(cells)
         if words > numbers:
-            return True
+            return not self._is_mistyped_data(cells)
         if not numbers and len(cells) != self.length:
             return True
         return bool(rest) and not words and self._is_header_of_numbers(first, rest)
@@ -117,6 +117,11 @@ class _Survey:
             )
         return last
 
+    def _is_mistyped_data(self, cells: list[str]) -> bool:
+        """Such as `3O0,a` above other rows labelled `a`."""
+        held = (cell for cell, numeric in zip(cells, self.numeric, strict=False) if numeric)
+        return self._recurring(cells) > 0 and all(cell[:1].isdigit() for cell in held)
+
     def _is_header_of_numbers(self, first: Row, rest: list[Row]) -> bool:
         """Such as 1 2 3, or times: 20 50 80."""
         cells = first.cells[: self.width]
@@ -126,7 +131,9 @@ class _Survey:
             return False
         below = [row.cells for row in rest if len(row.cells) >= self.width]
         counts = steps == {1} and min(whole.values()) <= 1 and len(whole) >= len(cells) - 1
-        if counts and below and any(all(is_word(it[at]) for it in below) for at in whole):
+        above_words = any(all(is_word(row[at]) for row in below) for at in whole)
+        above_row_names = not cells[0] and all(row[0] for row in below)
+        if counts and below and (above_words or above_row_names):
             return True
         lone_word = any(map(is_word, cells)) and not self._recurring(cells)
         regular = lone_word or (len(steps) == 1 and len(whole) > 2)

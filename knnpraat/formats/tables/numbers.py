@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -60,17 +61,16 @@ def is_word(cell: str) -> bool:
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
     """Whether at least half of the cells that hold anything hold a number."""
-    known = [cell for cell in cells if cell not in MISSING]
-    return bool(known) and 2 * sum(map(is_number, known)) >= len(known)
+    known = Counter(cell for cell in cells if cell not in MISSING)
+    numbers = sum(count for cell, count in known.items() if is_number(cell))
+    return bool(known) and 2 * numbers >= known.total()
 
 
 def evident_marks(cells: Sequence[str]) -> list[str]:
-    """The decimal mark of each cell that can be read in one way only."""
-    return [
-        POINT.mark if POINT.fits(cell) else COMMA.mark
-        for cell in cells
-        if bool(POINT.fits(cell)) != bool(COMMA.fits(cell))
-    ]
+    """The decimal mark of each different cell that can be read in one way only."""
+    marked = (cell for cell in dict.fromkeys(cells) if not cell.isdigit())
+    readings = ([it.mark for it in (POINT, COMMA) if it.fits(cell)] for cell in marked)
+    return [marks[0] for marks in readings if len(marks) == 1]
 
 
 def doubtful(cells: Sequence[str]) -> list[str]:
