@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from copy import copy
 from functools import lru_cache, partial
 from typing import Any
 
@@ -60,6 +61,12 @@ def _branch(state: State, enter: Statement = _nothing) -> None:
 
 def _elsif(text: str) -> Statement:
     return partial(_branch, enter=_unless("elsif", _send_to_partner)(text))
+
+
+def _else(text: str) -> Statement:
+    if text.partition(";")[0].strip():
+        raise KnnPraatError('Nothing may follow "else". For another condition, write "elsif".')
+    return _branch
 
 
 def _endif(state: State) -> None:
@@ -139,7 +146,7 @@ def _enter(name: str, values: list[Any], state: State) -> None:
     state.callers.append((state.next, state.procedure))
     state.next, state.procedure = place + 1, name
     for parameter, value in zip(parameters, values, strict=True):
-        state.variables[state.full_name(parameter)] = value.copy() if "#" in parameter else value
+        state.variables[state.full_name(parameter)] = copy(value)
 
 
 def procedure_call(text: str) -> Statement:
@@ -177,7 +184,7 @@ FLOW: dict[str, Callable[[str], Statement]] = {
     "if": _unless("if", _send_to_partner),
     "elsif": _elsif,
     "elif": _elsif,
-    "else": _always(_branch),
+    "else": _else,
     "endif": _always(_endif),
     "fi": _always(_endif),
     "for": _for,

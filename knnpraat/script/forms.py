@@ -39,16 +39,22 @@ class _Field:
     options: list[str] = field(default_factory=list)
 
     def variables(self, given: Value | None) -> dict[str, Value]:
-        name, what = self.name[0].lower() + self.name[1:], f'The field "{self.name}"'
+        """Under a lower-case name for formulas, and as spelled for use between single quotes."""
+        names = (self.name[0].lower() + self.name[1:], self.name)
+        return {name + end: it for end, it in self._values(given).items() for name in names}
+
+    def _values(self, given: Value | None) -> dict[str, Value]:
+        """By the ending of the variable's name."""
+        what = f'The field "{self.name}"'
         value = self.default if given is None else given
         if self.kind in _TEXTS:
-            return {f"{name}$": text_of(value)}
+            return {"$": text_of(value)}
         if self.kind in _CHOICES:
             number = self._option(leading_number(self.default) if given is None else given, what)
-            return {name: float(number), f"{name}$": self.options[number - 1]}
+            return {"": float(number), "$": self.options[number - 1]}
         if self.kind == "boolean":
-            return {name: float(truth(text_of(value).strip('"'), what))}
-        return {name: self._number(value, what)}
+            return {"": float(truth(text_of(value).strip('"'), what))}
+        return {"": self._number(value, what)}
 
     def _option(self, value: Any, what: str) -> int:
         """By its text, or else by its number."""

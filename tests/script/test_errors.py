@@ -47,6 +47,7 @@ def test_an_error_in_another_file_names_that_file(shell, refusal, line):
         ("v# = {1} + {1, 2}", "one size"),
         ("if undefined\nendif", "is undefined"),
         ("if 0", 'no matching "endif"'),
+        ("if 0\nelse if 0\nendif", 'write "elsif"'),
         ("endfor", 'no matching "for"'),
         ("for i to undefined\nendfor", "is undefined"),
         ("for i from 1e17 to 2e17\nendfor", "too large"),

@@ -29,7 +29,13 @@ def last_index(text: str, pattern: str) -> int:
 
 
 def replace(text: str, pattern: str, replacement: str, most: int) -> str:
+    previous_end = -1
+
     def expanded(found: re.Match[str]) -> str:
+        nonlocal previous_end
+        if found.end() == previous_end:  # so that `.*` matches a text once, not twice
+            return ""
+        previous_end = found.end()
         return _REPLACEMENT_PIECE.sub(lambda piece: _piece(piece, found), replacement)
 
     return compiled(pattern).sub(expanded, text, count=min(max(most, 0), len(text) + 1))

@@ -1,4 +1,5 @@
 createDirectory: "made"
+createFolder: "made"
 writeFileLine: "made/a.txt", 12, " é"
 appendFile: "made/a.txt", "x", 1
 appendFileLine: "made/a.txt"
