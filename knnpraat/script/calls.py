@@ -6,27 +6,33 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from knnpraat.commands.declaration import EMULATE_PRAAT, Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
-from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.errors import KnnPraatError, missing_extra, suggestion
 from knnpraat.objects import PraatObject
 from knnpraat.script.arguments import settings_given
 from knnpraat.script.evaluation import compiled_list
+from knnpraat.script.foreign.objects import Foreign
 from knnpraat.script.pictures import only_shows
 from knnpraat.script.state import State
 from knnpraat.script.syntax import parse_arguments
 from knnpraat.script.values import Kind, Value, as_value
+from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.matching import choose, misfit
 from knnpraat.workspace.objects import Outcome
 
 _TITLE = re.compile(r"(.*?)(\.\.\.|(?=:)|;|$)", re.DOTALL)
 _CHOICES: dict[tuple[object, ...], Command | None] = {}
-_LIST_COMMANDS = ("Rename", "Copy", "Remove")
+# Ours: it keeps the spaces and punctuation that a name from the shell may have.
+RENAME_EXACTLY = "Rename (exactly)"
+_LIST_COMMANDS = ("Rename", RENAME_EXACTLY, "Copy", "Remove")
 
 
 @dataclass(eq=False)
@@ -54,13 +60,16 @@ def _chosen(title: str, selection: list[Entry]) -> Command | None:
     """The title and the selected types settle it, so a loop looks it up only once."""
     key = (title, *[entry.kind for entry in selection])
     if key not in _CHOICES:
-        _CHOICES[key] = choose(script_commands().get(title_key(title), []), selection)
+        command = choose(script_commands().get(title_key(title), []), selection)
+        # Some commands take any object, but only Praat can look inside a foreign one.
+        _CHOICES[key] = None if command and command.slots and Foreign in key else command
     return _CHOICES[key]
 
 
 def perform(request: Request, state: State) -> Outcome:
     if command := _chosen(request.title, state.workspace.selection):
-        return _apply(command, settings_given(command, request.arguments, state), state)
+        given = settings_given(command, request.arguments, state)
+        return (_read if command.title == "Read from file" else _apply)(command, given, state)
     key = title_key(request.title)
     if key.capitalize() in _LIST_COMMANDS:
         return _on_the_list(key.capitalize(), request.arguments, state)
@@ -72,11 +81,45 @@ def perform(request: Request, state: State) -> Outcome:
 
 def _perform_elsewhere(request: Request, state: State) -> Outcome:
     """Every call that no command of ours takes ends here, whether for its title or its objects."""
-    if titled := script_commands().get(title_key(request.title)):
-        raise misfit(titled, state.workspace.selection, f'"{request.title}"')
+    selection = state.workspace.selection
+    bridge = _bridge()
+    outcome: Outcome | None = bridge.perform(*request, state) if bridge else None
+    if outcome:
+        return outcome
+    titled = script_commands().get(title_key(request.title))
+    if titled and all(entry.kind is not Foreign for entry in selection):
+        raise misfit(titled, selection, f'"{request.title}"')
     known = [title for each in script_commands().values() for it in each for title in it.titles]
-    hint = suggestion(request.title, [*known, *_LIST_COMMANDS])
-    raise KnnPraatError(f'Unknown command "{request.title}".{hint}')
+    hint = "" if titled else suggestion(request.title, [*known, *_LIST_COMMANDS])
+    unknown = f'Unknown command "{request.title}"'
+    if not bridge:
+        raise missing_extra(f"{unknown}.{hint} Praat's other commands need Parselmouth", "praat")
+    selected = f"for {listed(selection)}" if selection else "with nothing selected"
+    raise KnnPraatError(f"{unknown} {selected}.{hint} {bridge.obstacles(selection)}".rstrip())
+
+
+@cache
+def _bridge() -> ModuleType | None:
+    """The way to Praat's other commands, if Parselmouth is installed."""
+    try:
+        import parselmouth  # noqa: F401
+    except ImportError:
+        return None
+    from knnpraat.script.foreign import commands
+
+    return commands
+
+
+def _read(command: Command, given: dict[str, Any], state: State) -> Outcome:
+    from knnpraat.formats.praat import UnsupportedTypeError
+
+    try:
+        return _apply(command, given, state)
+    except UnsupportedTypeError as error:
+        if not _bridge():
+            need = f'"{command.title}" needs Parselmouth for the {listed(error.types)} in'
+            raise missing_extra(f"{need} {error.path}", "praat") from error
+    return _perform_elsewhere(Request(command.title, [str(given["file"])]), state)
 
 
 def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
@@ -91,9 +134,9 @@ def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
     if command.emulates and session.emulate_praat:
         given[EMULATE_PRAAT.name] = True
     extras = _iris_network(command, given, state) if command.title == "Create iris example" else []
-    outcome = workspace.apply(command, workspace.selection, given, session.context)
-    for entry in outcome.created:
-        entry.name = _praat_name(entry.name)
+    outcome = workspace.apply(
+        command, workspace.selection, given, session.context, respell=_praat_name
+    )
     if extras:
         workspace.select(extras + outcome.created)
     if not command.alters_workspace:  # so a file among its settings is one that it wrote
@@ -137,7 +180,8 @@ def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcom
         return Outcome(workspace.selection, [])
     if len(selection) > 1:
         raise KnnPraatError(f'"Rename" needs one object, but {len(selection)} are selected.')
-    workspace.rename(selection[0], _praat_name(names[0]))
+    exact = title == RENAME_EXACTLY and names[0]
+    workspace.rename(selection[0], exact or _praat_name(names[0]))
     return Outcome([], [])
 
 

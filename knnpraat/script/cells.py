@@ -10,7 +10,9 @@ import numpy as np
 from knnpraat.commands.praat.columns import column_index, leading_number
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Matrix, PatternList, Table, TableOfReal
+from knnpraat.script.foreign.objects import Foreign
 from knnpraat.script.state import Cell
+from knnpraat.script.syntax import BETWEEN_CELLS
 from knnpraat.script.values import Value, whole
 from knnpraat.wording import counted
 
@@ -35,6 +37,12 @@ def formula_name(name: str, cell: Cell) -> Value | None:
 
 
 def part(item: Any, attribute: str, indexes: list[Any], current: Cell | None) -> Value:
+    if type(item) is Foreign:
+        from knnpraat.script.foreign.cells import foreign_part
+
+        return foreign_part(item, attribute, indexes, current)
+    if attribute == BETWEEN_CELLS:
+        raise KnnPraatError(f"The cells of a {item.type_name} take square brackets: [row, column].")
     if attribute in ("", "$"):
         return _cell(item, *_position(item, indexes, current), textual=attribute == "$")
     if attribute in _SIZES:

@@ -33,7 +33,7 @@ class ObjectPart(NamedTuple):
 
     spelling: str
     target: Node
-    attribute: str  # "" for a numeric cell, "$" for a cell's text
+    attribute: str  # "" for a numeric cell, "$" for a cell's text, or BETWEEN_CELLS
     indexes: list[Node]
 
 
@@ -45,6 +45,7 @@ class Operation(NamedTuple):
 Node = Constant | Name | Element | Call | ObjectPart | Operation
 
 VARIABLE = r"(?:[^\W\d_]|\.(?=[^\W\d]))[\w.]*(?:\$[#]?|[#]{1,2})?"
+BETWEEN_CELLS = "()"  # as in `Sound_a (0.1)`
 CONSTANTS = {"pi": math.pi, "e": math.e, "undefined": math.nan}
 
 _TOKEN = re.compile(
@@ -193,10 +194,14 @@ class Parser:
     def _named(self, name: str) -> Node:
         if name in ("object", "object$") and self.accept("["):
             return self._object_in_brackets(name.removeprefix("object"))
+        if name == "object" and self.accept("("):
+            return self._object_in_parentheses()
         if found := _OBJECT_NAME.fullmatch(name):
             kind, own, attribute, textual = found.groups("")
             by_id = kind == "Object" and own.isdecimal()
             target = Constant(float(own) if by_id else f"{kind} {own}")
+            if not attribute and self.accept("("):
+                return ObjectPart(f"{kind}_{own}", target, BETWEEN_CELLS, self.expressions(")"))
             return ObjectPart(f"{kind}_{own}", target, attribute or textual, self._indexes())
         if name == "sumOver" and self.accept("("):
             variable, first, last = self.loop_range()
@@ -211,10 +216,18 @@ class Parser:
     def _indexes(self) -> list[Node]:
         return self.expressions("]") if self.accept("[") else []
 
-    def _object_in_brackets(self, textual: str) -> Node:
+    def _spelled_expression(self) -> tuple[str, Node]:
         start = self._ahead.start
-        target = self.expression()
-        spelling = self._text[start : self._ahead.start].strip()
+        node = self.expression()
+        return self._text[start : self._ahead.start].strip(), node
+
+    def _object_in_parentheses(self) -> Node:
+        spelling, target = self._spelled_expression()
+        self.expect(",")
+        return ObjectPart(spelling, target, BETWEEN_CELLS, self.expressions(")"))
+
+    def _object_in_brackets(self, textual: str) -> Node:
+        spelling, target = self._spelled_expression()
         if self.accept(","):
             return ObjectPart(spelling, target, textual, self.expressions("]"))
         self.expect("]")
