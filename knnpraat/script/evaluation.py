@@ -129,11 +129,9 @@ def _element(node: Element) -> Expression:
 
 def _object_part(node: ObjectPart) -> Expression:
     target, indexes = compiled(node.target), compiled_list(node.indexes)
-    element = element_name(node.target) if isinstance(node.target, Element) else None
 
     def read(state: State) -> Value:
-        spelling = element(state) if element else node.spelling
-        item = state.content(find(state.workspace, target(state)), spelling)
+        item = state.content(find(state.workspace, target(state)), node.spelling)
         return cells.part(item, node.attribute, indexes(state), state.cell)
 
     return read

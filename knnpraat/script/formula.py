@@ -72,7 +72,8 @@ class ScriptFormula(State):
         return super().generator()
 
     def content(self, entry: Entry, spelling: str) -> Any:
-        self._objects[spelling] = entry.id
+        if self._objects.setdefault(spelling, entry.id) != entry.id:  # as in `object [t + col]`
+            self._objects[f"{spelling};{entry.id}"] = entry.id
         # A command fills a copy of the selected object; by name too, that must read as `self`.
         target = self.cell and self.cell.target
         is_self = self.workspace.selection == [entry] and type(target) is entry.kind

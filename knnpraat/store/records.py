@@ -31,6 +31,7 @@ class Step(NamedTuple):
     settings: dict[str, Any]  # in the order in which a script gives them
     outputs: list[int]
     names: list[str]  # of the outputs
+    types: list[str]  # likewise
 
     def renumbered(self, first: int, shift: int) -> Step:
         """With the ids from `first` on moved up, also where a formula names them."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -61,7 +61,8 @@ class Workspace:
     ) -> None:
         if self.file:
             ids, names = [entry.id for entry in outputs], [entry.name for entry in outputs]
-            self.steps.append(Step(title, [entry.id for entry in inputs], settings, ids, names))
+            types = [entry.type_name for entry in outputs]
+            self.steps.append(Step(title, [it.id for it in inputs], settings, ids, names, types))
 
     def rename(self, entry: Entry, name: str) -> None:
         entry.name = name
@@ -86,6 +87,7 @@ class Workspace:
         given: Mapping[str, Any],
         context: Context = PLAIN,
         name: str | None = None,
+        respell: Callable[[str], str] = str,
     ) -> Outcome:
         """Run a command on these objects. What it makes becomes the selection."""
         planned = calls(command, entries)
@@ -98,7 +100,7 @@ class Workspace:
             names = tuple(entry.name for entry in inputs)
             ids = tuple(entry.id for entry in inputs)
             told = context._replace(report=outcome.reports.append, names=names, ids=ids)
-            outcome.created.extend(self._call(command, inputs, given, told, name))
+            outcome.created.extend(self._call(command, inputs, given, told, name, respell))
         if outcome.created:
             self.select(outcome.created)
         return outcome
@@ -116,6 +118,7 @@ class Workspace:
         given: Mapping[str, Any],
         context: Context,
         name: str | None,
+        respell: Callable[[str], str] = str,
     ) -> list[Entry]:
         objects = [entry.object for entry in inputs]
         settings = command.complete(objects, given)
@@ -124,14 +127,16 @@ class Workspace:
         if command.makes:
             if command.asks_name:
                 name = settings["name"] = settings["name"] if name is None else name
-            created = [self.add(item, its) for its, item in _named(command, result, context, name)]
+            made = _named(command, result, context, name)
+            created = [self.add(item, respell(its)) for its, item in made]
         elif command.changes or command.edits:
             self.replace(inputs[0], result if command.changes else objects[0])
         elif result is not None:
             context.report(result)
         if command.alters_workspace and self.file:
             recorded = {key: command.settings[key].recorded(it) for key, it in settings.items()}
-            self.record(command.title, inputs, recorded, created)
+            chosen = {} if name is None else {"name": name}
+            self.record(command.title, inputs, recorded | chosen, created)
         return created
 
     def commit(self) -> list[Entry]:
