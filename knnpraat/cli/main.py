@@ -17,7 +17,7 @@ from knnpraat.commands.registry import script_commands, subcommands, title_key
 from knnpraat.errors import KnnPraatError, suggestion
 
 # The modules whose subcommands work on the workspace itself, and so are written out by hand.
-_HANDWRITTEN = ("listing", "organizing", "scripts")
+_HANDWRITTEN = ("listing", "organizing", "scripts", "checking")
 
 
 def handwritten() -> dict[str, Subcommand]:
