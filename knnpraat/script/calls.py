@@ -119,7 +119,7 @@ def _read(command: Command, given: dict[str, Any], state: State) -> Outcome:
         if not _bridge():
             need = f'"{command.title}" needs Parselmouth for the {listed(error.types)} in'
             raise missing_extra(f"{need} {error.path}", "praat") from error
-    return _perform_elsewhere(Request(command.title, [str(given["file"])]), state)
+    return _perform_elsewhere(Request(command.title, [str(given["file"].absolute())]), state)
 
 
 def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:

@@ -93,7 +93,7 @@ class _Script:
             copies = [self._copy(entry, entry.name) for entry in inputs[1:]]
         if inputs:
             self._select([inputs[0], *copies] if copies else inputs)
-        values = _arguments(command, step) if command else step.settings.values()
+        values = _arguments(command, step) if command else self._praats_arguments(step)
         arguments = [self._formula(it) if isinstance(it, dict) else it for it in values]
         outputs = list(map(self._new, step.types, step.names))
         self.entries |= zip(step.outputs, outputs, strict=True)
@@ -143,6 +143,15 @@ class _Script:
         self._taken.add(name)
         return name
 
+    def _praats_arguments(self, step: Step) -> list[Any]:
+        """Any of Praat's other commands may draw random numbers, so its seed goes before it."""
+        self._restart_chance(step.settings.get("seed"))
+        return [value for key, value in step.settings.items() if key != "seed"]
+
+    def _restart_chance(self, seed: int | None) -> None:
+        if seed is not None:
+            self.lines.append(f"random_initializeWithSeedUnsafelyButPredictably: {seed}")
+
     def _formula(self, formula: Mapping[str, Any]) -> str:
         """Write the lines that restore all that it read, and give its text for the replay."""
         text: str = formula["text"]
@@ -153,8 +162,7 @@ class _Script:
             alias = self._unused(f"my_{name}") if name in FORMULA_NAMES else name
             text = _with_variable(text, name, alias)
             self.lines.append(assignment(alias, value))
-        if formula["seed"] is not None:
-            self.lines.append(f"random_initializeWithSeedUnsafelyButPredictably: {formula['seed']}")
+        self._restart_chance(formula["seed"])
         return text
 
     def _new_spelling(self, spelling: str, ids: list[int]) -> str:
@@ -220,9 +228,10 @@ def _objects_by_spelling(objects: Mapping[str, int]) -> list[tuple[str, list[int
 
 def _with_object(text: str, old: str, new: str) -> str:
     if not re.fullmatch(r"Object_\d+", old):
-        pattern = rf"\b(object\$?\s*\[\s*){re.escape(old)}(?=\s*[],])"
+        pattern = rf"\b(object\$?\s*[\[(]\s*){re.escape(old)}(?=\s*[],)])"
         return _outside_strings(text, pattern, lambda it: it[1] + new)
     # The older `Object_3 [1, 2]` has no place for a variable.
+    text = _outside_strings(text, rf"\b{old}\s*\(", lambda it: f"object ({new}, ")
     pattern = rf"\b{old}\b(\$?)(?:\s*\[\s*\]|(\s*\[))?"
     return _outside_strings(
         text, pattern, lambda it: f"object{it[1]} [{new}{', ' if it[2] else ']'}"

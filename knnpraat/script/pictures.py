@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 _BEGINNINGS = (
     "draw|paint|speckle|play|scatter plot|box plots|bar plot|line graph|normal probability plot"
@@ -19,5 +20,6 @@ _TITLES = (
 )
 
 
+@cache
 def only_shows(title_key: str) -> bool:
     return bool(re.fullmatch(rf"({_BEGINNINGS})\b.*|{_TITLES}", title_key))

@@ -16,7 +16,7 @@ from knnpraat.script.foreign import crossing, guards, praat
 from knnpraat.script.foreign.formulas import Formula, call_with_formulas
 from knnpraat.script.foreign.objects import Foreign
 from knnpraat.script.foreign.titles import traits
-from knnpraat.script.foreign.words import values_of
+from knnpraat.script.foreign.words import takes_arguments, values_of
 from knnpraat.script.state import State
 from knnpraat.script.values import as_value, text_of
 from knnpraat.workspace.entry import Entry
@@ -32,7 +32,9 @@ def perform(title: str, arguments: list[Any] | str, state: State) -> Outcome | N
     try:
         with praat.translated(state.session.context.note):
             return _Call(title, inputs, arguments, state).outcome()
-    except praat.NotAvailable:
+    except praat.NotAvailable:  # also what Praat says when all arguments are missing
+        if not arguments and takes_arguments(title, list(map(crossing.over, inputs))):
+            raise KnnPraatError(f'"{title}" takes arguments, but got none.') from None
         return None
 
 
@@ -61,7 +63,7 @@ class _Call:
     def _locate_file(self) -> Path | None:
         for place, argument in enumerate(self._arguments):
             if isinstance(argument, str):
-                file = self._state.path(argument)
+                file = self._state.path(argument).absolute()
                 self._arguments[place] = str(file)
                 return file
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from knnpraat.errors import KnnPraatError
@@ -19,6 +20,7 @@ _CALL = re.compile(rf'(?<![A-Za-z_])({_RUNS}|(?:{_ACTS})(?=.*["“$]))\W*[(:]', 
 _NO_CHARACTER = re.compile(r"[\0\ud800-\udfff]")
 
 
+@cache
 def require_allowed_title(title: str) -> None:
     if _BEYOND_OBJECTS.search(title) or _NO_CHARACTER.search(title):
         raise KnnPraatError(f'"{title}" is for Praat\'s own program, and knnpraat cannot do it.')

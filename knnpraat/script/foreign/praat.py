@@ -42,7 +42,9 @@ def translated(note: Callable[[str], None] | None = None) -> Iterator[None]:
 
 
 def _one_line(message: Any) -> str:
-    return " ".join(filter(None, str(message).splitlines()))
+    """Praat quotes a formula up to the fault on a line of its own, and never closes the quote."""
+    lines = filter(None, str(message).splitlines())
+    return " ".join(f"{line} »." if line.startswith("« ") else line for line in lines)
 
 
 def seed(number: int) -> None:

@@ -45,10 +45,19 @@ def values_of(text: str, title: str, objects: Sequence[Any], state: State) -> li
         _LEARNT[key] = _fields(text, title, objects)
     fields = _LEARNT[key]
     words = split_words(text, len(fields))
+    if words[-1:] == [""] and fields[-1] is not _Field.TEXT:
+        words.pop()
     if len(words) != len(fields):
         takes = counted(len(fields), "argument")
         raise KnnPraatError(f'"{title}" takes {takes}, but got {len(words)}.')
     return [_value(field, word, state) for field, word in zip(fields, words, strict=True)]
+
+
+def takes_arguments(title: str, objects: Sequence[Any]) -> bool:
+    try:
+        return bool(_complaint(title, objects, []))
+    except praat.NotAvailable:
+        return False
 
 
 def _value(field: _Field, word: str, state: State) -> Any:
