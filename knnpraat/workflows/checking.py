@@ -65,6 +65,7 @@ class Checker:
 
     def _problems(self, workflow: Workflow, recorded: list[Path]) -> list[str]:
         copies = [file for it in self.workflows for file in it.files.values()]
+        stamps = _stamps(workflow.expected_files)
         with set_aside(workflow.files, copies, self.context.note) as earlier:
             try:
                 printed, variables = self._run(workflow)
@@ -72,6 +73,8 @@ class Checker:
                 missed = [file for file in earlier if file.name in str(error)]
                 return [str(error), *map(_NO_INPUT.format, missed)]
             written = {file: read_bytes(file) for file in workflow.files if file.is_file()}
+        if rewritten := [file for file, _ in _stamps(workflow.expected_files) - stamps]:
+            return [f"It wrote {min(rewritten)}, which it is judged by. Keep a copy for that."]
         problems = [f"It did not write {file}." for file in workflow.files if file not in written]
         for name, expected in workflow.variables.items():
             if problem := variable_problem(name, expected, variables, workflow.tolerance):
@@ -121,6 +124,10 @@ class Checker:
             return self.run_line(words, workspace)
         except KnnPraatError as error:
             raise KnnPraatError(f"{error}\n    knnpraat {shlex.join(words)}") from error
+
+
+def _stamps(files: list[Path]) -> set[tuple[Path, int]]:
+    return {(file, file.stat().st_mtime_ns) for file in files if file.exists()}
 
 
 def _mismatch(result: _Result, workflow: Workflow) -> str | None:

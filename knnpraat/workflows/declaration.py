@@ -35,10 +35,14 @@ class Workflow:
     files: Mapping[Path, Path] = field(default_factory=dict)  # from written to expected
     tolerance: Decimal | None = None
 
+    @property
+    def expected_files(self) -> list[Path]:
+        return [file for file in (self.output, *self.files.values()) if file]
+
     def roles(self) -> list[tuple[Path, str]]:
         """The files that it names, with what each is to it."""
         named = [(self.script, "a script"), *((it, "a result") for it in self.files)]
-        named += [(it, "an expected file") for it in (self.output, *self.files.values())]
+        named += [(it, "an expected file") for it in self.expected_files]
         return [(path, role) for path, role in named if path]
 
 

@@ -28,9 +28,9 @@ def set_aside(
 
 
 def _spare_names(file: Path) -> Iterator[Path]:
-    """Those in use, and then a free one."""
+    """Those in use, and then a free one. None fits a script's `*.tsv`."""
     for number in count(1):
-        yield (name := file.with_name(f"{file.stem}.earlier-{number}{file.suffix}"))
+        yield (name := file.with_name(f"{file.name}.earlier-{number}"))
         if not name.exists():
             return
 
