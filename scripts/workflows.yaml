@@ -41,8 +41,3 @@ workflows:
   - name: from sounds to labelled TextGrids
     script: label-sounds.praat
     output: expected/label-sounds.out
-
-  - name: labelling sounds, which needs Parselmouth
-    script: label-sounds.praat
-    output: expected/label-sounds.out
-    variables: {size: 20}
