@@ -13,32 +13,32 @@ from knnpraat.arrays import Floats, Ints
 
 # Below this many pairs of points a tree saves nothing, and importing SciPy takes time.
 _FEW_PAIRS = 100_000
-_MOST_TREE_DIMENSIONS = 10
 _STRIP = 16
+# A product takes this many points at a time, so that its result stays near the cache.
+_TILE = 24_000
 
 
 class Finder(Protocol):
-    # The numbers that it holds in memory for each query.
+    # What a query costs, as numbers held in memory or their worth in time. It sizes the blocks.
     footprint: int
 
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]: ...
 
 
-def best_finder(points: Floats, manhattan: bool, queries: int) -> Finder:
-    count, dimensions = points.shape
-    if count * queries > _FEW_PAIRS and dimensions <= _MOST_TREE_DIMENSIONS:
-        return Tree(points, manhattan)
+def best_finder(points: Floats, manhattan: bool, features: int, queries: int) -> Finder:
+    """A tree's work grows about fourfold with each feature, and the others' with the points."""
+    if len(points) * queries > _FEW_PAIRS and 4**features <= 2 * len(points):
+        return Tree(points, manhattan, features)
     return Scan(points, manhattan) if manhattan else Product(points)
 
 
 class Tree:
     """A k-d tree, for few features and many rows."""
 
-    footprint = 0
-
-    def __init__(self, points: Floats, manhattan: bool) -> None:
+    def __init__(self, points: Floats, manhattan: bool, features: int) -> None:
         from scipy.spatial import cKDTree
 
+        self.footprint = min(4**features, len(points)) // 16
         self._tree = cKDTree(points, leafsize=32, balanced_tree=False)
         self._power = 1 if manhattan else 2
         # Queries in this order walk the same branches one after another.
@@ -60,7 +60,8 @@ class Scan:
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
         from scipy.spatial.distance import cdist
 
-        return _smallest(cdist(queries, self._points, self._metric), width)
+        nearest, distances = _smallest(cdist(queries, self._points, self._metric), width)
+        return nearest, distances[:, -1]
 
 
 class Product:
@@ -78,7 +79,7 @@ class Product:
         self._unit = 2.0 ** -int(np.frexp(max(largest, 1e-150))[1])
         self._tables: dict[type, Any] = {}
         self._table(np.float32)
-        self.footprint = len(points) // 8 + points.shape[1]
+        self.footprint = max(min(len(points), _TILE) // 8, points.size // 15_000)
 
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
         # Where float32 could not tell the neighbours apart, float64 may.
@@ -87,9 +88,9 @@ class Product:
             extended, norms = self._extended(queries, precision)
             extended[:, :-1] *= -2
             extended[:, -1] = 1
-            nearest, bounds = _smallest(extended @ self._table(precision).T, width)
+            nearest, bounds = _smallest_products(extended, self._table(precision), width)
             underflow = extended.shape[1] * 16 * float(np.finfo(precision).tiny)
-            floors = np.sqrt(np.maximum(bounds + norms - underflow, 0)) / self._unit
+            floors = np.sqrt(np.maximum(bounds[:, -1] + norms - underflow, 0)) / self._unit
         # A query so far out that products may have overflowed proves nothing.
         return nearest, np.where(norms < np.finfo(precision).max / 16, floors, 0)
 
@@ -110,18 +111,36 @@ class Product:
         return self._tables[precision]
 
 
-def _smallest(scores: Any, width: int) -> tuple[Ints, Floats]:
-    """The columns of the smallest scores in each row, and the largest of those scores."""
+def _smallest_products(queries: Any, table: Any, width: int) -> tuple[Ints, Any]:
+    columns, scores = [], []
+    for start in range(0, len(table), _TILE):
+        tile = table[start : start + _TILE]
+        its_columns, its_scores = _smallest(queries @ tile.T, min(width, len(tile)))
+        columns.append(start + its_columns)
+        scores.append(its_scores)
+    return _smallest_among(np.hstack(columns), np.hstack(scores), width)
+
+
+def _smallest(scores: Any, width: int) -> tuple[Ints, Any]:
+    """The columns of each row's smallest scores, and those scores, with the largest one last."""
     rows, columns = scores.shape
     strips = columns // _STRIP
-    if strips > 4 * width:
-        # They lie in the strips with the smallest minima, or in the columns that are left over.
-        minima = scores[:, : strips * _STRIP].reshape(rows, _STRIP, strips).min(axis=1)
-        best = np.argpartition(minima, width - 1, axis=1)[:, :width]
-        within = (best[:, :, None] + strips * np.arange(_STRIP)).reshape(rows, -1)
-        left_over = np.tile(np.arange(strips * _STRIP, columns), (rows, 1))
-        pool = np.hstack([within, left_over])
-        chosen, largest = _smallest(np.take_along_axis(scores, pool, axis=1), width)
-        return np.take_along_axis(pool, chosen, axis=1), largest
+    if strips <= 2 * width:
+        chosen = np.argpartition(scores, width - 1, axis=1)[:, :width]
+        return chosen, _gather(scores, chosen)
+    # They lie in the strips with the smallest minima, or in the columns that are left over.
+    minima = scores[:, : strips * _STRIP].reshape(rows, _STRIP, strips).min(axis=1)
+    best, _ = _smallest(minima, width)
+    within = (best[:, :, None] + strips * np.arange(_STRIP)).reshape(rows, -1)
+    pool = np.hstack([within, np.tile(np.arange(strips * _STRIP, columns), (rows, 1))])
+    return _smallest_among(pool, _gather(scores, pool), width)
+
+
+def _smallest_among(columns: Ints, scores: Any, width: int) -> tuple[Ints, Any]:
     chosen = np.argpartition(scores, width - 1, axis=1)[:, :width]
-    return chosen, scores[np.arange(rows), chosen[:, -1]].astype(np.float64)
+    return _gather(columns, chosen), _gather(scores, chosen)
+
+
+def _gather(table: Any, columns: Ints) -> Any:
+    """As `take_along_axis`, but several times as fast."""
+    return table.take(columns + table.shape[1] * np.arange(len(table))[:, None])

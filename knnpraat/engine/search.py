@@ -89,7 +89,7 @@ class Index:
         if len(asking) == 0:
             return
         finder = candidates.best_finder(
-            self._embedding(self.points), self.space.manhattan, len(asking)
+            self._embedding(self.points), self.space.manhattan, self.points.shape[1], len(asking)
         )
         pending = np.arange(len(asking))
         if queries is None:

@@ -12,19 +12,18 @@ from knnpraat.engine.work import unreported
 from tests import plain
 from tests.samples import awkward_points
 
-FINDERS = {
-    "tree": candidates.Tree,
-    "scan": candidates.Scan,
-    "product": lambda points, manhattan: (
-        candidates.Scan(points, True) if manhattan else candidates.Product(points)
-    ),
-}
 
-
-@pytest.fixture(params=FINDERS)
+@pytest.fixture(params=["tree", "scan", "product"])
 def finder(request, monkeypatch):
-    make = FINDERS[request.param]
-    monkeypatch.setattr(candidates, "best_finder", lambda points, power, _: make(points, power))
+    def forced(points, manhattan, features, _):
+        if request.param == "tree":
+            return candidates.Tree(points, manhattan, features)
+        if request.param == "scan" or manhattan:
+            return candidates.Scan(points, manhattan)
+        return candidates.Product(points)
+
+    monkeypatch.setattr(candidates, "best_finder", forced)
+    monkeypatch.setattr(candidates, "_TILE", 500)
     monkeypatch.setattr(search, "BLOCK_QUERIES", 16)
 
 

@@ -109,6 +109,7 @@ def test_ctrl_c_stops_a_long_search_quietly(shell):
     before = shell.workspace.read_bytes()
     terminal, its_end = os.openpty()
     process = shell.start("cross-validate -k 20", stderr=its_end)
+    os.close(its_end)
     screen = b""
     while b"Cross-validate" not in screen:  # the progress bar
         screen += os.read(terminal, 1000)
