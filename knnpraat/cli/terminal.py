@@ -100,5 +100,8 @@ class _Bar:
 
             bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
             task = bar.add_task(escape(self._title), total=1)
-            self._stack.enter_context(bar)
+            self._stack.callback(
+                bar.stop
+            )  # first, so that not even Ctrl-C leaves the cursor hidden
+            bar.start()
             self._update = lambda done: bar.update(task, completed=done)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Floats
 from knnpraat.commands.bridge import emulation, remarks
 from knnpraat.commands.bridge.columns import require_label_per_row
 from knnpraat.commands.bridge.instances import Instances, require_k
@@ -18,7 +17,6 @@ from knnpraat.commands.kinds import LearningRate, Neighbours, Seed, Seeds, Valid
 from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.settings import About
 from knnpraat.engine.relief import relief_scores
-from knnpraat.engine.trial import Trial
 from knnpraat.engine.validation import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.engine.wrapper import Judge, Optimization, Search, search_weights
@@ -67,10 +65,7 @@ def to_feature_weights(
     instances = _to_be_weighted(knn, context)
     validation, labels = instances.validation(method, k), instances.labels
     remarks.settings_used(context, k, vote, method)
-
-    def exams(weights: Floats) -> Iterable[tuple[Trial, Ints]]:
-        return ((trial, labels[trial.held_out]) for trial, _ in validation.trials(labels, weights))
-
+    exams = ((trial, labels[trial.held_out]) for trial, _ in validation.trials(labels, None))
     search = Search(learning_rate, seeds, stop_at, optimization, seed)
     return _wrap(instances, Judge(exams, k, vote), search, threshold)
 
@@ -104,8 +99,7 @@ def to_feature_weights_on_test_set(
     truth = instances.class_numbers(labels)
     remarks.settings_used(context, k, vote)
     search = Search(learning_rate, seeds, stop_at, optimization, seed)
-    judge = Judge(lambda weights: [(trial.weighted(weights), truth)], k, vote)
-    return _wrap(instances, judge, search, threshold)
+    return _wrap(instances, Judge([(trial, truth)], k, vote), search, threshold)
 
 
 @command(
@@ -158,7 +152,7 @@ def _to_be_weighted(knn: KNN, context: Context) -> Instances:
 def _wrap(instances: Instances, judge: Judge, search: Search, threshold: float) -> FeatureWeights:
     patterns, context = instances.patterns, instances.context
     weights = _above(threshold, search_weights(judge, patterns.width, search, context.progress))
-    accuracy = 100 * (1 - judge.errors(weights) / judge.total)
+    accuracy = 100 * (1 - len(judge.mistakes(weights)) / judge.total)
     rows = [[name, f"{it:.4f}"] for name, it in zip(patterns.feature_names, weights, strict=True)]
     context.detail(Grid(["Feature", "Weight"], rows))
     context.detail(f"With these weights the accuracy is {accuracy:.2f} %.")

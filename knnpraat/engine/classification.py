@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,13 +17,25 @@ from knnpraat.engine.work import Progress, unreported
 Result = TypeVar("Result")
 
 
-class _Electorate:
+class Electorate:
+    """A trial's instances, indexed and ready to vote on its queries."""
+
     def __init__(self, trial: Trial) -> None:
+        self._trial = trial
         self.queries = trial.queries
         self.own_sites: Ints | None = None
         self.index = Index(trial.points, trial.space, trial.targets)
         self.labels: Ints = self.index.sites.one_each(trial.targets)
         self.classes = int(self.labels.max()) + 1
+
+    def narrowed(self, asking: Ints, weights: Floats) -> Electorate:
+        """For only some of the queries, and under weights, without merging the rows again."""
+        trial, narrow = self._trial, copy(self)
+        narrow.index = self.index.reweighted(weights)
+        narrow.queries = (trial.points if trial.queries is None else trial.queries)[asking]
+        if trial.queries is None:
+            narrow.own_sites = self.index.sites.of_row[asking]
+        return narrow
 
     def poll(
         self,
@@ -52,23 +65,14 @@ class _Electorate:
 
 
 def classify(trial: Trial, k: int, vote: Vote, progress: Progress = unreported) -> Ints:
-    return _Electorate(trial).winners(k, vote, progress)
-
-
-def classify_some(trial: Trial, k: int, vote: Vote, asking: Ints) -> Ints:
-    """The answers to only some of the trial's queries."""
-    electorate = _Electorate(trial)
-    electorate.queries = (trial.points if trial.queries is None else trial.queries)[asking]
-    if trial.queries is None:
-        electorate.own_sites = electorate.index.sites.of_row[asking]
-    return electorate.winners(k, vote)
+    return Electorate(trial).winners(k, vote, progress)
 
 
 def vote_shares(
     trial: Trial, k: int, vote: Vote, classes: int, progress: Progress = unreported
 ) -> Floats:
     """Each class's share of each query's vote."""
-    electorate = _Electorate(trial)
+    electorate = Electorate(trial)
     electorate.classes = classes
     shares = np.empty((trial.size, classes))
     for asked, tally in electorate.poll(k, lambda it, _: it.tally(k, vote), progress):
@@ -78,7 +82,7 @@ def vote_shares(
 
 def correct_for_every_k(trial: Trial, truth: Ints, k_max: int, progress: Progress) -> Ints:
     """The number of right answers by (vote, k), from one search."""
-    electorate = _Electorate(trial)
+    electorate = Electorate(trial)
     repeats = np.ones(len(truth), dtype=np.int64)
     if trial.queries is None:
         truth, repeats = electorate.labels, electorate.index.counts

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 from typing import NamedTuple, TypeVar
 
@@ -69,6 +70,13 @@ class Index:
         if counted is not None:
             self.counts = np.bincount(self.sites.of_row[counted], minlength=len(self.points))
         self._embedding = Embedding(space, self.points)
+
+    def reweighted(self, weights: Floats) -> Index:
+        other = copy(self)
+        other.space = self.space.reweighted(weights)
+        other._embedding = copy(self._embedding)
+        other._embedding.space = other.space
+        return other
 
     def search(
         self,
@@ -157,7 +165,10 @@ class Index:
 
 def _sort_rows(distances: Floats, sites: Ints) -> None:
     """In place. A tree's shortlists are in order already, but for rounding."""
-    rows = np.flatnonzero(np.any(distances[:, 1:] < distances[:, :-1], axis=1))
+    descents = distances[:, 1:] < distances[:, :-1]
+    if not descents.any():
+        return
+    rows = np.flatnonzero(descents.any(axis=1))
     order = np.argsort(distances[rows], axis=1)
     distances[rows] = distances[rows[:, None], order]
     sites[rows] = sites[rows[:, None], order]
@@ -167,9 +178,8 @@ def _tie_up(queries: Ints, sites: Ints, counts: Ints, distances: Floats) -> Neig
     opens = opens_tie(distances)
     starts = np.flatnonzero(opens)
     ties = np.cumsum(opens).reshape(opens.shape) - 1
-    running = np.cumsum(counts)
-    before = running[starts] - counts.ravel()[starts]
-    tied = np.diff(before, append=running[-1])[ties]
-    before = before[ties]
+    running = np.concatenate([[0], np.cumsum(counts)])
+    before = running[starts][ties]
+    tied = running[np.concatenate([starts[1:], [counts.size]])][ties] - before
     levelled = distances.ravel()[starts][ties]
     return Neighbours(queries, sites, counts, levelled, ties, before - before[:, :1], tied)

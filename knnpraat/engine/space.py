@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -88,7 +89,6 @@ class Space:
         self.nominal = nominal[self.columns]
         self.manhattan = manhattan
         self.whitening = whitening
-        self._scales = bool(np.any(self.factors != 1))
 
     def weighted(self, weights: Floats | None) -> Space:
         if weights is None:
@@ -96,6 +96,12 @@ class Space:
         with np.errstate(over="ignore"):
             factors = self._all_factors * weights
         return Space(factors, self._all_nominal, self.manhattan, self.whitening)
+
+    def reweighted(self, weights: Floats) -> Space:
+        """As `weighted`, but with the same features active, whatever their weights."""
+        other = copy(self)
+        other.factors = self.factors * np.abs(weights[self.columns])
+        return other
 
     def active(self, points: Floats) -> Floats:
         """Without the features that count for nothing, so that no time is spent on them."""
@@ -111,7 +117,7 @@ class Space:
         differences -= queries[:, None, :]
         if self.nominal.any():
             differences[..., self.nominal] = differences[..., self.nominal] != 0
-        if self._scales:
+        if (self.factors != 1).any():
             differences *= self.factors
         return differences
 
@@ -128,7 +134,7 @@ class Embedding:
     """Plain coordinates for fast searches. No distance is longer there than it is in the space."""
 
     def __init__(self, space: Space, points: Floats) -> None:
-        self._space = space
+        self.space = space
         # A median, so that one wild value does not cost all the others their precision.
         sample = np.sort(points[:: len(points) // 256 + 1], axis=0)
         self._centre = sample[len(sample) // 2]
@@ -139,7 +145,7 @@ class Embedding:
         self._rows = len(points)
 
     def __call__(self, points: Floats) -> Floats:
-        space = self._space
+        space = self.space
         coordinates = self._scaled(points)
         if space.whitening is not None:
             return np.asarray(coordinates @ space.whitening)
@@ -154,7 +160,7 @@ class Embedding:
 
     def slack(self, queries: Floats, coordinates: Floats) -> Floats:
         """By how much rounding can lengthen a distance from each query, a relative part aside."""
-        whitening = self._space.whitening
+        whitening = self.space.whitening
         if whitening is None:
             return np.asarray(4 * _EPSILON * np.einsum("ij->i", np.abs(coordinates)))
         # No z-score of the rows that were fitted exceeds the root of their number.
@@ -164,7 +170,7 @@ class Embedding:
     def _scaled(self, points: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
             scaled = points - self._centre
-            scaled *= self._space.factors
+            scaled *= self.space.factors
         if len(scaled) and not max(scaled.max(), -scaled.min()) <= 4 * LARGEST_MAGNITUDE:
             raise KnnPraatError(
                 f"Scaled and weighted, some values lie more than {LARGEST_MAGNITUDE:g} apart, "

@@ -30,6 +30,3 @@ class Trial(NamedTuple):
     @property
     def voters(self) -> int:
         return len(self.points) - (self.queries is None)
-
-    def weighted(self, weights: Floats | None) -> Trial:
-        return self._replace(space=self.space.weighted(weights))

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
-from knnpraat.engine.classification import classify_some
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.classification import Electorate
 from knnpraat.engine.selection import shrinking_radii
 from knnpraat.engine.trial import Trial
 from knnpraat.engine.vote import Vote
 from knnpraat.engine.work import Progress
 
 _START = 0.5
-
-Exams: TypeAlias = Callable[[Floats], Iterable[tuple[Trial, Ints]]]
+_FADING = 0.9
 
 
 class Optimization(StrEnum):
@@ -34,30 +33,24 @@ class Search(NamedTuple):
 
 
 class Judge:
-    """Counts wrong answers under any weights. `exams` gives the trials, each with its truth."""
+    """Finds the wrong answers in some trials, each with its truth, under any weights."""
 
-    def __init__(self, exams: Exams, k: int, vote: Vote) -> None:
-        self._exams, self._k, self._vote = exams, k, vote
-        # By exam, the queries that some weights have got wrong.
-        self._hard: dict[int, Bools] = {}
+    def __init__(self, exams: Iterable[tuple[Trial, Ints]], k: int, vote: Vote) -> None:
+        self._exams = [(Electorate(trial), truth) for trial, truth in exams]
+        self._k, self._vote = k, vote
+        self._ends = np.cumsum([len(truth) for _, truth in self._exams]).tolist()
+        self.total: int = self._ends[-1]
 
-    @property
-    def total(self) -> int:
-        return sum(map(len, self._hard.values()))
-
-    def errors(self, weights: Floats, limit: float = np.inf) -> int:
-        """Exact below the limit. Hard queries go first, as they alone sink most candidates."""
-        errors = 0
-        for asked_before in (True, False):
-            for number, (trial, truth) in enumerate(self._exams(weights)):
-                hard = self._hard.setdefault(number, np.zeros(len(truth), dtype=bool))
-                asking = np.flatnonzero(hard == asked_before)
-                wrong = asking[classify_some(trial, self._k, self._vote, asking) != truth[asking]]
-                hard[wrong] = True
-                errors += len(wrong)
-                if errors >= limit:
-                    return errors
-        return errors
+    def mistakes(self, weights: Floats, asking: Ints | None = None) -> Ints:
+        """Which of these queries get a wrong answer. They are numbered through all trials."""
+        asking = np.arange(self.total) if asking is None else asking
+        wrong = []
+        for (electorate, truth), end in zip(self._exams, self._ends, strict=True):
+            start = end - len(truth)
+            rows = asking[(start <= asking) & (asking < end)] - start
+            answers = electorate.narrowed(rows, weights).winners(self._k, self._vote)
+            wrong.append(start + rows[answers != truth[rows]])
+        return np.concatenate(wrong)
 
 
 def search_weights(judge: Judge, features: int, search: Search, progress: Progress) -> Floats:
@@ -66,7 +59,10 @@ def search_weights(judge: Judge, features: int, search: Search, progress: Progre
     moves = [(radius, turn) for radius in shrinking_radii(_START, search.rate) for turn in turns]
     random = np.random.RandomState(search.seed)
     pivot = np.full(features, _START)
-    fewest = judge.errors(pivot)
+    # How often each query has lately been answered wrong. It saves time, and decides nothing.
+    difficulty = np.zeros(judge.total)
+    difficulty[judge.mistakes(pivot)] = 1
+    fewest = int(difficulty.sum())
     for move, (radius, varied) in enumerate(moves):
         if (judge.total - fewest) / judge.total >= search.stop_at:
             break
@@ -74,7 +70,21 @@ def search_weights(judge: Judge, features: int, search: Search, progress: Progre
         candidates = np.tile(pivot, (search.seeds, 1))
         candidates[:, varied] = random.uniform(low, high, (search.seeds, len(low)))
         for number, candidate in enumerate(candidates, 1):
-            if (errors := judge.errors(candidate, limit=fewest)) < fewest:
+            errors = _errors_up_to(fewest, judge, candidate, difficulty)
+            if errors < fewest:
                 pivot, fewest = candidate, errors
             progress((move + number / search.seeds) / len(moves))
     return pivot
+
+
+def _errors_up_to(limit: int, judge: Judge, weights: Floats, difficulty: Floats) -> int:
+    """Exact below the limit. The hard queries go first, as they alone sink most candidates."""
+    hardest_first = np.argsort(-difficulty)
+    errors = 0
+    for asking in (hardest_first[: 2 * limit], hardest_first[2 * limit :]):
+        if errors < limit:
+            wrong = judge.mistakes(weights, asking)
+            difficulty[asking] *= _FADING
+            difficulty[wrong] += 1
+            errors += len(wrong)
+    return errors

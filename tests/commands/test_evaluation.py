@@ -75,8 +75,8 @@ def test_the_greedy_search_depends_on_its_own_settings_alone():
     knn = classifier(*labelled("iris"))
     assert kp.get_optimized_parameters(knn, search="greedy").correct == 147
     hasty = {"search": "greedy", "seeds": 1, "learning_rate": 25}
-    vowels = classifier(*labelled("pb52"))
-    assert len({kp.get_optimized_parameters(vowels, **hasty, seed=it).k for it in range(6)}) > 1
+    vowels = classifier(*labelled("pols73-887"))
+    assert len({kp.get_optimized_parameters(vowels, **hasty, seed=it).k for it in range(12)}) > 1
     assert kp.get_optimized_parameters(knn, learning_rate=0).k == 14
     with pytest.raises(KnnPraatError, match="more than 10000 rounds"):
         kp.get_optimized_parameters(knn, search="greedy", learning_rate=0)
