@@ -9,7 +9,7 @@ import numpy as np
 from knnpraat.arrays import Ints
 from knnpraat.commands.bridge import remarks
 from knnpraat.commands.bridge.instances import Instances, labels_or_none
-from knnpraat.commands.confusion import class_scores, confusion_grids, count_confusions
+from knnpraat.commands.confusion import confusion_grids, count_confusions
 from knnpraat.commands.context import PLAIN, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.kinds import Neighbours, Validating, Voting
@@ -105,8 +105,7 @@ def cross_validate(
     answers, truth = _held_out(instances, method, k, vote)
     confusion = count_confusions(pick(instances.classes, truth), pick(instances.classes, answers))
     accuracy = Accuracy.of(answers, truth)
-    balanced = 100 * float(np.nanmean(list(class_scores(confusion)[1].values())))
-    accuracy.balanced_accuracy = balanced
+    accuracy.balanced_accuracy = balanced = _balanced_accuracy(answers, truth)
     accuracy.text += f"\nBalanced accuracy: {number_text(balanced)} percent."
     accuracy.grids = confusion_grids(confusion)
     context.report(accuracy)
@@ -125,3 +124,12 @@ def _held_out(instances: Instances, method: Method, k: int, vote: Vote) -> tuple
     )
     remarks.settings_used(instances.context, k, vote, method)
     return answers, truth
+
+
+def _balanced_accuracy(answers: Ints, truth: Ints) -> float:
+    """In exact fractions, so that with classes of one size it prints just as the accuracy does."""
+    from fractions import Fraction
+
+    sizes, hits = np.bincount(truth).tolist(), np.bincount(truth, answers == truth).tolist()
+    recalls = [Fraction(int(hit), size) for hit, size in zip(hits, sizes, strict=True) if size]
+    return float(100 * sum(recalls) / len(recalls))
