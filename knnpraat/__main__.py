@@ -18,7 +18,9 @@ def main() -> None:
         # Modules hold no garbage; not searching them for it saves much of a short command's time.
         gc.disable()
         from knnpraat.cli.main import cli
+        from knnpraat.commands.registry import subcommands
 
+        subcommands()
         gc.freeze()
         gc.enable()
         cli(prog_name="knnpraat")
