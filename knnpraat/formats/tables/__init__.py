@@ -46,8 +46,13 @@ def read_sheet(path: Path, hints: Hints) -> Sheet:
 
 def read_table(path: Path) -> Table:
     """Any table, with its cells as text."""
-    sheet = read_sheet(path, Hints())
-    columns = [sheet.texts(column) for column in range(sheet.width)]
+    try:
+        sheet = read_sheet(path, Hints())
+        columns = [sheet.texts(column) for column in range(sheet.width)]
+    except KnnPraatError as error:
+        if " with --" not in str(error):
+            raise
+        raise KnnPraatError(f"{error} Those are options of the command import.") from error
     headings = sheet.headings or sheet.names
     return Table(headings, [list(row) for row in zip(*columns, strict=True)])
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from functools import reduce
@@ -13,55 +12,81 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.formats.tables.lines import Lines
 from knnpraat.formats.tables.numbers import MISSING
+from knnpraat.objects.labels import pick
 
 _Converters = dict[int | str, Callable[[str], float]]
-# Few enough lines to stay in the processor's cache, and for a gap to slow down little else.
-_BLOCK_SIZE = 1024
-_WHOLLY_QUOTED = re.compile(r' *"([^"]*)"')
+_SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
+
+
+class Style(NamedTuple):
+    delimiter: str | None  # None: runs of spaces
+    quotes: bool
+    decimal_commas: bool
+
+    def swapped(self, text: str) -> str:
+        """loadtxt knows decimal points only, so commas trade places with points, and back."""
+        return text.encode().translate(_SWAPPED_MARKS).decode() if self.decimal_commas else text
 
 
 class Bulk(NamedTuple):
+    rows: int
     numbers: dict[int, Floats]
     texts: dict[int, tuple[list[str], Ints]]  # the distinct cells, and each row's place among them
 
 
-def read_bulk(
-    lines: list[str], delimiter: str | None, width: int, numeric: Collection[int], quotes: bool
-) -> Bulk | None:
+def read_bulk(lines: Lines, style: Style, width: int, numeric: Collection[int]) -> Bulk | None:
     """None if anything is irregular: that is for the careful reader, which can name the line."""
     # Each new word gets the next number, so that columns of text fit in the same array.
     others = (at for at in range(width) if at not in numeric)
     codes = {at: defaultdict[str, int](count().__next__) for at in others}
     plain: _Converters = {at: known.__getitem__ for at, known in codes.items()}
     with_gaps: _Converters = {**plain, **dict.fromkeys(numeric, _number_or_gap)}
-    columns = np.empty((width, len(lines)))
+    columns, filled = np.empty((width, lines.count())), 0
     try:
-        for start in range(0, len(lines), _BLOCK_SIZE):
-            block = slice(start, start + _BLOCK_SIZE)
+        for block in lines.blocks():
             try:
-                columns[:, block] = _load(lines[block], delimiter, width, plain)
+                rows = _load(block, style, width, plain)
             except ValueError:
-                columns[:, block] = _load(lines[block], delimiter, width, with_gaps)
-        words = {
-            at: list(map(_unquoted, known) if quotes else known) for at, known in codes.items()
-        }
+                rows = _load(block, style, width, with_gaps)
+            columns[:, filled : filled + len(rows)] = rows.T
+            filled += len(rows)
     except ValueError:
         return None
-    texts = {at: (words[at], columns[at].astype(np.int64)) for at in words}
-    bulk = Bulk({at: columns[at] for at in numeric}, texts)
+    texts = {
+        at: (style.swapped("\n".join(known)).split("\n"), columns[at].astype(np.int64))
+        for at, known in codes.items()
+    }
+    bulk = Bulk(filled, {at: columns[at] for at in numeric}, texts)
     return None if _may_have_empty_row(bulk) else bulk
 
 
-def _load(lines: list[str], delimiter: str | None, width: int, converters: _Converters) -> Floats:
-    if not lines[0].strip():  # loadtxt would warn if all were so
-        raise ValueError("an empty line")
+def _load(block: str, style: Style, width: int, converters: _Converters) -> Floats:
+    quoted = style.quotes and '"' in block
+    if not block.strip() or (quoted and not _is_well_quoted(block, style.delimiter or " \t")):
+        raise ValueError("loadtxt would warn of this, or let it pass")
+    lines = style.swapped(block).split("\n")
     rows = np.loadtxt(
-        lines, delimiter=delimiter, comments=None, converters=converters, encoding=None, ndmin=2
+        lines,
+        delimiter=style.delimiter and style.swapped(style.delimiter),
+        quotechar='"' if quoted else None,
+        comments=None,
+        converters=converters,
+        encoding=None,
+        ndmin=2,
     )
     if rows.shape != (len(lines), width):
-        raise ValueError("empty lines, or trailing separators")
-    return rows.T
+        raise ValueError("empty lines, trailing separators, or a line break in a cell")
+    return rows
+
+
+def _is_well_quoted(block: str, delimiters: str) -> bool:
+    """Whether quotation marks come in pairs, with a cell's edge or another pair on each side."""
+    signs = np.frombuffer(f"\n{block}\n".encode(), np.uint8)
+    marks = np.flatnonzero(signs == ord('"'))
+    outside = signs[marks[::2] - 1].tobytes() + signs[marks[1::2] + 1].tobytes()
+    return len(marks) % 2 == 0 and not outside.translate(None, f'\n"{delimiters}'.encode())
 
 
 def _number_or_gap(cell: str) -> float:
@@ -76,16 +101,9 @@ def _number_or_gap(cell: str) -> float:
     return number
 
 
-def _unquoted(cell: str) -> str:
-    if '"' not in cell:
-        return cell
-    if match := _WHOLLY_QUOTED.fullmatch(cell):
-        return match[1]
-    raise ValueError(cell)
-
-
 def _may_have_empty_row(bulk: Bulk) -> bool:
-    blanks = [np.isnan(values) for values in bulk.numbers.values()]
+    blank = reduce(np.logical_and, map(np.isnan, bulk.numbers.values()))
+    rows = np.flatnonzero(blank)
     for words, codes in bulk.texts.values():
-        blanks.append(np.array([not word.strip() for word in words])[codes])
-    return bool(reduce(np.logical_and, blanks).any())
+        rows = rows[[not word.strip() for word in pick(words, codes[rows])]]
+    return len(rows) > 0

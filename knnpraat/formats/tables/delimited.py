@@ -12,9 +12,10 @@ from typing import NamedTuple
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.bulk import Bulk, read_bulk
+from knnpraat.formats.tables.bulk import Bulk, Style, read_bulk
 from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout, typical_rows
+from knnpraat.formats.tables.lines import Lines
 from knnpraat.formats.tables.numbers import is_number
 from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, Row, Sheet
 from knnpraat.objects.labels import pick
@@ -25,6 +26,10 @@ _DELIMITERS = ("\t", ";", "|", ",", SPACES)
 _QUOTED = r'"(?:[^"]|"")*+"'
 _SPACED_CELL = re.compile(rf"({_QUOTED})(?![^ \t])|([^ \t]+)")
 _OPENING_QUOTE = re.compile(rf'(?<![^\t\n])(?:({_QUOTED})(?![^\t\n])|")')
+# R's write.table quotes every heading, and writes \" for a quotation mark inside a cell.
+_HEADER_FROM_R = re.compile(r'"[^"\n]*"(?:[ \t]"[^"\n]*")+\r?\n')
+_ESCAPED_QUOTE = re.compile(r'\\"(?=\S)')
+_WORTH_BULK = 5_000  # characters
 _FORMULA = re.compile(r"'*([=+\-@\t\r].*)", re.DOTALL)
 
 
@@ -74,14 +79,15 @@ class _Dialect(NamedTuple):
 @dataclass(kw_only=True)
 class _TextSheet(Sheet):
     dialect: _Dialect
-    file_lines: list[str]
+    file_lines: Lines
     _bulk: Bulk | None = None
 
     @property
     def lines(self) -> Sequence[int]:
         if self._bulk is None:
             return super().lines
-        return range(self.layout.sample[0].line, len(self.file_lines) + 1)
+        first = self.layout.sample[0].line
+        return range(first, first + self._bulk.rows)
 
     def texts(self, column: int) -> list[str]:
         if self._bulk is None or column not in self._bulk.texts:
@@ -89,25 +95,23 @@ class _TextSheet(Sheet):
         words, codes = self._bulk.texts[column]
         return pick(self.dialect.cleaned(words), codes)
 
-    def read_in_bulk(self, columns: Collection[int]) -> dict[int, Floats]:
-        if columns and self.layout.sample and len(self.file_lines) > SAMPLE_SIZE:
-            lines = self.file_lines[self.layout.sample[0].line - 1 :]
+    def read_in_bulk(self, columns: Collection[int], decimal_commas: bool) -> dict[int, Floats]:
+        if columns and self.layout.sample and len(self.file_lines.text) > _WORTH_BULK:
+            lines = self.file_lines.after(self.layout.sample[0].line - 1)
             delimiter = None if self.delimiter == SPACES else self.delimiter
-            self._bulk = read_bulk(lines, delimiter, self.width, columns, self.dialect.quotes)
+            style = Style(delimiter, self.dialect.quotes, decimal_commas)
+            self._bulk = read_bulk(lines, style, self.width, columns)
         return self._bulk.numbers if self._bulk else {}
 
 
 def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = text.split("\n")
-    while lines and not lines[-1].strip("\x1a \t"):  # old programs end a file with Ctrl-Z
-        lines.pop()
-    skip = min(hints.skip or 0, len(lines))
-    head = list(islice(filter(str.strip, islice(lines, skip, None)), SAMPLE_SIZE))
+    if _HEADER_FROM_R.match(text):
+        text = _ESCAPED_QUOTE.sub('""', text)
+    lines, skip = Lines.of(text), hints.skip or 0
+    head = list(islice(filter(str.strip, lines.after(skip)), SAMPLE_SIZE))
     delimiter = hints.delimiter or _find_delimiter(head, source, hints)
     dialect = _dialect(delimiter, head)
-    rows = dialect.split(islice(lines, skip, None), skip, source)
+    rows = dialect.split(lines.after(skip), skip, source)
     first_rows = list(islice(rows, SAMPLE_SIZE))
     quoted = bool(head) and head[-1].startswith('"')
     layout = find_layout(first_rows, source, hints, spaced=delimiter == SPACES, quoted=quoted)

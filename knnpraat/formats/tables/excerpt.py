@@ -12,6 +12,7 @@ from knnpraat.arrays import LARGEST_MAGNITUDE, Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.numbers import (
     COMMA,
+    MISSING,
     NOTATIONS,
     POINT,
     Notation,
@@ -47,8 +48,9 @@ class Excerpt:
         """Read those that seem plain numbers the fast way, in one pass."""
         samples = {self._places[at]: self.sheet.sample(self._places[at]) for at in columns}
         plain = [place for place, cells in samples.items() if mostly_numbers(cells)]
-        if self._decimal != COMMA.mark:
-            self._bulk = self.sheet.read_in_bulk(plain)
+        notations = set(map(self._notation, plain))
+        if len(notations) == 1:
+            self._bulk = self.sheet.read_in_bulk(plain, decimal_commas=COMMA in notations)
 
     def keep(self, conditions: Sequence[Condition]) -> None:
         kept = np.ones(len(self), dtype=bool)
@@ -61,6 +63,16 @@ class Excerpt:
     def texts(self, column: int) -> list[str]:
         cells = self.sheet.texts(self._places[column])
         return cells if self._rows is None else pick(cells, self._rows)
+
+    def kept_texts(self, column: int) -> list[str]:
+        """Numbers get decimal points, like the features that they will be saved beside."""
+        cells = self.texts(column)
+        if (self._decimal or "".join(self._marks_in_file)) != COMMA.mark:
+            return cells
+        distinct = set(cells)
+        if not all(COMMA.fits(it) and "." not in it for it in distinct - MISSING):
+            return cells
+        return list(map({it: it.replace(",", ".") for it in distinct}.__getitem__, cells))
 
     def parts(self, part: Part) -> list[str]:
         cells = self.texts(part.column)
@@ -103,7 +115,11 @@ class Excerpt:
                 f"{LARGEST_MAGNITUDE:g}. Mend it, or mark it as missing with --missing."
             )
         others = "" if wanted else ", leave the column out with --features"
-        header = " If that line is the header, use --header." if self._may_be_header(row) else ""
+        header = (
+            " For a header use --header, and for a title --skip."
+            if self._may_be_header(row)
+            else ""
+        )
         return KnnPraatError(
             f"{where} is not a number. Mend it, mark it as missing with --missing{others}, "
             f"or take the column as words with --nominal.{header}"

@@ -29,7 +29,12 @@ from knnpraat.objects import Categories, PatternList
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.wording import counted, listed
 
-_SUMMARY = re.compile(r"(grand )?(total|sum|mean|average)s?:?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(grand )?(total|sum|mean|average"
+    r"|summe|gesamt(ergebnis)?|mittelwert|(eind)?totaal|gemiddelde|somme|moyenne|suma|promedio)s?:?",
+    re.IGNORECASE,
+)
+_ENOUGH_TO_COUNT = 10
 
 
 class Request(NamedTuple):
@@ -92,6 +97,10 @@ def _ends_in_summary(values: Floats) -> bool:
     total = np.nansum(others)
     mean = total / max(1, int(np.count_nonzero(~np.isnan(others))))
     return bool(np.isnan(last) or np.isclose(last, [total, mean], rtol=1e-3, atol=0.5).any())
+
+
+def _counts_rows(values: Floats) -> bool:
+    return len(values) >= _ENOUGH_TO_COUNT and values[0] in (0, 1) and all(np.diff(values) == 1)
 
 
 class _Import:
@@ -178,6 +187,11 @@ class _Import:
             self._read[part] = list(chain.from_iterable(it.parts(part) for it in self.excerpts))
         return self._read[part]
 
+    def _kept_texts(self, column: int) -> list[str]:
+        if column in self.with_role:
+            return self._texts(Part(column))
+        return list(chain.from_iterable(it.kept_texts(column) for it in self.excerpts))
+
     def _numbers(self, column: int) -> Floats | None:
         """None for a column that was not asked for and is not numeric."""
         parsed = [excerpt.numbers(column) for excerpt in self.excerpts]
@@ -194,6 +208,8 @@ class _Import:
             if numbers:
                 self.note(f'"{name}" is no feature: it has more words than numbers.')
             return None
+        if not wanted and _counts_rows(values):
+            self.note(f'"{name}" seems to number the rows. If so, leave it out with --features.')
         return values if wanted or not np.isnan(values).all() else None
 
     def _refuse_totals(self, numbers: dict[int, Floats]) -> None:
@@ -223,7 +239,7 @@ class _Import:
             levels={names[column]: words for column, words in levels.items()},
             groups=self._texts(self.group) if self.group else None,
             row_names=self._texts(Part(0)) if self.row_names else None,
-            other_columns={names[at]: self._texts(Part(at)) for at in kept if at not in features},
+            other_columns={names[at]: self._kept_texts(at) for at in kept if at not in features},
             table_order=[names[column] for column in kept],
         )
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.numbers import MISSING, is_number, is_word, mostly_numbers
+from knnpraat.formats.tables.numbers import is_number, is_word, magnitude, mostly_numbers
 from knnpraat.formats.tables.sheet import Hints, Layout, Row, folded
 
-# With fewer rows than this, it means nothing that the first one differs from the others.
+# Among fewer rows than this, the first may well hold the least or the greatest of each column.
 _ENOUGH_TO_COMPARE = 10
+_ENOUGH_TO_RECUR = 4
+_PLAIN_WORD = re.compile(r"[^\W\d_]+[.,:]?")
 
 
 def typical_rows(rows: Sequence[list[str]]) -> list[list[str]]:
@@ -34,6 +37,12 @@ def find_layout(
     first, rest = rows[start], rows[start + 1 :]
     if not (survey.is_header(first, rest) if hints.header is None else hints.header):
         return Layout(None, survey.width_of(rows[start:]), rows[start:], start)
+    unsettled = hints.header is None and hints.skip is None and spaced and not quoted
+    if unsettled and survey.may_be_title(first, rest):
+        raise KnnPraatError(
+            f"{source}, line {first.line}: this could be a title or the header. "
+            f"Say which with --skip {first.line} or --header."
+        )
     headings = first.cells[: _extent(first.cells)]
     width = survey.width_of(rest) if rest else 0
     if len(first.cells) == width - 1 and _starts_with_row_names(rest, quoted):
@@ -98,6 +107,15 @@ class _Survey:
             return True
         return bool(rest) and not words and self._is_header_of_numbers(first, rest)
 
+    def may_be_title(self, first: Row, rest: list[Row]) -> bool:
+        """Plain words that are set apart by an empty line, or are written as a sentence is."""
+        words = first.cells
+        if self._names_wanted(words) or not rest or not all(map(_PLAIN_WORD.fullmatch, words)):
+            return False
+        sentence = words[0].istitle() and any(it.islower() and len(it) > 1 for it in words)
+        gaps = [below.line - above.line for above, below in pairwise([first, *rest[:2]])]
+        return sentence or gaps[0] > gaps[-1]
+
     def _past_preamble(self, data: int) -> int:
         """A line such as `Year,2020,` can pass for data, but not above a wider header."""
         below = range(data, len(self.rows) - 1)
@@ -127,22 +145,34 @@ class _Survey:
         cells = first.cells[: self.width]
         whole = {at: int(cell) for at, cell in enumerate(cells) if _is_whole(cell)}
         steps = {after - before for before, after in pairwise(whole.values())}
-        if len(whole) < max(2, self._tally(cells)[0]) or min(steps) <= 0:
-            return False
         below = [row.cells for row in rest if len(row.cells) >= self.width]
+        if not below:
+            return False
         counts = steps == {1} and min(whole.values()) <= 1 and len(whole) >= len(cells) - 1
         above_words = any(all(is_word(row[at]) for row in below) for at in whole)
         above_row_names = not cells[0] and all(row[0] for row in below)
-        if counts and below and (above_words or above_row_names):
+        if counts and (above_words or above_row_names):
             return True
-        lone_word = any(map(is_word, cells)) and not self._recurring(cells)
-        regular = lone_word or (len(steps) == 1 and len(whole) > 2)
-        if regular and all(_stands_apart(whole[at], [it[at] for it in below]) for at in whole):
+        even = len(whole) == len(cells) > 2 and len(steps) == 1 and min(steps) > 0
+        if self._is_unlike_data(cells, below, even or counts or above_row_names):
             raise KnnPraatError(
                 f"{self.source}, line {first.line}: this could be a header of numbers or a row "
                 "of data. Say which with --header or --no-header."
             )
         return False
+
+    def _is_unlike_data(self, cells: list[str], below: list[list[str]], suspect: bool) -> bool:
+        """By a label that no other row has, or by that or other suspicion and all its numbers."""
+        if self._recurring(cells):
+            return False
+        columns = list(zip(cells, zip(*below, strict=False), strict=False))
+        labels = [column for cell, column in columns if is_word(cell)]
+        if any(len(it) >= _ENOUGH_TO_RECUR and 1 not in Counter(it).values() for it in labels):
+            return True
+        numbers = [(cell, column) for cell, column in columns if is_number(cell)]
+        factor = 1 if len(below) >= _ENOUGH_TO_COMPARE and len(numbers) > 1 else 2
+        apart = [_stands_apart(cell, column, factor) for cell, column in numbers]
+        return bool((labels or suspect) and apart and all(apart))
 
     def _tally(self, cells: list[str]) -> tuple[int, int]:
         """How many numbers and how many words the row has in the numeric columns."""
@@ -193,12 +223,13 @@ def _is_whole(cell: str) -> bool:
     return cell.isascii() and cell.isdigit() and len(cell) < 16
 
 
-def _stands_apart(number: int, column: list[str]) -> bool:
-    known = [cell for cell in column if cell not in MISSING]
-    if len(known) < _ENOUGH_TO_COMPARE:
-        return False
-    whole = [int(cell) for cell in known if _is_whole(cell)]
-    return 2 * len(whole) < len(known) or not min(whole) <= number <= max(whole)
+def _stands_apart(cell: str, column: Sequence[str], factor: int) -> bool:
+    """Whether it is whole among fractions, or beyond the others in size by that factor."""
+    known = list(filter(is_number, column))
+    if _is_whole(cell) and len(known) > 1 and not any(map(_is_whole, known)):
+        return True
+    sizes = list(map(magnitude, known))
+    return not sizes or not min(sizes) / factor <= magnitude(cell) <= max(sizes) * factor
 
 
 def _starts_with_row_names(rows: list[Row], quoted: bool) -> bool:

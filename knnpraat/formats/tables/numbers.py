@@ -55,6 +55,12 @@ def is_number(cell: str) -> bool:
     return bool(POINT.fits(cell) or COMMA.fits(cell) or _INFINITY.fullmatch(cell))
 
 
+def magnitude(number: str) -> float:
+    """Of a number in any notation. Where it could be read in two ways, the lesser."""
+    values = (it.value(number, trusted=False) for it in (POINT, COMMA))
+    return next((abs(value) for value in values if value is not None), math.inf)
+
+
 def is_word(cell: str) -> bool:
     return cell not in MISSING and not is_number(cell)
 

@@ -17,6 +17,8 @@ SAMPLE_SIZE = 500
 # A column is kept in blocks, each one string: ten million cells apart would take a gigabyte.
 _BLOCK_SIZE = 512
 _JOINT = "\0"
+# pandas and readr give such a heading to row names that they have read and written again.
+_NO_HEADING = ("", "Unnamed: 0", "...1")
 
 
 class Hints(NamedTuple):
@@ -62,7 +64,7 @@ class Sheet:
     @property
     def has_row_names(self) -> bool:
         """R and pandas write them in a first column without a heading."""
-        return self.headings is not None and not self.headings[0]
+        return self.headings is not None and self.headings[0] in _NO_HEADING
 
     @cached_property
     def names(self) -> list[str]:
@@ -82,7 +84,7 @@ class Sheet:
         blocks = self._packed[1][column]
         return _JOINT.join(blocks).split(_JOINT) if blocks else []
 
-    def read_in_bulk(self, columns: Collection[int]) -> dict[int, Floats]:
+    def read_in_bulk(self, columns: Collection[int], decimal_commas: bool) -> dict[int, Floats]:
         """These columns as numbers, where the format has a fast way and the file allows it."""
         return {}
 
