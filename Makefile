@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .PHONY: demo test check lint bench reference
 
@@ -8,8 +9,9 @@ BIN := $(VENV)/bin
 demo: $(VENV)/has-plot
 	@$(BIN)/python scripts/demo.py
 
-test: $(VENV)/has-plot,praat,test
-	$(BIN)/python -m pytest -q -n auto --dist worksteal
+# The workers fill the cores, so more threads in each would only get in each other's way.
+test: $(VENV)/has-plot,test $(VENV)/tried-praat
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --dist worksteal
 
 check: $(VENV)/has-praat
 	$(BIN)/knnpraat check scripts/workflows.yaml
@@ -29,8 +31,13 @@ reference: $(VENV)/has-plot
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
+# Parselmouth has no build for the very newest Pythons. Its tests are then skipped.
+$(VENV)/tried-praat: pyproject.toml | $(BIN)/python
+	-$(PIP) --only-binary praat-parselmouth --editable ".[praat]"
+	@touch $@
+
 # Marks that knnpraat is installed with the extras named after "has-".
 $(VENV)/has-%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(PIP) --editable ".[$*]"
 	$(BIN)/python -m compileall -q knnpraat
 	@touch $@

@@ -34,7 +34,8 @@ def described(subcommand: Subcommand) -> Iterator[str]:
     yield f"### {subcommand.name}"
     yield inspect.cleandoc(subcommand.help or "")
     yield "```sh\n" + "\n".join(subcommand.examples) + "\n```"
-    records = [it.get_help_record(context) for it in subcommand.params if it.name != "as_json"]
+    options = [it for it in subcommand.params if isinstance(it, click.Option)]
+    records = [it.get_help_record(context) for it in options if it.name != "as_json"]
     rows = [(flags.replace("|", "\\|"), text) for flags, text in filter(None, records)]
     if rows:
         yield "| Option | Meaning |\n|---|---|\n" + "\n".join(f"| `{a}` | {b} |" for a, b in rows)
