@@ -57,11 +57,12 @@ def scale(dissimilarities: Floats, how: Scaling, progress: Progress) -> tuple[Fl
     """SMACOF from the classical solution: the points, and their stress-1."""
     from scipy.spatial.distance import pdist, squareform
 
-    unit = dissimilarities.max()
+    symmetric = dissimilarities / 2 + dissimilarities.T / 2
+    np.fill_diagonal(symmetric, 0)
+    unit = symmetric.max()
     if unit == 0:
         return np.zeros((len(dissimilarities), how.dimensions)), 0.0
-    symmetric = (dissimilarities + dissimilarities.T) / (2 * unit)
-    np.fill_diagonal(symmetric, 0)
+    symmetric /= unit
     given = squareform(symmetric, checks=False)
     fit = _fitter(given, how)
     points = best = _classical(symmetric, how.dimensions)

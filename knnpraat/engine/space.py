@@ -42,8 +42,23 @@ class Geometry(NamedTuple):
         if self.metric is Metric.MAHALANOBIS:
             factors = _factors(points, Scale.ZSCORE)
             return Space(factors, self.nominal, whitening=_whitening(points, factors))
+        if self.metric is Metric.EUCLIDEAN and self.scale is Scale.NONE:
+            _refuse_vanishing_squares(points)
         factors = np.where(self.nominal, 1.0, _factors(points, self.scale))
         return Space(factors, self.nominal, manhattan=self.metric is Metric.MANHATTAN)
+
+
+def _refuse_vanishing_squares(points: Floats) -> None:
+    """Otherwise every distance would be 0, without a sign of it."""
+    least = 1 / LARGEST_MAGNITUDE
+    # Two rows settle it for nearly all data.
+    if len(points) < 2 or np.abs(points[0] - points[-1]).max() >= least:
+        return
+    if 0 < (widest := np.ptp(points, axis=0).max()) < least:
+        raise KnnPraatError(
+            f"No two values of a feature differ by more than {widest:g}, which is too little to "
+            "measure. Use --scale zscore, or a smaller unit."
+        )
 
 
 def _factors(points: Floats, scale: Scale) -> Floats:

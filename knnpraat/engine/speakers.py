@@ -14,6 +14,9 @@ def bark(hertz: Floats) -> Floats:
 def lobanov(values: Floats, groups: Ints) -> Floats:
     """Each feature's z-score within the group."""
     deviations = values - _means(values, groups)[groups]
+    largest = np.zeros((groups.max() + 1, values.shape[1]))
+    np.fmax.at(largest, groups, np.abs(deviations))
+    deviations = np.ldexp(deviations, -np.frexp(largest)[1][groups])  # so no square vanishes
     return np.asarray(deviations / np.sqrt(_means(deviations**2, groups, lost=1))[groups])
 
 

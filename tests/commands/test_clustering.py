@@ -108,3 +108,10 @@ def test_stress_on_iris_is_as_reported_and_no_worse_than_scikit_learns(model):
 @pytest.mark.parametrize("values", [np.zeros((3, 3)), 1 - np.eye(5), [[0, 2], [2, 0]]])
 def test_degenerate_dissimilarities_give_a_finite_map(model, values):
     assert np.isfinite(kp.to_configuration(Dissimilarity(values), model=model).values).all()
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_map_ignores_the_diagonal_and_takes_any_magnitude(model):
+    for values, side in ((np.eye(3), 0), (1e308 * (1 - np.eye(3)), 1e308)):
+        points = kp.to_configuration(Dissimilarity(values), model=model).values
+        assert pdist(points / (side or 1)) == pytest.approx([min(side, 1)] * 3)

@@ -154,3 +154,20 @@ def test_features_must_be_normalized_alike():
         kp.to_categories(knn, patterns)
     with pytest.raises(KnnPraatError, match="normalized by nearey"):
         kp.learn(knn, kp.normalize(patterns, method="nearey"), categories)
+
+
+def test_differences_too_small_to_square_are_refused_or_scaled_but_never_taken_for_0():
+    patterns = PatternList([[7, 1e-200], [7, 2e-200]], groups="ss")
+    labels = kp.Categories("ab")
+    for function, *objects in (
+        (kp.to_knn_classifier, patterns, labels),
+        (kp.to_dissimilarity, patterns),
+        (kp.to_categories_cluster, patterns),
+    ):
+        with pytest.raises(KnnPraatError, match=r"more than 1e-200.*--scale zscore"):
+            function(*objects)
+    for settings in ({"scale": "zscore"}, {"metric": "manhattan"}, {"metric": "mahalanobis"}):
+        knn = kp.to_knn_classifier(patterns, labels, **settings)
+        assert kp.to_categories(knn, PatternList([[7, 1.9e-200]])).labels == ["b"]
+    scores = kp.normalize(PatternList([[1e-200], [2e-200], [3e-200]], groups="sss")).values
+    assert scores[:, 0] == pytest.approx([-1, 0, 1])
