@@ -81,6 +81,20 @@ def test_every_declared_subcommand_is_a_python_function():
         kp.get_accuracy_estimate(kp.KNN(), votes="flat")
 
 
+def test_in_python_too_the_objects_pick_among_a_subcommands_functions():
+    data = kp.PatternList([[0], [1]]), kp.Categories([3, 5])
+    knn = kp.to_knn_classifier(*data)
+    assert (kp.get_rmse_estimate(knn).value, kp.get_rmse_estimate(knn, *data).value) == (2, 0)
+
+
+def test_no_setting_with_a_limit_takes_infinity():
+    commands = [command for overloads in subcommands().values() for command in overloads]
+    settings = [it for command in commands for it in command.settings.values()]
+    for setting in (it for it in settings if it.about.minimum is not None):
+        with pytest.raises(kp.KnnPraatError, match="must be a"):
+            setting.convert(float("inf"))
+
+
 def one_of_each():
     """With every field in use. These are the objects in the workspace of format 1."""
     words = AWKWARD_LABELS[:3]

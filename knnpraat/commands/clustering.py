@@ -69,7 +69,10 @@ def to_categories_cluster(
         )
     rows = np.flatnonzero(patterns.complete)
     if len(rows) == 0:
-        raise KnnPraatError(f"None of the {counted(len(patterns), 'row')} has every feature.")
+        raise KnnPraatError(
+            f"No row has every feature ({counted(len(patterns), 'row')} in all). "
+            "Import the table without the feature that is missing."
+        )
     remarks.on_unanswered(patterns.complete, context)
     points = patterns.values.take(rows, axis=0)
     space = Geometry(patterns.nominal, scale).fit(points).weighted(weights_for(weights, patterns))
@@ -99,10 +102,12 @@ def to_dissimilarity(
 ) -> Dissimilarity:
     """Measure the distance between every two patterns."""
     count = len(patterns)
-    if not 0 < count <= MOST_DISSIMILAR_ROWS:
+    if count == 0:
+        raise KnnPraatError("The PatternList has 0 rows, so there is nothing to measure.")
+    if count > MOST_DISSIMILAR_ROWS:
         raise KnnPraatError(
             f"A Dissimilarity of {count:,} rows would need {8 * count**2 / 1e9:.1f} GB of memory; "
-            f"it takes from 1 to {MOST_DISSIMILAR_ROWS:,} rows. `split` can draw a sample."
+            f"the limit is {MOST_DISSIMILAR_ROWS:,} rows. `split` can draw a sample."
         )
     if not patterns.complete.all():
         raise KnnPraatError(
@@ -120,6 +125,7 @@ def to_dissimilarity(
 @command(
     "To Configuration",
     group=Group.PROCESSING,
+    ours=True,
     example="Dissimilarity:train",
     makes="{dissimilarity}",
 )

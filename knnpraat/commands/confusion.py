@@ -55,7 +55,12 @@ def to_confusion(
         )
     true, answers = (first, second) if truth is Truth.FIRST else (second, first)
     labelled = np.flatnonzero(present(true.labels) & present(answers.labels))
-    if 0 < len(labelled) < len(true):
+    if len(labelled) == 0:
+        raise KnnPraatError(
+            f"No row has a label in both Categories ({counted(len(true), 'row')} in all). "
+            'An empty label and "?" count as no label.'
+        )
+    if len(labelled) < len(true):
         context.note(f"Left out {counted(len(true) - len(labelled), 'row')} without a label.")
         true, answers = true.take(labelled), answers.take(labelled)
     confusion = count_confusions(true.labels, answers.labels)
@@ -67,9 +72,9 @@ def to_confusion(
 
 def count_confusions(true: list[str], answers: list[str]) -> Confusion:
     (stimuli, rows), (responses, columns) = encode(true), encode(answers)
-    if not 0 < len(stimuli) * len(responses) <= MOST_CLASSES**2:
+    if len(stimuli) * len(responses) > MOST_CLASSES**2:
         raise KnnPraatError(
-            f"A Confusion takes from 1 to {MOST_CLASSES} classes, "
+            f"A Confusion takes at most {MOST_CLASSES} classes, "
             f"and these labels have {max(len(stimuli), len(responses))}."
         )
     counts = np.zeros((len(stimuli), len(responses)))
@@ -95,16 +100,23 @@ def class_scores(confusion: Confusion) -> tuple[dict[str, float], dict[str, floa
 
 
 def confusion_grids(confusion: Confusion) -> list[Grid]:
-    precision, recall = class_scores(confusion)
     counts = (
         [label, *(f"{count:.10g}" for count in row)]
         for label, row in zip(confusion.row_labels, confusion.values, strict=True)
     )
-    scores = [[label, _percent(precision[label]), _percent(recall[label])] for label in recall]
-    return [
-        Grid(["", *confusion.column_labels], counts, "True class (rows) by answer (columns):"),
-        Grid(["Class", "Precision", "Recall"], scores),
-    ]
+    grids = [Grid(["", *confusion.column_labels], counts, "True class (rows) by answer (columns):")]
+    if _has_scores(confusion):
+        precision, recall = class_scores(confusion)
+        scores = [[label, _percent(precision[label]), _percent(recall[label])] for label in recall]
+        grids.append(Grid(["Class", "Precision", "Recall"], scores))
+    return grids
+
+
+def _has_scores(confusion: Confusion) -> bool:
+    """One from a file or a script may lack labels, repeat them, or hold any numbers."""
+    sides = confusion.row_labels, confusion.column_labels
+    distinct = all(len(set(labels)) == len(labels) for labels in sides)
+    return distinct and bool(np.all(np.isfinite(confusion.values) & (confusion.values >= 0)))
 
 
 def _percent(fraction: float) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, wraps
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
 
 from knnpraat.commands.context import PLAIN, Context
@@ -84,6 +85,8 @@ class Command:
     edits: bool = False
     # It takes `emulate_praat`, which reaches the function in its context.
     emulates: bool = False
+    # Praat never had it, so a script may leave off any last settings that have defaults.
+    ours: bool = False
     _placings: dict[tuple[type, ...], list[int] | None] = field(default_factory=dict)
 
     @property
@@ -194,17 +197,24 @@ class Command:
         def checked(*positional: Any, context: Context = PLAIN, **given: Any) -> Any:
             named = [given.pop(slot.name, None) for slot in self.slots]
             objects = [item for item in (*positional, *named) if item is not None]
-            order = self.placing(tuple(map(type, objects)))
-            if order is None:
-                kinds = listed(type(item).__name__ for item in objects) or "nothing"
-                raise KnnPraatError(
-                    f"{self.function.__name__} needs {self.needs}, but got {kinds}. "
-                    "Settings go by keyword."
-                )
+            chosen, order = self._overload_for(tuple(map(type, objects)))
             objects = [objects[place] for place in order]
-            return self.run(objects, self.complete(objects, given), context)
+            return chosen.run(objects, chosen.complete(objects, given), context)
 
         return checked
+
+    def _overload_for(self, kinds: tuple[type, ...]) -> tuple[Command, list[int]]:
+        """As in the shell, the objects pick among the commands that share a subcommand."""
+        kin = (
+            it for it in DECLARED if self.group and it.group and it.subcommand == self.subcommand
+        )
+        for candidate in chain([self], kin):
+            if (order := candidate.placing(kinds)) is not None:
+                return candidate, order
+        given = listed(kind.__name__ for kind in kinds) or "nothing"
+        raise KnnPraatError(
+            f"{self.function.__name__} needs {self.needs}, but got {given}. Settings go by keyword."
+        )
 
 
 def command(*titles: str, **traits: Any) -> Callable[[Function], Function]:

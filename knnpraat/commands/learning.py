@@ -10,13 +10,14 @@ import numpy as np
 
 from knnpraat.commands.bridge import emulation, remarks
 from knnpraat.commands.bridge.columns import aligned, require_label_per_row
+from knnpraat.commands.bridge.instances import geometry_of
 from knnpraat.commands.context import PLAIN, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.kinds import Measuring, Scaling, Seed
 from knnpraat.commands.modification import shuffle
 from knnpraat.commands.results import Grid
 from knnpraat.commands.settings import About
-from knnpraat.engine.space import Geometry, Metric, Scale, distance_shares
+from knnpraat.engine.space import Metric, Scale, distance_shares
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.labels import pick, present
@@ -137,7 +138,7 @@ def _show_shares(knn: KNN, context: Context) -> None:
     if patterns is None or patterns.width == 1 or patterns.bitmap_width:
         return
     points = patterns.values[knn.kept]
-    space = Geometry(patterns.nominal, Scale(knn.scale), Metric(knn.metric)).fit(points)
+    space = geometry_of(knn).fit(points)
     shares = distance_shares(points, space)
     largest = np.argsort(-shares, kind="stable")[:_SHARES_SHOWN]
     names = patterns.feature_names

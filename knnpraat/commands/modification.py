@@ -74,12 +74,19 @@ def reset(knn: KNN) -> KNN:
     return knn.emptied()
 
 
-@command("Set defaults", group=Group.MODIFICATION, example="vowels -k 5 --vote flat", changes=True)
+@command(
+    "Set defaults",
+    group=Group.MODIFICATION,
+    ours=True,
+    example="vowels -k 5 --vote flat",
+    changes=True,
+)
 def set_defaults(knn: KNN, *, k: Neighbours | None = None, vote: Voting | None = None) -> KNN:
     """Give a classifier its own default k and vote.
 
     They travel with it, and count wherever a command on it is not given a k or a vote.
     """
+    # A setting that was not given arrives as the KNN's present default, and so stays.
     defaults: dict[str, int | str] = {}
     if k is not None:
         require_k(k, knn.size or k)

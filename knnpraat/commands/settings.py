@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import numbers
 import os
 import re
@@ -133,8 +134,7 @@ class Setting(NamedTuple):
         low, high = self.about.minimum, self.about.maximum
         if low is not None and number < low and self.about.too_small:
             raise KnnPraatError(self.about.too_small.format(number_text(number)))
-        within = (low is None or number >= low) and (high is None or number <= high)
-        if not within or (whole and not number.is_integer()):
+        if not _within(number, low, high) or (whole and not number.is_integer()):
             raise self._refusal(noun + _limits(low, high), number_text(number))
         return int(number) if whole else number
 
@@ -150,6 +150,13 @@ class Setting(NamedTuple):
 
 def _slug(title: str) -> str:
     return re.sub(r"[\s_]+", "-", title.strip().lower())
+
+
+def _within(number: float, low: float | None, high: float | None) -> bool:
+    """Only a setting without limits, such as a cell's value, may be undefined."""
+    if not math.isfinite(number):
+        return low is None and high is None
+    return (low is None or number >= low) and (high is None or number <= high)
 
 
 def _limits(low: float | None, high: float | None) -> str:

@@ -41,6 +41,8 @@ def own_numbers(values: Any, dimensions: int, owner: str) -> Floats:
     shape = "rows of numbers, all of one length" if dimensions == 2 else "one list of numbers"
     try:
         array = np.array(values, dtype=np.float64, order="C")
+        if hasattr(values, "filled"):  # a masked array, whose gaps the conversion drops
+            array[values.mask] = np.nan
     except (TypeError, ValueError, OverflowError) as error:
         raise KnnPraatError(f"A {owner} takes {shape}: {error}") from error
     if array.ndim != dimensions:
@@ -50,10 +52,20 @@ def own_numbers(values: Any, dimensions: int, owner: str) -> Floats:
 
 def own_texts(items: Iterable[Any]) -> list[str]:
     """A fresh list of texts. None and NaN, which data frames use for gaps, become empty."""
+    if not isinstance(items, Iterable):
+        raise KnnPraatError(f"Labels and names come as a list, not as {type(items).__name__}.")
     texts = list(items)
-    if set(map(type, texts)) <= {str}:
-        return texts
-    return ["" if item is None or item != item else str(item) for item in texts]
+    return texts if set(map(type, texts)) <= {str} else list(map(_text, texts))
+
+
+def _text(item: Any) -> str:
+    if isinstance(item, list | tuple) or getattr(item, "ndim", 0):
+        raise KnnPraatError(
+            f"A label or name is one text or number, not {item}. Give one flat list of them."
+        )
+    # NaN differs from itself, and pandas' NA is neither equal to itself nor different.
+    is_gap = item is None or str(item == item) != "True"
+    return "" if is_gap else str(item)
 
 
 def require_length(items: Sized, length: int, noun: str, per: str) -> None:

@@ -41,6 +41,8 @@ class KNN(PraatObject):
     discarded_by: Ints = field(default_factory=lambda: np.empty(0, np.int64))
 
     def __post_init__(self) -> None:
+        if not isinstance(self.patterns, PatternList | None):
+            raise KnnPraatError("Build a KNN with to_knn_classifier(patterns, categories).")
         self.labels = own_texts(self.labels)
         count = len(self.labels)
         require_length(self.labels, len(self.patterns or ()), "label", "row")

@@ -5,6 +5,7 @@ import pytest
 
 import knnpraat as kp
 from knnpraat import Categories, KnnPraatError, PatternList
+from knnpraat.store.bundle import write_bundle
 from tests.samples import classifier, labelled
 
 
@@ -166,3 +167,18 @@ def test_prune_prints_praats_lines_and_checks_its_degrees(vowels):
     )
     report = vowels.json("prune -k 3")
     assert report["discarded"] + report["size"] == 760 > 3 * report["size"]
+
+
+def test_a_confusion_needs_a_labelled_row():
+    for true, answers in (("ab", "??"), ("a?", "?b"), ("", "")):
+        with pytest.raises(KnnPraatError, match="No row has a label in both"):
+            kp.to_confusion(Categories(true), Categories(answers))
+
+
+@pytest.mark.parametrize(
+    ("count", "labels", "scored"),
+    [(5, "ab", True), (5, "", False), (5, "aa", False), (np.inf, "ab", False), (-1, "ab", False)],
+)
+def test_only_counts_of_distinct_classes_get_precision_and_recall(shell, count, labels, scored):
+    write_bundle(shell.workspace, [("c", kp.Confusion([[count, 1], [1, 2]], labels, labels))])
+    assert ("Recall" in shell("show").stdout) == scored

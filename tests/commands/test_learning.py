@@ -64,7 +64,7 @@ def test_labels_and_rows_must_be_as_many():
 
 
 def test_nothing_to_learn_is_refused():
-    with pytest.raises(KnnPraatError, match="None of the 2 rows"):
+    with pytest.raises(KnnPraatError, match=r"No row has both .*2 rows"):
         classifier([[math.nan], [2]], ["a", ""])
 
 

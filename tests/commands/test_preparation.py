@@ -67,3 +67,20 @@ def test_normalizing_leaves_nominal_features_alone_and_records_every_step():
 def test_what_cannot_be_normalized_is_named(values, groups, method, error):
     with pytest.raises(KnnPraatError, match=error):
         kp.normalize(PatternList.from_columns({"F1": values}, groups=groups), method=method)
+
+
+def test_extra_features_are_ignored_unless_they_went_into_nearey_s_mean():
+    formants = {"F1": [300, 700, 350], "F2": [2200, 1100, 800]}
+    labels = kp.Categories("iau")
+
+    def classify(method, **extra):
+        train, test = (
+            kp.normalize(PatternList.from_columns(columns, groups="sss"), method=method)
+            for columns in (formants, extra | formants)
+        )
+        return kp.to_categories(kp.to_knn_classifier(train, labels), test).labels
+
+    assert classify("lobanov", duration=[0.1, 0.2, 0.3]) == labels.labels
+    assert classify("nearey", word=["a", "b", "c"]) == labels.labels
+    with pytest.raises(KnnPraatError, match="have duration, which the KNN lacks"):
+        classify("nearey", duration=[0.1, 0.2, 0.3])

@@ -215,7 +215,7 @@ MIXED = PatternList.from_columns({"sex": ["f", "m"], "a": [1, 2], "b": [3, 4]})
         ([MIXED, MIXED], {}, "got PatternList and PatternList"),
         ([Categories(["a"])], {}, "got Categories"),
         ([PatternList([[1]])], {}, "needs two numeric features"),
-        ([PatternList([[1, NAN]])], {}, "None of the 1 row"),
+        ([PatternList([[1, NAN]])], {}, "No row has both"),
         (cloud(501, 501), {}, "up to 500 classes"),
         ([to_knn_classifier(*cloud(2, 4))], {"k": 5}, "k of at most 4"),
         ([to_knn_classifier(*cloud(2, 4)).emptied()], {}, "The KNN is empty"),

@@ -9,6 +9,7 @@ import numpy as np
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, FeatureWeights, PatternList
+from knnpraat.objects.labels import pick
 from knnpraat.wording import counted, listed
 
 
@@ -28,6 +29,7 @@ def aligned(patterns: PatternList, model: PatternList) -> PatternList:
             f"{_normalized(patterns)}. Normalize both in the same way."
         )
     places = _places(patterns.columns, patterns.width, model, "PatternList", "feature")
+    _require_same_nearey_mean(patterns, places)
     same = places == list(range(patterns.width))
     if same and not patterns.levels and not model.levels:
         return patterns
@@ -46,6 +48,18 @@ def aligned(patterns: PatternList, model: PatternList) -> PatternList:
             codes = {word: code for code, word in enumerate(levels[name])}
             values[:, column] = [codes.get(word, np.nan) for word in patterns.words(place)]
     return replace(patterns, values=values, columns=model.columns, levels=levels, other_columns={})
+
+
+def _require_same_nearey_mean(patterns: PatternList, used: list[int]) -> None:
+    """Extra features are harmless, unless they went into the mean that was subtracted."""
+    if "nearey" not in (patterns.normalization or ""):
+        return
+    if len(extra := np.setdiff1d(np.flatnonzero(~patterns.nominal), used)):
+        raise KnnPraatError(
+            "Nearey normalization takes its mean over all features, and these patterns have "
+            f"{listed(pick(patterns.feature_names, extra))}, which the KNN lacks. "
+            "Import them with the KNN's --features, and normalize again."
+        )
 
 
 def weights_for(weights: FeatureWeights | None, patterns: PatternList) -> Floats | None:

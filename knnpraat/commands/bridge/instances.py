@@ -32,7 +32,16 @@ def instances_of(knn: KNN) -> PatternList:
     return knn.patterns
 
 
+def geometry_of(knn: KNN) -> Geometry:
+    return Geometry(instances_of(knn).nominal, Scale(knn.scale), Metric(knn.metric))
+
+
 def require_k(k: int, voters: int) -> None:
+    if voters == 0:
+        raise KnnPraatError(
+            f"Please select a value of k once the KNN has learned more: k is {k}, and "
+            "0 instances are left to vote."
+        )
     if k > voters:
         raise KnnPraatError(
             f"Please select a value of k of at most {voters}: k is {k}, and "
@@ -56,7 +65,7 @@ class Instances:
         emulation.admit_knn(knn, context)
         self.rules = rules or emulation.rules_for(context)
         self.classes, self.labels = encode(knn.labels)
-        self.geometry = Geometry(self.patterns.nominal, Scale(knn.scale), Metric(knn.metric))
+        self.geometry = geometry_of(knn)
         self.weights = weights_for(weights, self.patterns)
         if self.weights is not None:
             self.admit_weights()

@@ -29,7 +29,7 @@ def require_usable(usable: Bools, verb: str, context: Context) -> None:
     """Say which rows lack a feature or a label, and refuse if all do."""
     if not usable.any():
         raise KnnPraatError(
-            f"None of the {counted(len(usable), 'row')} has both a label and every feature. "
+            f"No row has both a label and every feature ({counted(len(usable), 'row')} in all). "
             'An empty label and "?" count as no label.'
         )
     if not usable.all():
