@@ -23,7 +23,8 @@ def main() -> None:
         subcommands()
         gc.freeze()
         gc.enable()
-        cli(prog_name="knnpraat")
+        # On Windows click would put file names in place of `?` and `*`, in labels and formulas too.
+        cli(prog_name="knnpraat", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 

@@ -60,7 +60,10 @@ class _Choice(click.ParamType):  # type: ignore[type-arg,unused-ignore]
 
 
 def _numbers(text: str) -> list[float]:
-    return [float(word) for word in text.replace(",", " ").split()]
+    try:
+        return [float(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        raise click.BadParameter(f'"{text}" is not a list of numbers such as 1,0.5,0.') from None
 
 
 def _parameter(setting: Setting) -> click.Parameter:
@@ -113,7 +116,7 @@ def _run(
     command = choose(overloads, entries)
     if command is None:
         raise misfit(overloads, entries, called)
-    with terminal.context(command.title, quiet=as_json) as context:
+    with terminal.context(command.title, quiet=as_json, prints_meanwhile=False) as context:
         outcome = workspace.apply(command, entries, given, context, name)
     workspace.commit()
     present(outcome, as_json)
@@ -121,7 +124,8 @@ def _run(
 
 def present(outcome: Outcome, as_json: bool) -> None:
     if as_json:
-        document = {key: it for report in outcome.reports for key, it in report.as_json().items()}
+        results = [report.as_json() for report in outcome.reports]
+        document = {"results": results} if len(results) > 1 else dict(*results)
         if outcome.created:
             document["created"] = [entry.as_json() for entry in outcome.created]
         terminal.print_json(document)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -71,7 +72,10 @@ class Program(click.Group):
         except MemoryError:
             problem = "There is not enough memory for this. Try fewer rows, or a larger machine."
         except OSError as error:
-            problem = f"{error.filename or 'Input or output failed'}: {error.strerror}."
+            # This is how Windows reports a closed pipe.
+            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from error
+            problem = f"{error.filename or 'Input or output failed'}: {error.strerror or error}."
         terminal.tell(f"Error: {problem}")
         raise click.exceptions.Exit(1)
 

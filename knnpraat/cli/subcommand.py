@@ -24,6 +24,15 @@ class Subcommand(click.Command):
     def summary(self) -> str:
         return " ".join(inspect.cleandoc(self.help or "").split("\n\n")[0].split())
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if error.option_name not in ("-w", "--workspace"):
+                raise
+            advice = f"The workspace comes first: knnpraat -w FILE {self.name} ..."
+            raise click.UsageError(advice, ctx) from None
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Example"):
             for example in self.examples:

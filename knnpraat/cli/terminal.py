@@ -1,20 +1,18 @@
-"""Text, tables and progress on the terminal. Users' text is never read as markup or control."""
+"""Text and tables on the terminal. Users' text is never read as markup or control."""
 
 from __future__ import annotations
 
 import json
 import math
 import sys
-import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from typing import Any, TextIO
 
 from knnpraat.commands.context import Context
 from knnpraat.commands.results import Grid, holds_numbers
 from knnpraat.wording import printable
 
-_SECONDS_BEFORE_A_BAR = 1.0
 # Laying out more than this with rich takes longer than anyone wants to wait.
 _MOST_RICH_CELLS = 600
 
@@ -76,32 +74,18 @@ def _write_rich(grid: Grid, stream: TextIO) -> None:
 
 
 @contextmanager
-def context(title: str, quiet: bool = False) -> Iterator[Context]:
-    """Notes and details on standard error, and on a terminal a bar for work that takes a while."""
-    with ExitStack() as stack:
-        told = Context(note=note) if quiet else Context(note=note, detail=tell)
-        yield told._replace(progress=_Bar(title, stack)) if sys.stderr.isatty() else told
+def context(title: str, quiet: bool = False, prints_meanwhile: bool = True) -> Iterator[Context]:
+    """Notes and details on standard error, and on a terminal a bar for work that takes a while.
 
+    Where it cannot get in the way of results, the bar does not wait for a report of progress.
+    """
+    told = Context(note=note) if quiet else Context(note=note, detail=tell)
+    if not sys.stderr.isatty():
+        yield told
+        return
+    from knnpraat.cli.progress import Bar
 
-class _Bar:
-    def __init__(self, title: str, stack: ExitStack) -> None:
-        self._title = title
-        self._stack = stack
-        self._due = time.monotonic() + _SECONDS_BEFORE_A_BAR
-        self._update: Any = None
-
-    def __call__(self, fraction: float) -> None:
-        if self._update:
-            self._update(fraction)
-        elif time.monotonic() > self._due:
-            from rich.console import Console
-            from rich.markup import escape
-            from rich.progress import Progress
-
-            bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-            task = bar.add_task(escape(self._title), total=1)
-            self._stack.callback(
-                bar.stop
-            )  # first, so that not even Ctrl-C leaves the cursor hidden
-            bar.start()
-            self._update = lambda done: bar.update(task, completed=done)
+    with closing(Bar(title)) as bar:
+        if not prints_meanwhile:
+            bar.appear_when_due()
+        yield told._replace(progress=bar.report)

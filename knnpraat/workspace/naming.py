@@ -23,7 +23,14 @@ def meanings(workspace: Workspace, word: str) -> list[Entry]:
     prefix, _, name = word.partition(":")
     kind = _TYPE_NAMES.get(prefix.casefold())
     typed = [entry for entry in entries if (entry.type_name, entry.name) == (kind, name)]
-    found = by_id or typed or [entry for entry in entries if entry.name == word]
+    named = [entry for entry in entries if entry.name == word]
+    # Files are often named by speaker number, and their objects after them.
+    if by_id and named and by_id[0] not in named:
+        raise KnnPraatError(
+            f'"{word}" is the id of {_spelled(by_id)} and the name of {_spelled(named[-1:])}. '
+            "Give the one that you mean in that form."
+        )
+    found = by_id or typed or named
     if not found:
         raise _unknown(workspace, word)
     newest = {entry.type_name: entry for entry in found}
@@ -61,7 +68,7 @@ def named_for(
     fewest = min(map(len, fitting.values()))
     best = [reading for reading in fitting.values() if len(reading) == fewest]
     if len(best) > 1:
-        spelled = [" ".join(f"{it.type_name}:{it.name}" for it in reading) for reading in best]
+        spelled = map(_spelled, best)
         raise KnnPraatError(
             f'"{" ".join(words)}" can mean {listed(spelled, "or")}. Give the one that you mean.'
         )
@@ -85,11 +92,15 @@ def _readings(command: Command, options: list[list[Entry]]) -> Iterator[list[Ent
     yield from readings
 
 
+def _spelled(entries: Sequence[Entry]) -> str:
+    return " ".join(f"{entry.type_name}:{entry.name}" for entry in entries)
+
+
 def _unknown(workspace: Workspace, word: str) -> KnnPraatError:
     entries = workspace.entries.values()
     if not entries:
         where = workspace.file.path if workspace.file else ""
         return KnnPraatError(f'There is no object "{word}": the workspace {where} is empty.')
-    names = [f"{entry.type_name}:{entry.name}" if ":" in word else entry.name for entry in entries]
+    names = [_spelled([entry]) if ":" in word else entry.name for entry in entries]
     hint = suggestion(word, names) or " `knnpraat list` shows them all."
     return KnnPraatError(f'There is no object "{word}".{hint}')

@@ -34,6 +34,15 @@ def test_the_newest_of_a_type_counts(vowels):
     assert vowels("get-size-of-instance-base 5").stdout == "760 units\n"
 
 
+def test_a_number_that_is_one_objects_id_and_anothers_name_is_refused(vowels):
+    vowels("rename test 1")
+    for line in ("to-categories vowels 1", "remove 1"):
+        assert "id of PatternList:train and the name of Categories:1" in vowels.refuses(line)
+    vowels("rename PatternList:1 3")
+    assert vowels.json("show 3")["id"] == 3
+    assert vowels.json("show Categories:1")["id"] == 4
+
+
 def test_the_reading_with_the_fewest_objects_is_taken(vowels):
     vowels("create-feature-weights --name vowels --weights 1,0,0,0")
     plain = vowels.json("get-accuracy-estimate vowels")
@@ -75,6 +84,9 @@ def test_a_command_on_several_objects_of_one_type_runs_on_each(vowels):
     vowels("copy vowels twin")
     made = vowels.json("extract-output-categories vowels twin")["created"]
     assert [it["name"] for it in made] == ["vowels_output", "twin_output"]
+    vowels("prune twin --noise 0")
+    sizes = [it["size"] for it in vowels.json("prune vowels twin --redundancy 0")["results"]]
+    assert sizes == [vowels.object(name).size for name in ("vowels", "twin")]
 
 
 def test_the_manuals_title_works_as_a_subcommand(vowels):
@@ -90,6 +102,8 @@ def test_the_manuals_title_works_as_a_subcommand(vowels):
         ('"Get number of rows"', "knnpraat do"),
         ("evaluate --vote loud", "inverse-distance"),
         ("evaluate -k many", "many"),
+        ("create-feature-weights --weights 1,x", '"1,x" is not a list of numbers'),
+        ("list -w study.knnpraat", "knnpraat -w FILE list"),
     ],
 )
 def test_wrong_usage_exits_with_2(shell, line, hint):
