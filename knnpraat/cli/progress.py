@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ class Bar:
 
     def __init__(self, title: str) -> None:
         self._title = title
-        self._due = time.monotonic() + SECONDS_BEFORE_A_BAR
+        self._due: float | None = None
         self._timer = threading.Timer(SECONDS_BEFORE_A_BAR, self._draw)
         self._lock = threading.Lock()
         self._done: float | None = None
@@ -27,16 +29,36 @@ class Bar:
         self._timer.start()
 
     def report(self, fraction: float) -> None:
+        """Finished work takes its bar away, as a script goes on to print."""
+        if fraction >= 1:
+            self._erase()
+            return
         self._done = fraction
-        if time.monotonic() > self._due:
+        self._due = self._due or time.monotonic() + SECONDS_BEFORE_A_BAR
+        if self._shown or time.monotonic() > self._due:
             self._draw()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Off the screen, while something else is written there."""
+        with self._lock:
+            if self._shown:
+                self._shown.stop()
+            yield
+            if self._shown:
+                self._shown.start()
 
     def close(self) -> None:
         self._timer.cancel()
         if self._timer.is_alive():
             self._timer.join()
-        if self._shown:
-            self._shown.stop()
+        self._erase()
+
+    def _erase(self) -> None:
+        with self._lock:
+            if self._shown:
+                self._shown.stop()
+            self._shown = self._due = self._done = None
 
     def _draw(self) -> None:
         with self._lock:

@@ -88,4 +88,5 @@ def context(title: str, quiet: bool = False, prints_meanwhile: bool = True) -> I
     with closing(Bar(title)) as bar:
         if not prints_meanwhile:
             bar.appear_when_due()
-        yield told._replace(progress=bar.report)
+        aside = bar.aside()
+        yield Context(note=aside(told.note), detail=aside(told.detail), progress=bar.report)

@@ -59,7 +59,7 @@ def own_texts(items: Iterable[Any]) -> list[str]:
 
 
 def _text(item: Any) -> str:
-    if isinstance(item, list | tuple) or getattr(item, "ndim", 0):
+    if isinstance(item, list | tuple) or getattr(item, "ndim", 0) > 0:
         raise KnnPraatError(
             f"A label or name is one text or number, not {item}. Give one flat list of them."
         )

@@ -101,6 +101,7 @@ class Workspace:
             ids = tuple(entry.id for entry in inputs)
             told = context._replace(report=outcome.reports.append, names=names, ids=ids)
             outcome.created.extend(self._call(command, inputs, given, told, name, respell))
+            context.progress(1)  # a search that ends early never says so itself
         if outcome.created:
             self.select(outcome.created)
         return outcome
