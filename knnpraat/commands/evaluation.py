@@ -83,6 +83,7 @@ def get_accuracy_estimate(
     "Cross-validate",
     "Cross validate",
     group=Group.EVALUATION,
+    ours=True,
     example="vowels -k 5 --method leave-one-group-out",
     makes="{knn}_heldout",
     emulates=True,

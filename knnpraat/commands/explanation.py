@@ -32,7 +32,9 @@ class Explanation(Report):
     rows: list[dict[str, Any]]
 
 
-@command("Explain", group=Group.CLASSIFICATION, example="vowels test --rows 3,10..12 -k 5")
+@command(
+    "Explain", group=Group.CLASSIFICATION, ours=True, example="vowels test --rows 3,10..12 -k 5"
+)
 def explain(
     knn: KNN,
     patterns: PatternList,

@@ -31,6 +31,7 @@ class Normalization(StrEnum):
 @command(
     "Split",
     group=Group.PROCESSING,
+    ours=True,
     example="train --test 0.25 --by-group",
     makes="{patterns}",
     suffixes=("_train", "_train", "_test", "_test"),
@@ -70,6 +71,7 @@ def split(
 @command(
     "Normalize",
     group=Group.PROCESSING,
+    ours=True,
     example="train --method lobanov",
     makes="{patterns}_normalized",
 )

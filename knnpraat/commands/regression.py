@@ -38,6 +38,7 @@ class Rmse(Report):
 @command(
     "Predict",
     group=Group.REGRESSION,
+    ours=True,
     example="f3 test -k 10",
     makes=unless_weighted("{knn}_{patterns}"),
 )
@@ -58,7 +59,7 @@ def predict(
     return TableOfReal(predictions, patterns.row_names or [], ["prediction"])
 
 
-@command("Get RMSE estimate", group=Group.REGRESSION, example="f3 -k 10")
+@command("Get RMSE estimate", group=Group.REGRESSION, ours=True, example="f3 -k 10")
 def get_rmse_estimate(
     knn: KNN,
     weights: FeatureWeights | None = None,
@@ -83,6 +84,7 @@ def get_rmse_estimate(
 @command(
     "Get RMSE estimate",
     group=Group.REGRESSION,
+    ours=True,
     subcommand="get-rmse-estimate",
     example="f3 f3_test -k 10",
 )
@@ -104,7 +106,7 @@ def get_rmse_on_test_set(
     return Rmse.of(regression.predict(trial, k, vote, context.progress), truth)
 
 
-@command("Get optimized regression", group=Group.REGRESSION, example="f3 --k-max 30")
+@command("Get optimized regression", group=Group.REGRESSION, ours=True, example="f3 --k-max 30")
 def get_optimized_regression(
     knn: KNN,
     weights: FeatureWeights | None = None,
