@@ -34,18 +34,16 @@ def append_row(table: Table) -> None:
     table.rows.append([""] * len(table.columns))
 
 
-@command("Insert row", changes=True)
-def insert_row(table: Table, *, position: Natural) -> Table:
+@command("Insert row", edits=True)
+def insert_row(table: Table, *, position: Natural) -> None:
     """Add an empty row, which gets this number."""
-    at = _opening(position, len(table.rows), "row")
-    return Table(table.columns, [*table.rows[:at], [""] * len(table.columns), *table.rows[at:]])
+    table.rows.insert(_opening(position, len(table.rows), "row"), [""] * len(table.columns))
 
 
-@command("Remove row", changes=True)
-def remove_row(table: Table, *, row: Natural) -> Table:
+@command("Remove row", edits=True)
+def remove_row(table: Table, *, row: Natural) -> None:
     """Take out a row."""
-    at = removable(row, len(table.rows), "row")
-    return Table(table.columns, table.rows[:at] + table.rows[at + 1 :])
+    del table.rows[removable(row, len(table.rows), "row")]
 
 
 @command("Append column", changes=True)
