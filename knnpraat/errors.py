@@ -14,6 +14,10 @@ def missing_extra(need: str, extra: str) -> KnnPraatError:
     return KnnPraatError(f'{need}. Install it with: pip install "knnpraat[{extra}]"')
 
 
+def system_problem(error: OSError) -> str:
+    return f"{error.filename or 'Input or output failed'}: {error.strerror or error}."
+
+
 def suggestion(unknown: str, known: Iterable[str]) -> str:
     """A sentence that proposes the nearest known name, with a space before it; or nothing."""
     from difflib import get_close_matches

@@ -15,7 +15,7 @@ from knnpraat.cli.declared import build_subcommand
 from knnpraat.cli.subcommand import Subcommand
 from knnpraat.commands.declaration import Group
 from knnpraat.commands.registry import script_commands, subcommands, title_key
-from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.errors import KnnPraatError, suggestion, system_problem
 
 # The modules whose subcommands work on the workspace itself, and so are written out by hand.
 _HANDWRITTEN = ("listing", "organizing", "scripts", "checking")
@@ -75,7 +75,7 @@ class Program(click.Group):
             # This is how Windows reports a closed pipe.
             if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
                 raise BrokenPipeError(errno.EPIPE, error.strerror) from error
-            problem = f"{error.filename or 'Input or output failed'}: {error.strerror or error}."
+            problem = system_problem(error)
         terminal.tell(f"Error: {problem}")
         raise click.exceptions.Exit(1)
 

@@ -3,36 +3,53 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knnpraat.commands.declaration import Command
 from knnpraat.commands.praat.columns import leading_number
-from knnpraat.commands.settings import Formula, Setting
+from knnpraat.commands.settings import REQUIRED, Formula, Setting
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.evaluation import expression
 from knnpraat.script.formula import ScriptFormula
 from knnpraat.script.state import State
-from knnpraat.script.values import Kind, require
+from knnpraat.script.values import Kind, require, text_of
 from knnpraat.wording import counted, listed
 
+Arguments = list[Any] | str  # values, or for an old-style call the text after the dots
+
 _WORD = re.compile(r'\s*(?:"((?:[^"]|"")*+)"|(\S+))')
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+\.?[0-9]*")
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?")
 _TRUTHS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
 
 
 def split_words(text: str, count: int) -> list[str]:
     """Old-style arguments: words, quoted if they hold spaces, and then the rest as it stands."""
-    words: list[str] = []
+    if '"' not in text and len(words := text.split(maxsplit=count - 1)) == count:
+        return words
+    words = []
     position = 0
     while len(words) < count - 1 and (found := _WORD.match(text, position)):
-        words.append(found[2] or found[1].replace('""', '"'))
+        words.append(_unquoted(found))
         position = found.end()
     rest = text[position:].lstrip()
     return [*words, rest] if rest or len(words) == count - 1 else words
+
+
+def first_word(text: str) -> tuple[str, str]:
+    """With all that follows its one space or tab: any more of them belong to the text."""
+    if not (found := _WORD.match(text)):
+        return "", ""
+    rest = text[found.end() :]
+    return _unquoted(found), rest[1:] if rest.startswith((" ", "\t")) else rest
+
+
+def _unquoted(word: re.Match[str]) -> str:
+    return word[2] or word[1].replace('""', '"')
 
 
 def word_value(word: str, state: State) -> Any:
@@ -40,6 +57,11 @@ def word_value(word: str, state: State) -> Any:
     if _PLAIN_NUMBER.fullmatch(word):
         return float(word)
     return leading_number(word) if "(=" in word else expression(word)(state)
+
+
+def rounded(number: float) -> float:
+    """In an old-style call alone, Praat rounds where it needs a whole number."""
+    return (number + 0.5) // 1
 
 
 def truth(value: Any, what: str) -> bool:
@@ -50,45 +72,82 @@ def truth(value: Any, what: str) -> bool:
     return _TRUTHS[word]
 
 
+class _Signature(NamedTuple):
+    """A command's settings, each with its reader for either style: worked out once, for loops."""
+
+    names: list[str]
+    usual: int  # how many settings an old-style call has
+    needed: int
+    from_words: list[Callable[[str, State], Any]]
+    from_values: list[Callable[[Any, State], Any]]
+
+
 @cache
-def _signature(command: Command) -> tuple[list[Setting], int]:
-    """Its settings, and how many of them a script must give."""
+def _signature(command: Command) -> _Signature:
     settings = list(command.settings.values())
-    return settings, sum(not setting.about.ours for setting in settings)
+    usual = sum(not setting.about.ours for setting in settings)
+    return _Signature(
+        list(command.settings),
+        usual,
+        sum(setting.default is REQUIRED for setting in settings) if command.ours else usual,
+        [_word_reader(setting) for setting in settings],
+        [_value_reader(setting, command.ours) for setting in settings],
+    )
 
 
-def settings_given(command: Command, arguments: list[Any] | str, state: State) -> dict[str, Any]:
-    """The arguments are values, or for an old-style call the text after the dots."""
-    settings, needed = _signature(command)
-    convert = _converted_word if isinstance(arguments, str) else _converted
+def settings_given(command: Command, arguments: Arguments, state: State) -> dict[str, Any]:
+    names, usual, needed, from_words, readers = _signature(command)
     if isinstance(arguments, str):
-        arguments = split_words(arguments, needed) if needed else arguments.split()
-    if not needed <= len(arguments) <= len(settings):
+        readers = from_words
+        arguments = split_words(arguments, usual) if usual else arguments.split()
+        if arguments[-1:] == [""] and not _may_be_empty(command.settings[names[usual - 1]]):
+            arguments.pop()
+    if not needed <= len(arguments) <= len(names):
         raise _miscount(command, len(arguments))
-    return {
-        setting.name: convert(setting, value, state)
-        for setting, value in zip(settings, arguments, strict=False)
-    }
+    given = {}
+    for place, argument in enumerate(arguments):
+        given[names[place]] = readers[place](argument, state)
+    return given
+
+
+def _may_be_empty(setting: Setting) -> bool:
+    return setting.kind in (str, Path, Formula) or setting.many
 
 
 def _miscount(command: Command, got: int) -> KnnPraatError:
-    settings, needed = _signature(command)
-    labels = [setting.label for setting in settings]
+    needed = _signature(command).needed
+    labels = [setting.label for setting in command.settings.values()]
     takes = counted(needed, "argument") + (f" ({listed(labels[:needed])})" if needed else "")
     more = f" It can also take {listed(labels[needed:])}." if labels[needed:] else ""
     return KnnPraatError(f'"{command.title}" takes {takes}, but got {got}.{more}')
 
 
-def _from_word(setting: Setting, word: str, state: State) -> Any:
-    if setting.kind in (int, float) and not setting.many and word:
-        return word_value(word, state)
+def _word_reader(setting: Setting) -> Callable[[str, State], Any]:
+    read = _value_reader(setting)
+
+    def number(word: str, state: State) -> Any:
+        value = word_value(word, state) if word else word
+        if type(value) is not float:
+            return read(value, state)
+        return rounded(value) if setting.kind is int else value
+
+    if setting.kind in (int, float) and not setting.many:
+        return number
     if setting.kind in (str, Formula):
-        return word
-    return word.rstrip() if setting.kind is Path else word.rstrip().strip('"')
+        return read
+    quotes = "" if setting.kind is Path else '"'
+    return lambda word, state: read(word.rstrip().strip(quotes), state)
 
 
-def _converted_word(setting: Setting, value: Any, state: State) -> Any:
-    return _converted(setting, _from_word(setting, value, state), state)
+def _value_reader(setting: Setting, numbers_as_text: bool = False) -> Callable[[Any, State], Any]:
+    if setting.many or setting.optional:
+        return partial(_converted, setting)
+    if numbers_as_text and setting.kind is str:  # as the rows in `Explain: 3`
+        return lambda value, state: text_of(value)
+    plain = float if setting.kind is int else setting.kind
+    return lambda value, state: (
+        value if type(value) is plain else _converted_one(setting, value, state)
+    )
 
 
 def _converted(setting: Setting, value: Any, state: State) -> Any:
@@ -99,8 +158,9 @@ def _converted(setting: Setting, value: Any, state: State) -> Any:
     if isinstance(value, str):
         by_commas = "," in value and (setting.about.ours or setting.kind is Path)
         words = map(str.strip, value.split(",")) if by_commas else value.split()
-        value = [_from_word(setting._replace(many=False), word, state) for word in words]
-    elif isinstance(value, np.ndarray):
+        read = _word_reader(setting._replace(many=False, optional=False))
+        return [read(word, state) for word in words]
+    if isinstance(value, np.ndarray):
         value = value.ravel().tolist()
     items = value if isinstance(value, list) else [value]
     return [_converted_one(setting, item, state) for item in items]

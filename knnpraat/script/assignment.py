@@ -11,9 +11,16 @@ import numpy as np
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.script import calls
-from knnpraat.script.evaluation import array_position, compiled, compiled_list, element_name
+from knnpraat.script.evaluation import (
+    array_position,
+    compiled,
+    compiled_list,
+    element_name,
+    numeric,
+)
 from knnpraat.script.formula import ScriptFormula
 from knnpraat.script.functions.files import read_file, write_file
+from knnpraat.script.operators import ON_NUMBERS
 from knnpraat.script.state import Expression, State, Statement
 from knnpraat.script.syntax import CONSTANTS, VARIABLE, Element, Name, Operation, parse
 from knnpraat.script.values import Kind, kind_named, require
@@ -43,12 +50,13 @@ def assignment(text: str) -> Statement | None:
     store = _store(node, kind)
     if sign in ("<", ">", ">>"):
         return _redirect(compiled(node), store, sign, rest.strip())
-    if sign != "=":
-        value = compiled(Operation(sign[0], [node, parse(rest)]))
-    elif command := _COMMAND.match(rest):
-        value = _from_command(rest[command.end() :], kind, lenient="nocheck" in command[1])
+    command = _COMMAND.match(rest)
+    if command and (sign == "=" or kind is Kind.NUMBER):
+        value = _from_command(rest[command.end() :], kind, prefixes=command[1])
+        if sign != "=":
+            value = _updated(numeric(node, name), ON_NUMBERS[sign[0]], value)
     else:
-        value = compiled(parse(rest))
+        value = compiled(parse(rest) if sign == "=" else Operation(sign[0], [node, parse(rest)]))
     return lambda state: store(state, value(state))
 
 
@@ -85,18 +93,22 @@ def _store(node: Name | Element, kind: Kind) -> _Store:
     return in_array if name.endswith("#") else in_indexed
 
 
-def _from_command(text: str, kind: Kind, lenient: bool) -> Expression:
+def _from_command(text: str, kind: Kind, prefixes: str) -> Expression:
     call = calls.command_call(text)
 
     def value(state: State) -> Any:
         try:
             return calls.result(call(state), kind, state)
         except KnnPraatError:
-            if not lenient:
+            if "nocheck" not in prefixes:
                 raise
             return "" if kind is Kind.STRING else math.nan
 
-    return value
+    return calls.without_notes(value) if "nowarn" in prefixes else value
+
+
+def _updated(old: Expression, operator: Callable[..., float], change: Expression) -> Expression:
+    return lambda state: operator(old(state), require(Kind.NUMBER, change(state), "The result"))
 
 
 def _redirect(value: Expression, store: _Store, sign: str, file: str) -> Statement:

@@ -9,18 +9,19 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 from knnpraat.commands.declaration import EMULATE_PRAAT, Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.errors import KnnPraatError, missing_extra, suggestion
 from knnpraat.objects import PraatObject
-from knnpraat.script.arguments import settings_given
+from knnpraat.script import foreign
+from knnpraat.script.arguments import Arguments, settings_given
 from knnpraat.script.evaluation import compiled_list
 from knnpraat.script.foreign.objects import Foreign
 from knnpraat.script.pictures import only_shows
-from knnpraat.script.state import State
+from knnpraat.script.state import Expression, State
 from knnpraat.script.syntax import parse_arguments
 from knnpraat.script.values import Kind, Value, as_value
 from knnpraat.wording import listed
@@ -40,20 +41,29 @@ class FFNet(PraatObject):
     """The network of the iris example. Scripts only select and remove it, so it is just a name."""
 
 
-class Request(NamedTuple):
-    title: str
-    arguments: list[Any] | str  # values, or for an old-style call the text after the dots
-
-
 def command_call(text: str) -> Callable[[State], Outcome]:
     """Compile `Title: a, b`, `Title... a b` or `Title`."""
     found = _TITLE.match(text)
     assert found
     title, rest = found[1].strip(), text[found.end() :]
     if found[2] == "..." and not rest.startswith(":"):
-        return lambda state: perform(Request(title, rest), state)
+        return lambda state: perform(title, rest, state)
     arguments = compiled_list([] if found[2] == ";" else parse_arguments(rest))
-    return lambda state: perform(Request(title, arguments(state)), state)
+    return lambda state: perform(title, arguments(state), state)
+
+
+def without_notes(action: Expression) -> Expression:
+    """What `nowarn` does."""
+
+    def quietly(state: State) -> Any:
+        session, context = state.session, state.session.context
+        session.context = context._replace(note=lambda text: None)
+        try:
+            return action(state)
+        finally:
+            session.context = context
+
+    return quietly
 
 
 def _chosen(title: str, selection: list[Entry]) -> Command | None:
@@ -66,32 +76,32 @@ def _chosen(title: str, selection: list[Entry]) -> Command | None:
     return _CHOICES[key]
 
 
-def perform(request: Request, state: State) -> Outcome:
-    if command := _chosen(request.title, state.workspace.selection):
-        given = settings_given(command, request.arguments, state)
+def perform(title: str, arguments: Arguments, state: State) -> Outcome:
+    if command := _chosen(title, state.workspace.selection):
+        given = settings_given(command, arguments, state)
         return (_read if command.title == "Read from file" else _apply)(command, given, state)
-    key = title_key(request.title)
+    key = title_key(title)
     if key.capitalize() in _LIST_COMMANDS:
-        return _on_the_list(key.capitalize(), request.arguments, state)
+        return _on_the_list(key.capitalize(), arguments, state)
     if only_shows(key):
-        state.session.skipped[request.title] = None
+        state.session.skipped[title] = None
         return Outcome([], [])
-    return _perform_elsewhere(request, state)
+    return _perform_elsewhere(title, arguments, state)
 
 
-def _perform_elsewhere(request: Request, state: State) -> Outcome:
+def _perform_elsewhere(title: str, arguments: Arguments, state: State) -> Outcome:
     """Every call that no command of ours takes ends here, whether for its title or its objects."""
     selection = state.workspace.selection
     bridge = _bridge()
-    outcome: Outcome | None = bridge.perform(*request, state) if bridge else None
+    outcome: Outcome | None = bridge.perform(title, arguments, state) if bridge else None
     if outcome:
         return outcome
-    titled = script_commands().get(title_key(request.title))
+    titled = script_commands().get(title_key(title))
     if titled and all(entry.kind is not Foreign for entry in selection):
-        raise misfit(titled, selection, f'"{request.title}"')
-    known = [title for each in script_commands().values() for it in each for title in it.titles]
-    hint = "" if titled else suggestion(request.title, [*known, *_LIST_COMMANDS])
-    unknown = f'Unknown command "{request.title}"'
+        raise misfit(titled, selection, f'"{title}"')
+    known = [its for each in script_commands().values() for it in each for its in it.titles]
+    hint = "" if titled else suggestion(title, [*known, *_LIST_COMMANDS])
+    unknown = f'Unknown command "{title}"'
     if not bridge:
         raise missing_extra(f"{unknown}.{hint} Praat's other commands need Parselmouth", "praat")
     selected = f"for {listed(selection)}" if selection else "with nothing selected"
@@ -101,9 +111,7 @@ def _perform_elsewhere(request: Request, state: State) -> Outcome:
 @cache
 def _bridge() -> ModuleType | None:
     """The way to Praat's other commands, if Parselmouth is installed."""
-    try:
-        import parselmouth  # noqa: F401
-    except ImportError:
+    if not foreign.is_installed():
         return None
     from knnpraat.script.foreign import commands
 
@@ -119,7 +127,7 @@ def _read(command: Command, given: dict[str, Any], state: State) -> Outcome:
         if not _bridge():
             need = f'"{command.title}" needs Parselmouth for the {listed(error.types)} in'
             raise missing_extra(f"{need} {error.path}", "praat") from error
-    return _perform_elsewhere(Request(command.title, [str(given["file"].absolute())]), state)
+    return _perform_elsewhere(command.title, [str(given["file"].absolute())], state)
 
 
 def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
@@ -162,7 +170,7 @@ def _praat_name(name: str) -> str:
     return praat_name(name)
 
 
-def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcome:
+def _on_the_list(title: str, arguments: Arguments, state: State) -> Outcome:
     workspace, selection = state.workspace, state.workspace.selection
     if not selection:
         raise KnnPraatError(f'"{title}" needs an object, but nothing is selected.')
@@ -175,8 +183,8 @@ def _on_the_list(title: str, arguments: list[Any] | str, state: State) -> Outcom
     if len(names) != 1 or not isinstance(names[0], str):
         raise KnnPraatError(f'"{title}" takes one argument: the new name, as a string.')
     if title == "Copy":
-        name = _praat_name(_without_extension(names[0]))
-        workspace.select([workspace.copy(entry, name) for entry in selection])
+        name = names[0] and _praat_name(_without_extension(names[0]))
+        workspace.select([workspace.copy(entry, name or entry.name) for entry in selection])
         return Outcome(workspace.selection, [])
     if len(selection) > 1:
         raise KnnPraatError(f'"Rename" needs one object, but {len(selection)} are selected.')
@@ -189,7 +197,7 @@ def show(outcome: Outcome, state: State) -> None:
     """Only what Praat would print: the tables that go with a report are for the shell."""
     for report in outcome.reports:
         if report.text or report.value is not None:
-            state.session.output(report.text + "\n")
+            state.session.print(report.text + "\n")
 
 
 def result(outcome: Outcome, kind: Kind, state: State) -> Value:

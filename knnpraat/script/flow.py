@@ -160,11 +160,16 @@ def _call(text: str) -> Statement:
     name, rest = [*text.split(maxsplit=1), "", ""][:2]
 
     def call(state: State) -> None:
-        _, parameters = _heading(name, state)
-        values: list[Any] = split_words(rest, len(parameters))
-        for place, parameter in enumerate(parameters[: len(values)]):
+        place, parameters = _heading(name, state)
+        # Where the parameters stand in parentheses, the last argument too is one word.
+        values: list[Any]
+        if "(" in state.program.lines[place].text.partition(";")[0]:
+            values = split_words(rest, len(parameters) + 1)[: len(parameters)]
+        else:
+            values = split_words(rest, len(parameters))
+        for index, parameter in enumerate(parameters[: len(values)]):
             if not parameter.endswith("$"):
-                values[place] = word_value(values[place], state)
+                values[index] = word_value(values[index], state)
         _enter(name, values, state)
 
     return call

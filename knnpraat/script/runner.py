@@ -11,14 +11,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from knnpraat.commands.context import PLAIN, Context
-from knnpraat.errors import KnnPraatError
+from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.script.blocks import Program
 from knnpraat.script.forms import fill_form
 from knnpraat.script.session import Chance, Session
 from knnpraat.script.source import ScriptError, lines_of, read_text
 from knnpraat.script.state import Exit, State, Statement
-from knnpraat.script.statements import statement
-from knnpraat.script.substitution import substituted
+from knnpraat.script.statements import line_statement
 from knnpraat.script.values import Value, as_value
 from knnpraat.wording import listed
 from knnpraat.workspace.objects import Workspace
@@ -49,8 +48,11 @@ def run_script(
     What it prints goes to `output`, or else to standard output. It starts from an empty object
     list unless it is given a workspace. Given `text`, it runs that, and `script` is only its name.
     """
+    workspace = workspace or Workspace()
+    if workspace.file:
+        context = context._replace(workspace=workspace.file.path)
     session = Session(
-        workspace or Workspace(),
+        workspace,
         output or sys.stdout.write,
         context._replace(note=cache(context.note)),  # each distinct note once
         Chance(seed),
@@ -119,13 +121,8 @@ def _run_lines(state: State) -> None:
 
 def _first_run(steps: list[Statement], state: State) -> None:
     """A line is compiled only when it is reached: one that never runs may hold anything."""
-    text = state.program.lines[state.place].text
-    steps[state.place] = partial(_substitute_and_run, text) if "'" in text else statement(text)
+    steps[state.place] = line_statement(state.program.lines[state.place].text)
     steps[state.place](state)
-
-
-def _substitute_and_run(text: str, state: State) -> None:
-    statement(substituted(text, state).lstrip())(state)
 
 
 def _run_expecting_error(step: Statement, state: State) -> None:
@@ -145,5 +142,5 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for this."
     if isinstance(error, OSError):
-        return f"{error.filename or 'Input or output failed'}: {error.strerror}."
+        return system_problem(error)
     return str(error)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from knnpraat.commands.context import Context
+from knnpraat.commands.files import require_no_workspace
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.values import Value
 from knnpraat.workspace.objects import Workspace
@@ -58,11 +60,21 @@ class Session:
     run_file: Callable[[Session, Path, Sequence[Value] | str], object]
     emulate_praat: bool = False
     allow_system: bool = False
+    info: io.StringIO = field(default_factory=io.StringIO)  # what the Info window would hold
     written: set[Path] = field(default_factory=set)
     skipped: dict[str, None] = field(default_factory=dict)  # titles, in order of first use
     depth: int = 0
     stopwatch: float = field(default_factory=time.perf_counter)
 
-    def require_writable(self, path: Path) -> None:
-        if self.context.workspace and path.resolve() == self.context.workspace.resolve():
-            raise KnnPraatError(f"{path} is the workspace. Give the file another name.")
+    def print(self, text: str) -> None:
+        self.info.write(text)
+        self.output(text)
+
+    def writable(self, path: Path) -> Path:
+        """The resolved path, once it is sure that no workspace is there, or is about to be."""
+        resolved, workspace = path.resolve(), self.context.workspace
+        if resolved not in self.written:
+            if workspace and resolved == workspace.resolve():
+                raise KnnPraatError(f"{path} is the workspace. Give the file another name.")
+            require_no_workspace(path, self.context)
+        return resolved

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.script import calls
-from knnpraat.script.arguments import split_words
+from knnpraat.script.arguments import first_word
 from knnpraat.script.assignment import assignment
 from knnpraat.script.evaluation import CACHED_TEXTS, compiled, expression, numeric
 from knnpraat.script.flow import FLOW, procedure_call
@@ -18,15 +18,31 @@ from knnpraat.script.functions import builtin_names
 from knnpraat.script.functions.files import write_file
 from knnpraat.script.source import keyword_of
 from knnpraat.script.state import State, Statement
+from knnpraat.script.substitution import substitution
 from knnpraat.script.syntax import VARIABLE, Call, Constant, parse
 
 _FUNCTION_CALL = re.compile(rf"{VARIABLE}\s*[(:]|stopwatch\s*$")
+
+_OLD_CALL = re.compile(r"([A-Z][^'.:;=]*)\.\.\. ")
+# Praat lets these keywords be variables too.
+_KEYWORD_AS_VARIABLE = re.compile(r"(select|plus|minus|pause|system|execute)\s*[-+*/]?=")
+
+
+def line_statement(text: str) -> Statement:
+    """For a line as the script has it, with any `'names'` still to be filled in."""
+    if "'" not in text:
+        return statement(text)
+    if found := _OLD_CALL.match(text):  # only its arguments vary, so a loop need not read it anew
+        title, words = found[1].strip(), substitution(text[found.end() :])
+        return lambda state: calls.show(calls.perform(title, words(state), state), state)
+    substituted = substitution(text)
+    return lambda state: statement(substituted(state).lstrip())(state)
 
 
 @lru_cache(CACHED_TEXTS)
 def statement(text: str) -> Statement:
     keyword, rest = keyword_of(text)
-    if keyword in _BY_KEYWORD:
+    if keyword in _BY_KEYWORD and not _KEYWORD_AS_VARIABLE.match(text):
         return _BY_KEYWORD[keyword](rest)
     if not text or text[0] in "#;!":
         return lambda state: None
@@ -66,17 +82,17 @@ def _selecting(function: str) -> Callable[[str], Statement]:
     return compile_with
 
 
-def _first_word_and_rest(text: str) -> list[str]:
-    return [*split_words(text, 2), "", ""][:2]
-
-
 def _fileappend(text: str) -> Statement:
-    file, content = _first_word_and_rest(text)
+    file, content = first_word(text)
     return lambda state: write_file(state, file, content, "a")
 
 
+def _fappendinfo(text: str) -> Statement:
+    return lambda state: write_file(state, text.strip(), state.session.info.getvalue(), "a")
+
+
 def _execute(text: str) -> Statement:
-    file, arguments = _first_word_and_rest(text)
+    file, arguments = first_word(text)
     return lambda state: state.session.run_file(state.session, state.path(file), arguments)
 
 
@@ -107,8 +123,8 @@ def _nocheck(text: str) -> Statement:
     return attempt
 
 
-def _unprefixed(text: str) -> Statement:
-    return statement(text.lstrip())
+def _nowarn(text: str) -> Statement:
+    return calls.without_notes(statement(text.lstrip()))
 
 
 _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
@@ -119,6 +135,7 @@ _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
     "printtab": lambda text: _with_text("appendInfo")("\t"),
     "clearinfo": lambda text: _with_text("writeInfo")(""),
     "fileappend": _fileappend,
+    "fappendinfo": _fappendinfo,
     "filedelete": lambda text: _with_text("deleteFile")(text.strip()),
     "select": _selecting("selectObject"),
     "plus": _selecting("plusObject"),
@@ -131,7 +148,6 @@ _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
     "assert": _assert,
     "asserterror": _asserterror,
     "nocheck": _nocheck,
-    # A run shows no progress window, and a note on a result is too important to drop.
-    "noprogress": _unprefixed,
-    "nowarn": _unprefixed,
+    "noprogress": lambda text: statement(text.lstrip()),
+    "nowarn": _nowarn,
 }

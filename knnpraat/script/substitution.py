@@ -3,27 +3,40 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from knnpraat.script.state import State
 from knnpraat.script.values import fixed, percent, text_of
+from knnpraat.wording import number_text
 
-_QUOTED = re.compile(r"'([^':]{1,300})(?::([0-9]{0,3})([^']{0,300}))?'")
-
-
-def substituted(text: str, state: State) -> str:
-    pieces, copied, position = [], 0, 0
-    while found := _QUOTED.search(text, position):
-        if state.has(found[1]):
-            pieces += [text[copied : found.start()], _formatted(found, state)]
-            copied = position = found.end()
-        else:
-            position = found.end() - 1  # its closing quote may open the next one
-    return "".join(pieces) + text[copied:]
+# It only looks ahead to the closing quote, which may turn out to open the next name.
+_QUOTED = re.compile(r"'([^':]{1,300})(?:: *([0-9]{0,3})([^']{0,300}))?(?=')")
 
 
-def _formatted(found: re.Match[str], state: State) -> str:
-    name, decimals, style = found.groups()
-    value = state.read(name)
-    if decimals is None or not isinstance(value, float):
-        return text_of(value)
-    return (percent if "%" in style else fixed)(value, int(decimals or 0))
+def substitution(text: str) -> Callable[[State], str]:
+    """Quotes around what is no variable at the time stay as they are."""
+    candidates = [
+        (found.start(), found.end() + 1, found[1], _number_format(found[2], found[3]))
+        for found in _QUOTED.finditer(text)
+    ]
+
+    def substituted(state: State) -> str:
+        result, copied = "", 0
+        for start, end, name, formatted in candidates:
+            if (
+                start >= copied
+                and (value := state.variables.get(state.full_name(name))) is not None
+            ):
+                result += text[copied:start]
+                result += formatted(value) if isinstance(value, float) else text_of(value)
+                copied = end
+        return result + text[copied:]
+
+    return substituted
+
+
+def _number_format(decimals: str | None, style: str) -> Callable[[float], str]:
+    if decimals is None:
+        return number_text
+    return partial(percent if "%" in style else fixed, decimals=int(decimals or 0))

@@ -59,7 +59,19 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
-_SYNONYMS = {"==": "=", "!=": "<>", "&&": "and", "||": "or", "!": "not", "**": "^", "endif": "fi"}
+_SYNONYMS = {
+    "&&": "and",
+    "&": "and",
+    "||": "or",
+    "|": "or",
+    "!": "not",
+    "==": "=",
+    "!=": "<>",
+    "**": "^",
+    "endif": "fi",
+    "Self": "self",
+    "Self$": "self$",
+}
 _WORDS = {"and", "or", "not", "div", "mod", "if", "then", "else", "fi", "from", "to"}
 _NOT, _NEGATION, _POWER = 3, 7, 8
 _STRENGTHS = {

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from knnpraat.commands.context import Context
-from knnpraat.errors import KnnPraatError
+from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.formats.disk import read_bytes, written_whole
 from knnpraat.script.runner import run_script
 from knnpraat.script.values import Value
@@ -60,7 +60,7 @@ class Checker:
         except KnnPraatError as error:
             problems = [str(error)]
         except OSError as error:
-            problems = [f"{error.filename or 'Input or output failed'}: {error.strerror}."]
+            problems = [system_problem(error)]
         return Verdict(workflow.name, problems, recorded, time.perf_counter() - started)
 
     def _problems(self, workflow: Workflow, recorded: list[Path]) -> list[str]:

@@ -3,8 +3,10 @@
 import pytest
 
 from knnpraat import run_script
+from knnpraat.commands.context import Context
 from knnpraat.workspace.objects import Workspace
 
+IRIS = "Create iris example: 0, 0\nminusObject: 1\n"
 FORM = """form Settings
     real Shift_(Hz) 0.5 (= half)
     natural Count 2
@@ -174,3 +176,51 @@ def test_a_formula_records_enough_to_be_replayed(shell):
     text = f"{start}{values}.a = 3\n{seeding}\nFormula: ~ {recorded['text']}"
     run_script("second", text=text, seed=9, workspace=second)
     assert second.entries[2].object == first.entries[2].object
+
+
+def test_no_script_replaces_another_workspace_either(shell, refusal):
+    shell("do", "Create iris data set")
+    other = shell.workspace.rename(shell.workspace.with_name("other.db"))
+    before = other.read_bytes()
+    for line in ('writeFile: "other.db", 1', "fileappend other.db 1", "filedelete other.db"):
+        assert "is never replaced" in refusal(line)
+    assert other.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "notes"),
+    [
+        ("nowarn Evaluate: 1, 3", 0),
+        ("score = nowarn Evaluate... 1 Flat", 0),
+        ("nowarn Evaluate: 1, 3\nEvaluate: 1, 3", 1),
+        ("nocheck nowarn Evaluate: 0, 3\nEvaluate: 1, 3", 1),
+    ],
+)
+def test_nowarn_silences_the_notes_of_its_own_line(line, notes):
+    told = []
+    text = f'{IRIS}To KNN Classifier: "k", 2\nplusObject: 2, 3\n{line}'
+    run_script("s", text=text, context=Context(note=told.append))
+    assert len(told) == notes
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("Explain: 3", 'Explain: "3", 1, "Inverse squared distance"'),
+        ("Explain: {3, 7}, 2", 'Explain: "3,7", 2, "Inverse squared distance"'),
+        ("Explain... 3 2", "Explain... 3 2 Inverse squared distance"),
+        ("minus 2\nCross-validate", 'minus 2\nCross-validate: "Leave one out", 1, 1'),
+        ("minus 2\nSet defaults: 5\nCross-validate", "minus 2\nCross-validate: 1, 5, 1"),
+    ],
+)
+def test_our_own_commands_need_no_settings_that_have_defaults(printed, short, full):
+    start = f'{IRIS}To KNN Classifier: "k", 2\nplusObject: 2\n'
+    assert printed(start + short) == printed(start + full) != ""
+
+
+def test_a_dialogue_is_refused_with_the_remedy(refusal):
+    assert "Ask for the values in a form" in refusal('beginPause: "Settings"')
+
+
+def test_an_old_style_call_that_stops_short_is_told_what_it_takes(refusal):
+    assert "takes 3 arguments" in refusal("Create TableOfReal... t 2")

@@ -14,7 +14,7 @@ from knnpraat.objects import NO_LABEL, Table
 from knnpraat.objects.labels import encode
 from knnpraat.wording import UNDEFINED, listed
 
-_NUMBER = re.compile(r"\s*([-+]?\d+\.?\d*(?:[eE][-+]?\d+)?)(%?)\s*", re.ASCII)
+_NUMBER = re.compile(r"\s*([-+]?\d++\.?+\d*+(?:[eE][-+]?\d+|(?![eE])))(%?)\s*", re.ASCII)
 _GAPS = frozenset({"", NO_LABEL, UNDEFINED})
 
 

@@ -2,3 +2,13 @@
 
 Only `praat` imports Parselmouth, and the interpreter reaches it when a call first needs it.
 """
+
+from __future__ import annotations
+
+
+def is_installed() -> bool:
+    try:
+        import parselmouth  # noqa: F401
+    except ImportError:
+        return False
+    return True

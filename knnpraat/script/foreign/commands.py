@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from knnpraat.commands.files import require_no_workspace
 from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.praat import praat_name
@@ -106,14 +105,11 @@ class _Call:
 
     def _save(self) -> Outcome:
         session = self._state.session
-        if self._file:
-            session.require_writable(self._file)
-            require_no_workspace(self._file, session.context)
+        files = [session.writable(self._file)] if self._file else []
         self._run()
         for entry in self._inputs:
             crossing.note_losses(entry, session.context)
-        if self._file:
-            session.written.add(self._file.resolve())
+        session.written.update(files)
         return Outcome([], [])
 
     def _take_changes_back(self) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.session import Session
 
@@ -30,6 +32,8 @@ def require_allowed_arguments(arguments: Sequence[Any], session: Session) -> Non
     for argument in arguments:
         if isinstance(argument, list):
             raise KnnPraatError("Praat's other commands take no string vectors. Give one string.")
+        if isinstance(argument, np.ndarray) and not argument.size:
+            raise KnnPraatError("Praat's other commands take no empty vectors or matrices.")
         if isinstance(argument, str):
             require_characters(argument)
             if not session.allow_system and (found := _CALL.search(argument)):

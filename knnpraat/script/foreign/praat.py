@@ -13,7 +13,7 @@ from parselmouth.praat import call, run
 
 from knnpraat.errors import KnnPraatError
 
-__all__ = ["Data", "Matrix", "NotAvailable", "call", "run", "seed", "translated"]
+__all__ = ["Data", "Matrix", "NotAvailable", "call", "run", "seed", "text_function", "translated"]
 
 Data, Matrix = parselmouth.Data, parselmouth.Matrix
 
@@ -49,3 +49,10 @@ def _one_line(message: Any) -> str:
 
 def seed(number: int) -> None:
     run(f"random_initializeWithSeedUnsafelyButPredictably ({number})")
+
+
+def text_function(function: str, text: str) -> str:
+    """One of Praat's functions from a string to a string."""
+    script = f"form Text\ntext given\nendform\nresult$ = {function} (given$)"
+    with translated():
+        return str(run(script, text, return_variables=True)[1]["result$"])

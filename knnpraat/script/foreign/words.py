@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.script.arguments import split_words, truth, word_value
+from knnpraat.script.arguments import rounded, split_words, truth, word_value
 from knnpraat.script.foreign import praat
 from knnpraat.script.state import State
 from knnpraat.wording import counted
@@ -29,6 +29,7 @@ class _Field(Enum):
     TEXT = r".* should be a string"
     VECTOR = r".* should be a numeric vector"
     NUMBER = r".* should be a number"
+    WHOLE = r".* should be a .*whole number"
 
 
 _SURPLUS = [np.zeros((1, 1))] * 100
@@ -68,7 +69,10 @@ def _value(field: _Field, word: str, state: State) -> Any:
         return float(truth(word.strip('"'), "A setting that is on or off"))
     if field is _Field.CHOICE:
         return word.strip('"')
-    return word if field is _Field.FILE or _CHANNEL.fullmatch(word) else word_value(word, state)
+    if field is _Field.FILE or _CHANNEL.fullmatch(word):
+        return word
+    value = word_value(word, state)
+    return rounded(value) if field is _Field.WHOLE and isinstance(value, float) else value
 
 
 def _fields(text: str, title: str, objects: Sequence[Any]) -> list[_Field]:
@@ -81,11 +85,16 @@ def _fields(text: str, title: str, objects: Sequence[Any]) -> list[_Field]:
         field = next((it for it in _Field if re.match(it.value, complaint)), None)
         if field is None:
             raise KnnPraatError(complaint)
-        fields.append(field)
+        fields.append(_number_field(title, objects, accepted) if field is _Field.NUMBER else field)
         if field is _Field.FILE:
             return fields
         is_choice = field is _Field.CHOICE
         accepted.append(_choice(text, title, objects, accepted) if is_choice else _ACCEPTED[field])
+
+
+def _number_field(title: str, objects: Sequence[Any], accepted: list[Any]) -> _Field:
+    complaint = _complaint(title, objects, [*accepted, 1.5])
+    return _Field.WHOLE if re.match(_Field.WHOLE.value, complaint) else _Field.NUMBER
 
 
 def _choice(text: str, title: str, objects: Sequence[Any], accepted: list[Any]) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.script.functions import arrays, chance, control, files, numbers, objects, texts
 from knnpraat.script.functions.signature import Builtin
@@ -11,6 +13,9 @@ _ALL: dict[str, Builtin] = {
     for family in (arrays, chance, control, files, numbers, objects, texts)
     for name, function in family.FUNCTIONS.items()
 }
+_OF_WINDOWS = re.compile(
+    r"(begin|end)Pause|choose(ReadFile|WriteFile|Directory|Folder)\$|demo[A-Z].*"
+)
 
 
 def builtin_names() -> list[str]:
@@ -18,6 +23,11 @@ def builtin_names() -> list[str]:
 
 
 def builtin(name: str) -> Builtin:
+    if _OF_WINDOWS.fullmatch(name):
+        raise KnnPraatError(
+            f'"{name}" needs a window, and knnpraat has none. Ask for the values in a form, '
+            "which the command line fills."
+        )
     if name not in _ALL:
         raise KnnPraatError(f'Unknown function "{name}".{suggestion(name, _ALL)}')
     return _ALL[name]

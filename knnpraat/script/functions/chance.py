@@ -40,6 +40,10 @@ def _drawn(method: str) -> Callable[..., Any]:
     return draw
 
 
+def _gamma(state: State, shape: float, rate: float) -> Any:
+    return _drawn("gamma")(state, shape) / rate if rate > 0 else math.nan
+
+
 def _vector_of(draw: Callable[..., Any]) -> Builtin:
     def vector(state: State, size: Any, one: float, other: float) -> Any:
         count = len(size) if isinstance(size, np.ndarray) else whole(size, "The size")
@@ -72,6 +76,7 @@ FUNCTIONS = {
     **{f"{name}##": _matrix_of(draw) for name, draw in _DRAWS.items()},
     "randomPoisson": Builtin("state number", _drawn("poisson")),
     "randomBinomial": Builtin("state whole number", _drawn("binomial")),
+    "randomGamma": Builtin("state number number", _gamma),
     "randomBernoulli": Builtin("state number", lambda state, p: _uniform(state, 0, 1) < p),
     "shuffle#": Builtin("state vector", lambda state, it: state.generator().permutation(it)),
     "random_initializeWithSeedUnsafelyButPredictably": Builtin("state whole", _restart),

@@ -49,6 +49,7 @@ FUNCTIONS = {
     "exitScript": Builtin("any*", _exit),
     "runScript": Builtin("state string any*", _run_script),
     "pauseScript": Builtin("any*", lambda *message: True),  # nobody is there to click Continue
+    "sleep": Builtin("number", lambda seconds: True),  # nor to watch
     "variableExists": Builtin("state string", lambda state, name: state.has(name)),
     "stopwatch": Builtin("state", _stopwatch),
     "environment$": Builtin("string", lambda name: os.environ.get(name, "")),

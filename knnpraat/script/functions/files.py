@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from typing import Any
 
@@ -18,16 +19,18 @@ def read_file(state: State, name: str) -> str:
 
 def write_file(state: State, name: str, text: str, mode: str) -> bool:
     path = state.path(name)
-    state.session.require_writable(path)
+    resolved = state.session.writable(path)
     with path.open(mode, encoding="utf-8", errors="replace", newline="") as file:
         file.write(text)
-    state.session.written.add(path.resolve())
+    state.session.written.add(resolved)
     return True
 
 
-def _to_info(ending: str) -> Builtin:
+def _to_info(ending: str, clears: bool = False) -> Builtin:
     def write(state: State, *values: Any) -> bool:
-        state.session.output("".join(map(text_of, values)) + ending)
+        if clears:
+            state.session.info = io.StringIO()
+        state.session.print("".join(map(text_of, values)) + ending)
         return True
 
     return Builtin("state any*", write)
@@ -42,7 +45,7 @@ def _to_file(mode: str, ending: str) -> Builtin:
 
 def _delete(state: State, name: str) -> bool:
     path = state.path(name)
-    state.session.require_writable(path)
+    state.session.writable(path)
     if not path.is_dir():
         path.unlink(missing_ok=True)
     elif name and not any(path.iterdir()):
@@ -56,10 +59,11 @@ def _create_folder(state: State, name: str) -> bool:
 
 
 FUNCTIONS = {
-    "writeInfo": _to_info(""),
+    "writeInfo": _to_info("", clears=True),
     "appendInfo": _to_info(""),
-    "writeInfoLine": _to_info("\n"),
+    "writeInfoLine": _to_info("\n", clears=True),
     "appendInfoLine": _to_info("\n"),
+    "info$": Builtin("state", lambda state: state.session.info.getvalue()),
     "writeFile": _to_file("w", ""),
     "appendFile": _to_file("a", ""),
     "writeFileLine": _to_file("w", "\n"),

@@ -86,6 +86,7 @@ _OF_ONE: dict[str, Callable[[float], float]] = {
 _OF_TWO: dict[str, Callable[[float, float], float]] = {
     "arctan2": math.atan2,
     "beta": lambda a, b: _special("beta", a, b),
+    "lnBeta": lambda a, b: math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b),
     "besselI": lambda n, x: _special("iv", n, x),
     "besselK": lambda n, x: _special("kv", n, x),
     "incompleteGammaP": lambda a, x: _special("gammainc", a, x),

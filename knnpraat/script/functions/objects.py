@@ -53,7 +53,7 @@ def _do(kind: Kind) -> Builtin:
     def do(state: State, title: str, *arguments: Any) -> Any:
         from knnpraat.script import calls  # its formulas need these functions in turn
 
-        outcome = calls.perform(calls.Request(title.removesuffix("..."), list(arguments)), state)
+        outcome = calls.perform(title.removesuffix("..."), list(arguments), state)
         return require(kind, calls.result(outcome, kind, state), f'The result of "{title}"')
 
     return Builtin("state string any*", do)

@@ -8,7 +8,8 @@ import sys
 import time
 
 from knnpraat.commands.praat.columns import leading_number
-from knnpraat.errors import KnnPraatError
+from knnpraat.errors import KnnPraatError, missing_extra
+from knnpraat.script import foreign
 from knnpraat.script.functions import regex
 from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.values import fixed, percent, require_text_size, text_of
@@ -47,6 +48,26 @@ def _character(code: int) -> str:
     return chr(code)
 
 
+def _from_trigraphs(text: str) -> str:
+    from knnpraat.plots.trigraphs import with_signs
+
+    signs = with_signs(text)  # the phonetic ones
+    return _by_praat("backslashTrigraphsToUnicode$", text) if "\\" in signs else signs
+
+
+def _to_trigraphs(text: str) -> str:
+    return text if text.isascii() else _by_praat("unicodeToBackslashTrigraphs$", text)
+
+
+def _by_praat(function: str, text: str) -> str:
+    if not foreign.is_installed():
+        raise missing_extra(f'"{function}" needs Parselmouth for "{text[:40]}"', "praat")
+    from knnpraat.script.foreign import guards, praat
+
+    guards.require_characters(text)
+    return praat.text_function(function, text)
+
+
 FUNCTIONS = {
     "length": Builtin("string", len),
     "left$": Builtin("string whole?", lambda text, count=1: _mid(text, 1, count)),
@@ -70,5 +91,7 @@ FUNCTIONS = {
     "percent$": Builtin("number whole", percent),
     "unicode$": Builtin("whole", _character),
     "unicode": Builtin("string", lambda text: ord(text[0]) if text else math.nan),
+    "backslashTrigraphsToUnicode$": Builtin("string", _from_trigraphs),
+    "unicodeToBackslashTrigraphs$": Builtin("string", _to_trigraphs),
     "date$": Builtin("", time.ctime),
 }

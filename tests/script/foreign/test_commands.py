@@ -245,3 +245,13 @@ def test_a_script_of_our_own_commands_does_not_import_parselmouth(shell):
     words = [sys.executable, "-X", "importtime", "-m", "knnpraat", "do", "Create iris data set"]
     report = subprocess.run(words, capture_output=True, encoding="utf-8", check=True).stderr
     assert "knnpraat.script" in report and "parselmouth" not in report
+
+
+def test_praat_knows_the_trigraphs_that_are_not_phonetic(printed):
+    text = 'a$ = backslashTrigraphsToUnicode$ ("\\de\\ct")\n'
+    assert printed(text + "writeInfo: a$, unicodeToBackslashTrigraphs$ (a$)") == "δɔ\\de\\ct"
+
+
+def test_an_old_style_call_rounds_only_where_praat_needs_a_whole_number(printed):
+    text = "Create Sound from formula... s 1 0 0.5 10 col\nx = Get value at sample number... 1 5/2"
+    assert printed(text + "\nn = Get number of samples\nprint 'x' 'n'") == "3 5"
