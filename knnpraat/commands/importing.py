@@ -50,7 +50,9 @@ def import_table(
     ] = (),
     group: Annotated[str | None, _option("The column of speakers: COLUMN or COLUMN:REGEX.")] = None,
     nominal: Annotated[Sequence[str], _option("Columns of words that are features too.")] = (),
-    missing: Annotated[Sequence[str], _option("A further spelling of a missing value.")] = (),
+    missing: Annotated[
+        Sequence[str], _option("A further spelling of a missing value; repeat it for more.")
+    ] = (),
     where: Annotated[
         Sequence[str], _option("Keep rows by COLUMN=VALUE[,VALUE], COLUMN!=VALUE or COLUMN:REGEX.")
     ] = (),

@@ -35,6 +35,7 @@ def labels(shell):
         "sep=;\n" + CLEAN.replace(",", ";"),
         "F1,F2,V\n300.5,2200,é,\n700,1100,a,\n",
         '"","F1","F2","V"\n"1",300.5,2200,"é"\n"2",700,1100,"a"\n',
+        "Unnamed: 0,F1,F2,V\n0,300.5,2200,é\n1,700,1100,a\n",
         '"F1" "F2" "V"\n"7" 300.5 2200 "é"\n"2" 700 1100 "a"\n',
     ],
 )
@@ -78,6 +79,9 @@ def test_labels_are_opaque(shell):
         ("V,20,50\na,1,2\nb,3,4\n", "--label V", [[1, 2], [3, 4]]),
         ("a,b\nx,y\n1,2\n", "--skip 1", [[1, 2]]),
         (",0,1\n0,0.5,0.7\n1,0.2,0.1\n", "", [[0.5, 0.7], [0.2, 0.1]]),
+        ("i,270,2290\na,730,1090\n", "", [[270, 2290], [730, 1090]]),
+        ("My vowel data\na 3 4\ni 5 6\n", "--skip 1", [[3, 4], [5, 6]]),
+        ("Vowel dur pitch\na 3 4\ni 5 6\n", "--label vowel", [[3, 4], [5, 6]]),
         ("x:y\n1:2\n", "--delimiter :", [[1, 2]]),
     ],
 )
@@ -93,6 +97,14 @@ def test_what_the_numbers_are(shell, text, options, values):
         ("x\tV\n1.5\ta\n2.5\ta\n1,234\tb\n", "", 'line 4: "1,234"'),
         ("x\n1,5\n2,5\n", "", "--delimiter"),
         ("0,1,2\n" + "0.5,0.25,0.1\n" * 12, "", "--no-header"),
+        ("V,20,50\na,300,310\ni,700,720\n", "", "--no-header"),
+        ("V,0.5,0.2\na,300,310\ni,700,720\n", "", "--no-header"),
+        ("V,50\na,40\ni,60\na,41\ni,61\n", "", "--no-header"),
+        ("20,50,80\n300,310,320\n", "", "--no-header"),
+        (",20,50\n0,300,310\n1,700,720\n", "", "--no-header"),
+        ("My vowel data\na 3 4\ni 5 6\n", "--label 1", "--skip 1 or --header"),
+        ("Dutch Vowel Data\n\na 3 4\ni 5 6\n", "", "--skip 1 or --header"),
+        (CLEAN + "1000.5,3300,Summe\n", "", '--where "3!=Summe"'),
         ("a,b\nx,y\n1,2\n", "", "--skip 1"),
         (CLEAN + "7O0,1,a\n", "", 'line 4: "7O0" in column "F1" is not a number'),
         (CLEAN + "1_000,1,a\n", "", "is not a number"),
@@ -124,6 +136,22 @@ def test_what_the_numbers_are(shell, text, options, values):
 )
 def test_what_is_wrong_or_ambiguous_is_named(shell, text, options, message):
     assert message in shell.refuses(f"import {options}", shell.write("t.txt", text))
+
+
+@pytest.mark.parametrize("gap", " \t")
+def test_stress_marks_as_r_escapes_them(shell, gap):
+    imported(shell, '"V" "x"\n"1" "\\"a" 3\n"2" "r\\" 4\n'.replace(" ", gap), "--label V")
+    assert labels(shell) == ['"a', "r\\"]
+
+
+def test_a_feature_that_numbers_the_rows_is_pointed_out(shell):
+    shell.write("t.txt", "X,F1\n" + "".join(f"{row + 1},{row * 7}\n" for row in range(10)))
+    assert shell("import t.txt").stderr.count("seems to number the rows") == 1
+
+
+def test_kept_numbers_get_decimal_points_and_labels_do_not(shell):
+    patterns = imported(shell, "V;x;dB\n1,5;2,5;-3,5\n-1;4;NA\n", "--label V --features x")
+    assert patterns.other_columns == {"V": ["1,5", "-1"], "dB": ["-3.5", "NA"]}
 
 
 TOKENS = "id,F1,set\nm01ae,1,a\nw02iy,2,b\nm03iy,3,c\n"
@@ -174,6 +202,28 @@ LONG = "F1,F2,V\n" + "300.5,2200,a\n" * 600
 def test_the_end_of_a_long_file_is_read_like_its_start(shell, last, label):
     assert imported(shell, LONG + last, "--label V").values[-1].tolist() == [1, 2]
     assert labels(shell) == ["a"] * 600 + [label]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        '300,5;-2;"a.b, ""ɛ"""',
+        '"300,5","-2","a.b, ""ɛ"""',
+        '300.5 -2 "a.b, ""ɛ"""',
+        '300,5\t-2\t"a.b, ""ɛ"""\r',
+    ],
+)
+def test_decimal_commas_and_quotes_in_a_long_file(shell, monkeypatch, row):
+    monkeypatch.setattr("knnpraat.formats.tables.lines._BLOCK_SIZE", 1000)
+    monkeypatch.delattr("knnpraat.formats.tables.sheet.Sheet._packed")  # the slow way
+    patterns = imported(shell, f"{row}\n" * 600, "--label 3")
+    assert patterns.values.tolist() == [[300.5, -2]] * 600
+    assert labels(shell) == ['a.b, "ɛ"'] * 600
+
+
+def test_a_point_among_decimal_commas_at_the_end_of_a_long_file(shell):
+    text = LONG.replace(",", ";").replace(".", ",") + "1.5;2;a"
+    assert "line 602" in shell.refuses("import", shell.write("t.txt", text))
 
 
 def test_gaps_in_a_long_file(shell):

@@ -65,11 +65,11 @@ def test_users_get_their_table_back_with_the_answers(shell):
 
 
 def test_labels_are_no_formulas(tmp_path):
-    objects = [("a", Categories(["=1+1", "@U", "1"])), ("b", PatternList([[-1]] * 3, ["-x"]))]
+    objects = [("a", Categories(["=1+1", "@U", "-1"])), ("b", PatternList([[-1]] * 3, ["-x"]))]
     for suffix in SUFFIXES:
         write_table(tmp_path / f"t{suffix}", objects)
-    assert (tmp_path / "t.csv").read_bytes() == b"a,'-x\n'=1+1,-1\n'@U,-1\n1,-1\n"
-    assert (tmp_path / "t.tsv").read_bytes() == b"a\t-x\n=1+1\t-1\n@U\t-1\n1\t-1\n"
+    assert (tmp_path / "t.csv").read_bytes() == b"a,'-x\n'=1+1,-1\n'@U,-1\n-1,-1\n"
+    assert (tmp_path / "t.tsv").read_bytes() == b"a\t-x\n=1+1\t-1\n@U\t-1\n-1\t-1\n"
     sheet = openpyxl.load_workbook(tmp_path / "t.xlsx").active
     assert [[cell.data_type for cell in row] for row in sheet][1:] == [["s", "n"]] * 3
 

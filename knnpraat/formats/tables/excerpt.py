@@ -67,7 +67,7 @@ class Excerpt:
     def kept_texts(self, column: int) -> list[str]:
         """Numbers get decimal points, like the features that they will be saved beside."""
         cells = self.texts(column)
-        if (self._decimal or "".join(self._marks_in_file)) != COMMA.mark:
+        if self._usual_notation is not COMMA:
             return cells
         distinct = set(cells)
         if not all(COMMA.fits(it) and "." not in it for it in distinct - MISSING):
@@ -144,16 +144,22 @@ class Excerpt:
         samples = filter(mostly_numbers, map(self.sheet.sample, range(self.sheet.width)))
         return {mark for cells in samples for mark in evident_marks(cells)}
 
+    @property
+    def _usual_notation(self) -> Notation:
+        if self._decimal is not None:
+            return NOTATIONS[self._decimal]
+        return COMMA if self._marks_in_file == {COMMA.mark} else POINT
+
     def _notation(self, place: int) -> Notation:
         """As the user says; or as the column shows; or as the rest of the file does."""
         if self._decimal is not None:
-            return NOTATIONS[self._decimal]
+            return self._usual_notation
         cells = self.sheet.sample(place)
         if marks := evident_marks(cells):
             return NOTATIONS[Counter(marks).most_common(1)[0][0]]
         unsure = doubtful(cells)
         if not unsure or not mostly_numbers(cells):
-            return COMMA if self._marks_in_file == {COMMA.mark} else POINT
+            return self._usual_notation
         notation = COMMA if COMMA.mark in unsure[0] else POINT
         if self._is_decimal_mark(notation, cells):
             return notation

@@ -154,7 +154,7 @@ class _Survey:
         if counts and (above_words or above_row_names):
             return True
         even = len(whole) == len(cells) > 2 and len(steps) == 1 and min(steps) > 0
-        if self._is_unlike_data(cells, below, even or counts or above_row_names):
+        if self._is_unlike_data(cells, below, even or above_row_names):
             raise KnnPraatError(
                 f"{self.source}, line {first.line}: this could be a header of numbers or a row "
                 "of data. Say which with --header or --no-header."
@@ -162,17 +162,18 @@ class _Survey:
         return False
 
     def _is_unlike_data(self, cells: list[str], below: list[list[str]], suspect: bool) -> bool:
-        """By a label that no other row has, or by that or other suspicion and all its numbers."""
+        """By the only label that does not recur; or, given some suspicion, by all its numbers."""
         if self._recurring(cells):
             return False
         columns = list(zip(cells, zip(*below, strict=False), strict=False))
-        labels = [column for cell, column in columns if is_word(cell)]
-        if any(len(it) >= _ENOUGH_TO_RECUR and 1 not in Counter(it).values() for it in labels):
+        labels = [(cell, column) for cell, column in columns if is_word(cell)]
+        if any(len(it) >= _ENOUGH_TO_RECUR and 1 not in Counter(it).values() for _, it in labels):
             return True
         numbers = [(cell, column) for cell, column in columns if is_number(cell)]
-        factor = 1 if len(below) >= _ENOUGH_TO_COMPARE and len(numbers) > 1 else 2
-        apart = [_stands_apart(cell, column, factor) for cell, column in numbers]
-        return bool((labels or suspect) and apart and all(apart))
+        telling = len(below) >= _ENOUGH_TO_COMPARE and len(numbers) > 1
+        suspect = suspect or any(telling or not _resembles(*label) for label in labels)
+        apart = [_stands_apart(cell, column, 1 if telling else 2) for cell, column in numbers]
+        return suspect and bool(apart) and all(apart)
 
     def _tally(self, cells: list[str]) -> tuple[int, int]:
         """How many numbers and how many words the row has in the numeric columns."""
@@ -221,6 +222,10 @@ def _extent(cells: list[str]) -> int:
 
 def _is_whole(cell: str) -> bool:
     return cell.isascii() and cell.isdigit() and len(cell) < 16
+
+
+def _resembles(word: str, labels: Sequence[str]) -> bool:
+    return any(word.islower() == it.islower() and len(word) <= 2 * len(it) for it in labels)
 
 
 def _stands_apart(cell: str, column: Sequence[str], factor: int) -> bool:

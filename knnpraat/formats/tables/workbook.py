@@ -59,7 +59,8 @@ def _read_rows(data: bytes, source: str, hints: Hints) -> tuple[list[Row], list[
         filled = [title for title in visible if any(map(any, sheets[title].values))]
         title = (filled or list(sheets))[0]
         if len(filled) > 1:
-            notes.append(f'Took the sheet "{title}" of {source}; --sheet takes another.')
+            others = listed([f'"{it}"' for it in filled[1:]], "or")
+            notes.append(f'Took the sheet "{title}" of {source}; --sheet takes {others}.')
     else:
         title = _title(hints.sheet, list(sheets), source)
     rows: list[Row] = []
