@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import io
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -118,8 +121,25 @@ def _run(
         raise misfit(overloads, entries, called)
     with terminal.context(command.title, quiet=as_json, prints_meanwhile=False) as context:
         outcome = workspace.apply(command, entries, given, context, name)
+    with stored(workspace):
+        present(outcome, as_json)
+
+
+@contextmanager
+def stored(workspace: Workspace) -> Iterator[None]:
+    """Commit, and then print. If nobody is there to read it, the command fails as a whole."""
     workspace.commit()
-    present(outcome, as_json)
+    if sys.stdout.isatty() or not workspace.steps:
+        yield
+        return
+    # In one piece, so that `| head -1` has all of it before it closes the pipe.
+    with redirect_stdout(io.StringIO()) as printed:
+        yield
+    try:
+        print(printed.getvalue(), end="", flush=True)
+    except OSError:
+        workspace.take_back()
+        raise
 
 
 def present(outcome: Outcome, as_json: bool) -> None:

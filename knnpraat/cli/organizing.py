@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from knnpraat.cli import terminal
-from knnpraat.cli.declared import present
+from knnpraat.cli.declared import present, stored
 from knnpraat.cli.subcommand import objects_or_selection, subcommand
 from knnpraat.commands.declaration import Group
 from knnpraat.store.file import WorkspaceFile
@@ -21,11 +21,11 @@ some_objects = click.argument("objects", nargs=-1, required=True, metavar="OBJEC
 
 
 def _finish(workspace: Workspace, verb: str, entries: Sequence[Entry], as_json: bool) -> None:
-    workspace.commit()
-    if as_json:
-        terminal.print_json({verb.lower(): [entry.as_json() for entry in entries]})
-    else:
-        terminal.show(f"{verb} {listed(entries) or 'nothing'}")
+    with stored(workspace):
+        if as_json:
+            terminal.print_json({verb.lower(): [entry.as_json() for entry in entries]})
+        else:
+            terminal.show(f"{verb} {listed(entries) or 'nothing'}")
 
 
 @subcommand("select", Group.WORKSPACE, "vowels test")
@@ -81,8 +81,8 @@ def copy(path: Path, words: Sequence[str], name: str | None, as_json: bool) -> N
     workspace = Workspace(path)
     twins = [workspace.copy(it, name or it.name) for it in required_objects(workspace, words)]
     workspace.select(twins)
-    workspace.commit()
-    present(Outcome(twins, []), as_json)
+    with stored(workspace):
+        present(Outcome(twins, []), as_json)
 
 
 @subcommand("remove", Group.WORKSPACE, "test")

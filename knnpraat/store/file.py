@@ -39,8 +39,8 @@ class WorkspaceFile:
         changes.sort(key=lambda change: (change["after"], change["after"] == change["previous"]))
         return [[Step(*step) for step in change["steps"]] for change in changes]
 
-    def commit(self, change: Change) -> int:
-        """Store a change. Returns how far its new ids moved up, past those that others took."""
+    def commit(self, change: Change) -> tuple[int, int]:
+        """Store a change. Returns its number, and how far its new ids moved up past others'."""
         parts = {
             id: contents.flatten(item)
             for id, (_, item) in change.written.items()
@@ -81,15 +81,17 @@ class WorkspaceFile:
                 follows = change.base.last_change if overtaken else now.last_change
                 after = _record(database, now, after, steps, follows)
             _write_catalogue(database, after)
-        return shift
+        return after.last_change, shift
 
-    def undo(self) -> list[Step]:
-        """Take back the last change, and return its steps."""
+    def undo(self, only: int | None = None) -> list[Step]:
+        """Take back the last change, or only that one if it is the last. Returns its steps."""
         if not self.catalogue().last_change:
             raise KnnPraatError("There is nothing to undo.")
         with transaction(self.path, write=True) as database:
             assert database
             now = _read_catalogue(database)
+            if only not in (None, now.last_change):
+                return []
             undo = _read_undos(database).get(now.last_change)
             if undo is None:
                 raise KnnPraatError(

@@ -29,6 +29,7 @@ class Workspace:
         self.file = WorkspaceFile(path) if path else None
         self._base = self.file.catalogue() if self.file else Catalogue([], [])
         self._next_id = self._base.next_id
+        self._committed = 0
         self.steps: list[Step] = []
         self.entries: dict[int, Entry] = {}  # by id, oldest first
         if self.file:
@@ -106,11 +107,14 @@ class Workspace:
             self.select(outcome.created)
         return outcome
 
-    def edit(
-        self, command: Command, entry: Entry, given: Mapping[str, Any], context: Context
-    ) -> None:
-        """`apply` without its planning, for a cell editor that is known to fit the object."""
-        self._call(command, [entry], given, context, None)
+    def edit(self, command: Command, entry: Entry, given: Mapping[str, Any]) -> None:
+        """`apply` without its planning, for a fitting editor that is given every setting."""
+        settings = {name: command.settings[name].convert(it) for name, it in given.items()}
+        command.function(entry.object, **settings)
+        if not entry.unsaved:
+            self.replace(entry, entry.object)
+        if self.file:
+            self.record(command.title, [entry], _recorded(command, settings))
 
     def _call(
         self,
@@ -119,7 +123,7 @@ class Workspace:
         given: Mapping[str, Any],
         context: Context,
         name: str | None,
-        respell: Callable[[str], str] = str,
+        respell: Callable[[str], str],
     ) -> list[Entry]:
         objects = [entry.object for entry in inputs]
         settings = command.complete(objects, given)
@@ -135,9 +139,8 @@ class Workspace:
         elif result is not None:
             context.report(result)
         if command.alters_workspace and self.file:
-            recorded = {key: command.settings[key].recorded(it) for key, it in settings.items()}
             chosen = {} if name is None else {"name": name}
-            self.record(command.title, inputs, recorded | chosen, created)
+            self.record(command.title, inputs, _recorded(command, settings) | chosen, created)
         return created
 
     def commit(self) -> list[Entry]:
@@ -153,10 +156,19 @@ class Workspace:
             }
             removed = [id for id in stored_names if id not in self.entries]
             change = Change(self._base, self.steps, written, removed, selection, self._next_id)
-            shift = self.file.commit(change)
+            self._committed, shift = self.file.commit(change)
             for entry in self.entries.values():
                 entry.id += shift if entry.id >= self._base.next_id else 0
         return left_out
+
+    def take_back(self) -> None:
+        """Undo what `commit` stored, unless another command has followed it."""
+        if self.file:
+            self.file.undo(only=self._committed)
+
+
+def _recorded(command: Command, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: command.settings[name].recorded(it) for name, it in settings.items()}
 
 
 def _named(command: Command, result: Any, context: Context, name: str | None) -> list[Named]:

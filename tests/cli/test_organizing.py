@@ -121,3 +121,15 @@ def test_a_closed_pipe_ends_quietly(vowels):
     process.stdout.close()
     assert process.stderr.read() == ""
     process.wait()
+
+
+@pytest.mark.parametrize("line", ["cross-validate", "remove train"])
+def test_a_closed_pipe_leaves_the_workspace_as_it_was(vowels, line):
+    before = listing(vowels), vowels.json("history")
+    reader, writer = os.pipe()
+    os.close(reader)
+    process = vowels.start(line, stdout=writer)
+    os.close(writer)
+    assert "rror" not in process.communicate()[1]
+    assert process.returncode != 0
+    assert (listing(vowels), vowels.json("history")) == before
