@@ -13,8 +13,9 @@ from knnpraat.engine.ties import tied_ranks
 from knnpraat.engine.trial import Trial
 from knnpraat.engine.work import Progress, stage, unreported
 
-# The redundant rows are visited in this many batches, each with one look ahead.
-_BATCHES = 12
+# The redundant rows are visited in batches, each with one look ahead.
+_MOST_BATCHES = 12
+_LEAST_BATCH = 150
 # Nearer than an enemy by this much, a friend is not tied with it, even through a chain.
 _CLEARLY = 1 - 1e-6
 
@@ -79,7 +80,8 @@ class _Pruner:
 
         remembered = np.flatnonzero(reaches.remembered)
         exposed = np.zeros(len(enemy_distances), dtype=bool)
-        for number, batch in enumerate(np.array_split(rows, _BATCHES)):
+        batches = min(len(rows) // _LEAST_BATCH + 2, _MOST_BATCHES)
+        for number, batch in enumerate(np.array_split(rows, batches)):
             watched = np.zeros(len(liable), dtype=bool)
             watched[batch] = True
             lasting = reaches.kept & ~watched
@@ -89,7 +91,7 @@ class _Pruner:
             for row in batch.tolist():
                 if self._superfluous(row) and not self._critical(row):
                     self._discard(row, forget=False)
-            progress((number + 1) / _BATCHES)
+            progress((number + 1) / batches)
 
     def _discard(self, row: int, forget: bool) -> None:
         label = self._labels[row]

@@ -137,14 +137,19 @@ def test_ten_thousand_words_do_not_cost_ten_thousand_columns():
 
 def test_a_saved_classifier_with_all_our_additions_gives_the_same_answers(shell, request):
     train = request.config.rootpath / "data" / "vowels-train.csv"
-    shell("import --name t --label Vowel --features F1,F2 --nominal Type --group Speaker", train)
+    shell(
+        "import --name t --label Vowel --features F1,F2 --nominal Type --group Speaker --where Sex=f",
+        train,
+    )
     shell("to-knn-classifier t --scale zscore --metric manhattan --name before")
     shell("prune -k 3")
     shell("save before x.knnpraat")
     shell("read x.knnpraat --name after")
     assert shell.object("after") == shell.object("before")
-    question = "-k 3 --method leave-one-group-out"
-    assert shell.json(f"get-accuracy-estimate after {question}")["total"] == 760
+    shell("to-table-of-real before t -k 3 --name one")
+    shell("to-table-of-real after t -k 3 --name other")
+    assert shell.object("one") == shell.object("other")
+    assert shell.json("get-accuracy-estimate after -k 3 --method leave-one-group-out")["value"] > 60
 
 
 def test_features_must_be_normalized_alike():

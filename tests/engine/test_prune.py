@@ -9,7 +9,8 @@ from tests.samples import awkward_points
 
 
 @pytest.mark.parametrize("seed", range(120))
-def test_pruning_agrees_with_a_plain_statement_of_its_rule(seed):
+def test_pruning_agrees_with_a_plain_statement_of_its_rule(seed, monkeypatch):
+    monkeypatch.setattr("knnpraat.engine.prune._LEAST_BATCH", [5, 150, 150][seed % 3])
     random = np.random.RandomState(seed)
     rows, features, k = random.randint(7, 70), random.randint(1, 4), random.randint(1, 6)
     points = awkward_points(random, rows, features)
