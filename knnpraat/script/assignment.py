@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from knnpraat.errors import KnnPraatError
 from knnpraat.script import calls
 from knnpraat.script.evaluation import (
+    CACHED_TEXTS,
     array_position,
     compiled,
     compiled_list,
@@ -22,6 +24,7 @@ from knnpraat.script.formula import ScriptFormula
 from knnpraat.script.functions.files import read_file, write_file
 from knnpraat.script.operators import ON_NUMBERS
 from knnpraat.script.state import Expression, State, Statement
+from knnpraat.script.substitution import Words, as_written
 from knnpraat.script.syntax import CONSTANTS, VARIABLE, Element, Name, Operation, parse
 from knnpraat.script.values import Kind, kind_named, require
 
@@ -34,30 +37,35 @@ _COMMAND = re.compile(r"((?:no(?:check|progress|warn)\s+)*)(?=[A-Z][^\W_]*+(?!_)
 _Store = Callable[[State, Any], None]
 
 
-def assignment(text: str) -> Statement | None:
+def assignment(text: str, words: Words = as_written) -> Statement | None:
     """None if the line is of another kind."""
     target = _TARGET.match(text)
     end = _end_of_indexes(text, target.end()) if target else 0
     if not target or not (found := _SIGN.match(text, end)):
         return None
     name, sign, rest = target[1], found[1], text[found.end() :]
-    node = parse(text[:end])
-    if name in CONSTANTS or not isinstance(node, Name | Element):
-        raise KnnPraatError(f'"{name}" has a meaning of its own. Give the variable another name.')
+    node, kind, store = _target(text[:end], name)
     if sign == "~":
         return lambda state: _fill(name, rest, state)
-    kind = kind_named(name.rstrip("#") if isinstance(node, Element) else name)
-    store = _store(node, kind)
     if sign in ("<", ">", ">>"):
         return _redirect(compiled(node), store, sign, rest.strip())
     command = _COMMAND.match(rest)
     if command and (sign == "=" or kind is Kind.NUMBER):
-        value = _from_command(rest[command.end() :], kind, prefixes=command[1])
+        value = _from_command(calls.command_call(rest[command.end() :], words), kind, command[1])
         if sign != "=":
             value = _updated(numeric(node, name), ON_NUMBERS[sign[0]], value)
     else:
         value = compiled(parse(rest) if sign == "=" else Operation(sign[0], [node, parse(rest)]))
     return lambda state: store(state, value(state))
+
+
+@lru_cache(CACHED_TEXTS)  # what stands after the sign may be new each round, by substitution
+def _target(text: str, name: str) -> tuple[Name | Element, Kind, _Store]:
+    node = parse(text)
+    if name in CONSTANTS or not isinstance(node, Name | Element):
+        raise KnnPraatError(f'"{name}" has a meaning of its own. Give the variable another name.')
+    kind = kind_named(name.rstrip("#") if isinstance(node, Element) else name)
+    return node, kind, _store(node, kind)
 
 
 def _end_of_indexes(text: str, start: int) -> int:
@@ -93,9 +101,7 @@ def _store(node: Name | Element, kind: Kind) -> _Store:
     return in_array if name.endswith("#") else in_indexed
 
 
-def _from_command(text: str, kind: Kind, prefixes: str) -> Expression:
-    call = calls.command_call(text)
-
+def _from_command(call: Expression, kind: Kind, prefixes: str) -> Expression:
     def value(state: State) -> Any:
         try:
             return calls.result(call(state), kind, state)

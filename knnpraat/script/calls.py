@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,6 +23,7 @@ from knnpraat.script.evaluation import compiled_list
 from knnpraat.script.foreign.objects import Foreign
 from knnpraat.script.pictures import only_shows
 from knnpraat.script.state import Expression, State
+from knnpraat.script.substitution import Words
 from knnpraat.script.syntax import parse_arguments
 from knnpraat.script.values import Kind, Value, as_value
 from knnpraat.wording import listed
@@ -33,6 +35,8 @@ _TITLE = re.compile(r"(.*?)(\.\.\.|(?=:)|;|$)", re.DOTALL)
 _CHOICES: dict[tuple[object, ...], Command | None] = {}
 # Ours: it keeps the spaces and punctuation that a name from the shell may have.
 RENAME_EXACTLY = "Rename (exactly)"
+_KIND = attrgetter("kind")
+_NOTHING = Outcome([], [])
 _LIST_COMMANDS = ("Rename", RENAME_EXACTLY, "Copy", "Remove")
 
 
@@ -41,13 +45,14 @@ class FFNet(PraatObject):
     """The network of the iris example. Scripts only select and remove it, so it is just a name."""
 
 
-def command_call(text: str) -> Callable[[State], Outcome]:
+def command_call(text: str, words: Words) -> Callable[[State], Outcome]:
     """Compile `Title: a, b`, `Title... a b` or `Title`."""
     found = _TITLE.match(text)
     assert found
     title, rest = found[1].strip(), text[found.end() :]
     if found[2] == "..." and not rest.startswith(":"):
-        return lambda state: perform(title, rest, state)
+        current = words(rest)
+        return lambda state: perform(title, current(state), state)
     arguments = compiled_list([] if found[2] == ";" else parse_arguments(rest))
     return lambda state: perform(title, arguments(state), state)
 
@@ -68,7 +73,7 @@ def without_notes(action: Expression) -> Expression:
 
 def _chosen(title: str, selection: list[Entry]) -> Command | None:
     """The title and the selected types settle it, so a loop looks it up only once."""
-    key = (title, *[entry.kind for entry in selection])
+    key = (title, *map(_KIND, selection))
     if key not in _CHOICES:
         command = choose(script_commands().get(title_key(title), []), selection)
         # Some commands take any object, but only Praat can look inside a foreign one.
@@ -77,15 +82,19 @@ def _chosen(title: str, selection: list[Entry]) -> Command | None:
 
 
 def perform(title: str, arguments: Arguments, state: State) -> Outcome:
-    if command := _chosen(title, state.workspace.selection):
+    selection = state.workspace.selection
+    if command := _chosen(title, selection):
         given = settings_given(command, arguments, state)
+        if command.edits and len(selection) == 1:
+            state.workspace.edit(command, selection[0], given)
+            return _NOTHING
         return (_read if command.title == "Read from file" else _apply)(command, given, state)
     key = title_key(title)
     if key.capitalize() in _LIST_COMMANDS:
         return _on_the_list(key.capitalize(), arguments, state)
     if only_shows(key):
         state.session.skipped[title] = None
-        return Outcome([], [])
+        return _NOTHING
     return _perform_elsewhere(title, arguments, state)
 
 
@@ -132,9 +141,6 @@ def _read(command: Command, given: dict[str, Any], state: State) -> Outcome:
 
 def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
     session, workspace = state.session, state.workspace
-    if command.edits and len(workspace.selection) == 1:
-        workspace.edit(command, workspace.selection[0], given, session.context)
-        return Outcome([], [])
     if command.asks_name and "name" in given:
         given["name"] = _without_extension(given["name"])
     if "seed" in command.settings and "seed" not in given:
@@ -178,7 +184,7 @@ def _on_the_list(title: str, arguments: Arguments, state: State) -> Outcome:
         if arguments:
             raise KnnPraatError('"Remove" takes no arguments: it removes what is selected.')
         workspace.remove(selection)
-        return Outcome([], [])
+        return _NOTHING
     names = [arguments.strip()] if isinstance(arguments, str) else arguments
     if len(names) != 1 or not isinstance(names[0], str):
         raise KnnPraatError(f'"{title}" takes one argument: the new name, as a string.')
@@ -190,7 +196,7 @@ def _on_the_list(title: str, arguments: Arguments, state: State) -> Outcome:
         raise KnnPraatError(f'"Rename" needs one object, but {len(selection)} are selected.')
     exact = title == RENAME_EXACTLY and names[0]
     workspace.rename(selection[0], exact or _praat_name(names[0]))
-    return Outcome([], [])
+    return _NOTHING
 
 
 def show(outcome: Outcome, state: State) -> None:

@@ -18,12 +18,12 @@ from knnpraat.script.functions import builtin_names
 from knnpraat.script.functions.files import write_file
 from knnpraat.script.source import keyword_of
 from knnpraat.script.state import State, Statement
-from knnpraat.script.substitution import substitution
+from knnpraat.script.substitution import Words, as_written, operand_names, substitution
 from knnpraat.script.syntax import VARIABLE, Call, Constant, parse
 
 _FUNCTION_CALL = re.compile(rf"{VARIABLE}\s*[(:]|stopwatch\s*$")
 
-_OLD_CALL = re.compile(r"([A-Z][^'.:;=]*)\.\.\. ")
+_OLD_CALL = re.compile(r"(?:[a-z.][\w.]*\$?\s*=\s*)?[A-Z][^'.:;=_]*\.\.\. ")
 # Praat lets these keywords be variables too.
 _KEYWORD_AS_VARIABLE = re.compile(r"(select|plus|minus|pause|system|execute)\s*[-+*/]?=")
 
@@ -32,11 +32,18 @@ def line_statement(text: str) -> Statement:
     """For a line as the script has it, with any `'names'` still to be filled in."""
     if "'" not in text:
         return statement(text)
-    if found := _OLD_CALL.match(text):  # only its arguments vary, so a loop need not read it anew
-        title, words = found[1].strip(), substitution(text[found.end() :])
-        return lambda state: calls.show(calls.perform(title, words(state), state), state)
-    substituted = substitution(text)
-    return lambda state: statement(substituted(state).lstrip())(state)
+    if _OLD_CALL.match(text) and keyword_of(text)[0] not in _BY_KEYWORD:
+        # Only its arguments vary, so a loop need not read it anew.
+        return assignment(text, substitution) or _command(text, substitution)
+    substituted, operands = substitution(text), operand_names(text)
+    unquoted = text.replace("'", "")  # the same text each round, and so compiled once
+
+    def run(state: State) -> None:
+        values = (state.variables.get(state.full_name(name), math.nan) for name in operands)
+        same = operands and all(map(math.isfinite, values))
+        statement(unquoted if same else substituted(state).lstrip())(state)
+
+    return run
 
 
 @lru_cache(CACHED_TEXTS)
@@ -59,10 +66,10 @@ def statement(text: str) -> Statement:
     raise KnnPraatError(f'Unknown statement "{word}".{hint}')
 
 
-def _command(text: str) -> Statement:
+def _command(text: str, words: Words = as_written) -> Statement:
     if re.match(r"\w+[$#]*\s*=", text):
         raise KnnPraatError("A variable's name must start with a lower-case letter.")
-    call = calls.command_call(text)
+    call = calls.command_call(text, words)
     return lambda state: calls.show(call(state), state)
 
 

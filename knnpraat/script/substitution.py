@@ -7,11 +7,36 @@ from collections.abc import Callable
 from functools import partial
 
 from knnpraat.script.state import State
+from knnpraat.script.syntax import RESERVED
 from knnpraat.script.values import fixed, percent, text_of
 from knnpraat.wording import number_text
 
+# How the text after a command's dots is come by, each time that its line runs.
+Words = Callable[[str], Callable[[State], str]]
+
 # It only looks ahead to the closing quote, which may turn out to open the next name.
 _QUOTED = re.compile(r"'([^':]{1,300})(?:: *([0-9]{0,3})([^']{0,300}))?(?=')")
+
+# With no string, formula, comment or command in it.
+_ARITHMETIC = re.compile(
+    r"(?:(?:if|elsif|while|until) |[a-z.][\w.]* *[-+*/]?=)"
+    r'\s*+(?![A-Z]|nocheck|nowarn|noprogress)[^"“~;]*'
+)
+# As a whole operand. Before a power a minus sign would bind otherwise.
+_OPERAND = re.compile(r"(?<![\w.'])'(\.?[a-z][\w.]*)'(?![\w.'$#%]|\s*(?:\^|\*\*))")
+
+
+def operand_names(text: str) -> list[str]:
+    """The quoted names in a line that means the same without quotes, if all are defined numbers.
+
+    Empty for any other line.
+    """
+    names = _OPERAND.findall(text) if _ARITHMETIC.fullmatch(text) else []
+    return names if 2 * len(names) == text.count("'") and RESERVED.isdisjoint(names) else []
+
+
+def as_written(text: str) -> Callable[[State], str]:
+    return lambda state: text
 
 
 def substitution(text: str) -> Callable[[State], str]:

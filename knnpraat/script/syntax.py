@@ -73,6 +73,8 @@ _SYNONYMS = {
     "Self$": "self$",
 }
 _WORDS = {"and", "or", "not", "div", "mod", "if", "then", "else", "fi", "from", "to"}
+# A form can make variables of these names, but only substitution can read them.
+RESERVED = frozenset({*_WORDS, *_SYNONYMS, *CONSTANTS, "stopwatch"})
 _NOT, _NEGATION, _POWER = 3, 7, 8
 _STRENGTHS = {
     "or": 1,

@@ -224,3 +224,8 @@ def test_a_dialogue_is_refused_with_the_remedy(refusal):
 
 def test_an_old_style_call_that_stops_short_is_told_what_it_takes(refusal):
     assert "takes 3 arguments" in refusal("Create TableOfReal... t 2")
+
+
+def test_fields_named_like_keywords_can_be_read_between_quotes(printed):
+    form = "form Range\nreal From 2\nreal To 5\nendform\n"
+    assert printed(form + "span = 'to' - 'from'\nprint 'span'") == "3"
