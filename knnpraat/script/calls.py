@@ -203,7 +203,7 @@ def show(outcome: Outcome, state: State) -> None:
     """Only what Praat would print: the tables that go with a report are for the shell."""
     for report in outcome.reports:
         if report.text or report.value is not None:
-            state.session.print(report.text + "\n")
+            state.session.print(report.text + "\n", clears=report is outcome.reports[0])
 
 
 def result(outcome: Outcome, kind: Kind, state: State) -> Value:

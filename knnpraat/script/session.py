@@ -66,7 +66,9 @@ class Session:
     depth: int = 0
     stopwatch: float = field(default_factory=time.perf_counter)
 
-    def print(self, text: str) -> None:
+    def print(self, text: str, clears: bool) -> None:
+        if clears:
+            self.info = io.StringIO()
         self.info.write(text)
         self.output(text)
 

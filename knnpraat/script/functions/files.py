@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 from typing import Any
 
@@ -28,9 +27,7 @@ def write_file(state: State, name: str, text: str, mode: str) -> bool:
 
 def _to_info(ending: str, clears: bool = False) -> Builtin:
     def write(state: State, *values: Any) -> bool:
-        if clears:
-            state.session.info = io.StringIO()
-        state.session.print("".join(map(text_of, values)) + ending)
+        state.session.print("".join(map(text_of, values)) + ending, clears)
         return True
 
     return Builtin("state any*", write)

@@ -6,3 +6,5 @@ Create TableOfReal: "a.wav", 2, 1
 Formula: ~ row + 2 * Self [1, 1]
 Copy: ""
 appendInfoLine: selected$ (), " ", object [selected (), 2, 1]
+Get number of rows
+appendInfo: info$ ()
