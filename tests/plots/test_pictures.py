@@ -227,3 +227,8 @@ def test_what_cannot_be_drawn_is_refused(draw, tmp_path, objects, settings, caus
     with pytest.raises(KnnPraatError, match=cause):
         draw(*objects, **settings)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_normalized_formants_are_not_called_hertz(draw):
+    patterns = PatternList([[-1, 1], [1, -1]], ["F1 (Hz)", "F2_Hz"], normalization="lobanov")
+    assert draw(patterns).titles == ("F2 (Lobanov)", "F1 (Lobanov)")

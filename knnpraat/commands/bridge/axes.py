@@ -11,6 +11,9 @@ from knnpraat.objects import PatternList
 from knnpraat.plots.plane import Frame
 from knnpraat.wording import listed
 
+# Normalized values are no longer in the unit that their heading names.
+_HERTZ = re.compile(r"(?:[ _.]+|[ _.]*[(\[])Hz[)\]]?$", re.IGNORECASE)
+
 
 def two_features(patterns: PatternList, x: str, y: str) -> PatternList:
     """Those asked for; or else F2 and F1; or else the first that hold numbers."""
@@ -59,5 +62,5 @@ def frame_for(pair: PatternList, points: Floats, named: bool) -> Frame:
     """Features that are not `named` go by their numbers."""
     names = [name if named else f"Feature {name}" for name in pair.feature_names]
     unit = f" ({pair.normalization.capitalize()})" if pair.normalization else ""
-    titles = [name + unit for name in names]
+    titles = [_HERTZ.sub("", name) + unit if unit else name for name in names]
     return Frame.around(points, titles, reversed=names == _formants(names))
