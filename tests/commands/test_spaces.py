@@ -138,7 +138,7 @@ def test_ten_thousand_words_do_not_cost_ten_thousand_columns():
 def test_a_saved_classifier_with_all_our_additions_gives_the_same_answers(shell, request):
     train = request.config.rootpath / "data" / "vowels-train.csv"
     shell(
-        "import --name t --label Vowel --features F1,F2 --nominal Type --group Speaker --where Sex=f",
+        "import --name t --label Vowel --features F1,F2 --nominal Type --group 3 --where Sex=f",
         train,
     )
     shell("to-knn-classifier t --scale zscore --metric manhattan --name before")
