@@ -1,4 +1,4 @@
-"""Long, regular tables read by `numpy.loadtxt`."""
+"""Long, regular tables read a block of rows at a time."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.formats.tables.cells import Cells
 from knnpraat.formats.tables.lines import Lines
 from knnpraat.formats.tables.numbers import MISSING
 from knnpraat.objects.labels import pick
@@ -46,10 +47,12 @@ def read_bulk(lines: Lines, style: Style, width: int, numeric: Collection[int]) 
     columns, filled = np.empty((width, lines.count())), 0
     try:
         for block in lines.blocks():
-            try:
-                rows = _load(block, style, width, plain)
-            except ValueError:
-                rows = _load(block, style, width, with_gaps)
+            rows = _load_simple(block, style, width, plain)
+            if rows is None:
+                try:
+                    rows = _load(block, style, width, plain)
+                except ValueError:
+                    rows = _load(block, style, width, with_gaps)
             columns[:, filled : filled + len(rows)] = rows.T
             filled += len(rows)
     except ValueError:
@@ -60,6 +63,24 @@ def read_bulk(lines: Lines, style: Style, width: int, numeric: Collection[int]) 
     }
     bulk = Bulk(filled, {at: columns[at] for at in numeric}, texts)
     return None if _may_have_empty_row(bulk) else bulk
+
+
+def _load_simple(block: str, style: Style, width: int, words: _Converters) -> Floats | None:
+    """None unless the rows are simple and most numbers short; `loadtxt` takes those others."""
+    if style.delimiter is None or not style.delimiter.isascii() or width == 1:
+        return None
+    cells = Cells.of(style.swapped(block), style.swapped(style.delimiter), width, style.quotes)
+    numeric = [at for at in range(width) if at not in words]
+    if cells is None or not (numbers := cells.only(numeric)).are_mostly_short():
+        return None
+    values = numbers.decimals()
+    others = np.isnan(values)
+    values[others] = list(map(_number_or_gap, numbers.only(others).texts()))
+    columns = np.empty(cells.starts.shape)
+    columns[numeric] = values
+    for at in set(range(width)).difference(numeric):
+        columns[at] = list(map(words[at], cells.only(at).texts()))
+    return columns.T
 
 
 def _load(block: str, style: Style, width: int, converters: _Converters) -> Floats:
