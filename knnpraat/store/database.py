@@ -31,7 +31,6 @@ _SCHEMA = (
 # From SQLite's header: the signature, write version, schema counter, user version, application id.
 _HEADER = struct.Struct(">16s2xB21xI16xI4xI")
 _SIGNATURE = b"SQLite format 3\0"
-_SMALLEST_PAGE = 512
 
 
 class DamageError(Exception):
@@ -104,7 +103,7 @@ def _begin(database: sqlite3.Connection, path: Path, write: bool) -> bool:
             if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                 raise
             database.rollback()
-    if path.stat().st_size % _SMALLEST_PAGE:
+    if path.stat().st_size % _pragma(database, "page_size"):
         raise DamageError("it is cut short")
     if not blank:
         _check_identity(

@@ -180,6 +180,7 @@ def foreign(path, *statements):
         (lambda path: foreign(path, "PRAGMA user_version = 2"), "has format 2"),
         (lambda path: os.truncate(path, path.stat().st_size // 2), "damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - 4096), "damaged"),
+        (lambda path: os.truncate(path, path.stat().st_size - 1024), "damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - 1), "damaged"),
         (lambda path: foreign(path, "DELETE FROM pieces WHERE part = 1"), "damaged"),
         (lambda path: foreign(path, "DELETE FROM catalogue"), "damaged"),
