@@ -117,13 +117,14 @@ def cross_validate(
 def _held_out(instances: Instances, method: Method, k: int, vote: Vote) -> tuple[Ints, Ints]:
     """The answers and the truth."""
     truth = instances.labels[instances.validated]
-    answers = instances.validation(method, k).held_out(
+    validation = instances.validation(method, k)
+    answers = validation.held_out(
         lambda trial, progress: instances.rules.classify(trial, k, vote, progress),
         truth,
         instances.weights,
         instances.context.progress,
     )
-    remarks.settings_used(instances.context, k, vote, method)
+    remarks.settings_used(instances.context, k, vote, validation.method_used)
     return answers, truth
 
 

@@ -13,7 +13,7 @@ from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named
 from knnpraat.commands.settings import About
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import TYPES, Matrix, PatternList, PraatObject
+from knnpraat.objects import TYPES, Categories, Confusion, Matrix, PatternList, PraatObject
 from knnpraat.store.bundle import read_bundle, write_bundle
 from knnpraat.store.database import is_database
 from knnpraat.store.file import WorkspaceFile
@@ -96,6 +96,7 @@ def save(
     elif suffix in TABLE_SUFFIXES:
         from knnpraat.formats.tables import write_table
 
+        named = _without_namesake_confusions(named, context)
         write_table(file, named)
         _tell(named, file, "a table", context)
     else:
@@ -125,6 +126,15 @@ def require_no_workspace(file: Path, context: Context) -> None:
             f"{file} is a workspace with a history, or another database, and is never replaced. "
             "Save to a file of another name, or delete that one yourself."
         )
+
+
+def _without_namesake_confusions(named: list[Named], context: Context) -> list[Named]:
+    """cross-validate gives one name to the answers and their Confusion; a table wants the first."""
+    answers = {name for name, item in named if isinstance(item, Categories)}
+    kept = [it for it in named if not (isinstance(it.object, Confusion) and it.name in answers)]
+    if len(kept) < len(named):
+        context.note("Left out the Confusion, which has no row per token. Save it by itself.")
+    return kept
 
 
 def _is_bundle(file: Path) -> bool:

@@ -106,7 +106,7 @@ def scores_for_every_k(
     k_max = min(k_max, validation.voters)
     trials = validation.trials(targets, instances.weights, instances.context.progress)
     scores = sum(score(it, targets[it.held_out], k_max, progress) for it, progress in trials)
-    instances.context.detail(f"k from 1 to {k_max}, method {method}")
+    instances.context.detail(f"k from 1 to {k_max}, method {validation.method_used}")
     return np.asarray(scores)
 
 

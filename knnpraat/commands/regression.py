@@ -71,13 +71,14 @@ def get_rmse_estimate(
 ) -> Rmse:
     """Estimate the root-mean-square error of predictions."""
     instances, truth = Instances(knn, weights, context), _values(knn.labels)
-    predictions = instances.validation(method, k).held_out(
+    validation = instances.validation(method, k)
+    predictions = validation.held_out(
         lambda trial, progress: regression.predict(trial, k, vote, progress),
         truth,
         instances.weights,
         context.progress,
     )
-    remarks.settings_used(context, k, vote, method)
+    remarks.settings_used(context, k, vote, validation.method_used)
     return Rmse.of(predictions, truth)
 
 

@@ -64,7 +64,7 @@ def to_feature_weights(
     """Search for the weights under which a classifier validates best."""
     instances = _to_be_weighted(knn, context)
     validation, labels = instances.validation(method, k), instances.labels
-    remarks.settings_used(context, k, vote, method)
+    remarks.settings_used(context, k, vote, validation.method_used)
     exams = ((trial, labels[trial.held_out]) for trial, _ in validation.trials(labels, None))
     search = Search(learning_rate, seeds, stop_at, optimization, seed)
     return _wrap(instances, Judge(exams, k, vote), search, threshold)

@@ -68,6 +68,8 @@ class Validation:
     ) -> None:
         self._base = base
         self.folds = _folds(base, method, rules)
+        replaced = method is Method.LEAVE_ONE_OUT and self.folds
+        self.method_used = f"{len(self.folds)} interleaved folds" if replaced else str(method)
         # Pruning is slow, so each training part is pruned once, however often it is asked.
         self._pruned = []
         for number, fold in enumerate(self.folds if base.prunings else []):

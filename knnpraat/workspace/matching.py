@@ -51,4 +51,10 @@ def misfit(
         if any(o.placing(kinds) and o.slots[0].kind is not PraatObject for o in overloads)
     ]
     advice = f" That would fit {listed(fitting, 'or')}." if fitting else ""
+    for command in commands:
+        wanted = tuple(slot.kind for slot in command.slots)
+        usable = [entry for entry in entries if issubclass(entry.kind, wanted)]
+        if calls(command, usable):
+            advice = f" Name or select only {listed(usable)}.{advice}"
+            break
     return KnnPraatError(f"{problem}got {listed(entries)}.{advice}")

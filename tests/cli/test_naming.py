@@ -60,6 +60,8 @@ def test_a_misfit_says_what_is_needed_given_and_possible(vowels):
     assert "needs a KNN and optionally a FeatureWeights" in error
     assert "got PatternList train and Categories train" in error
     assert "to-knn-classifier" in error
+    vowels("select train")
+    assert "Name or select only PatternList train." in vowels.refuses("normalize")
 
 
 @pytest.mark.parametrize(

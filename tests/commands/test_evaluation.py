@@ -89,7 +89,7 @@ def test_held_out_answers_go_back_beside_the_users_table(shell):
     shell("to-knn-classifier --name k")
     report = shell.json("cross-validate -k 2 --vote flat")
     assert (report["value"], report["balanced_accuracy"]) == (80, pytest.approx(100 * 5 / 6))
-    shell("save t Categories:k_heldout out.csv")
+    assert "Left out the Confusion" in shell("save t k_heldout out.csv").stderr
     saved = (shell.folder / "out.csv").read_text(encoding="utf-8-sig").splitlines()
     answers = ["k_heldout", *"aaabb"]
     assert saved == [f"{line},{it}" for line, it in zip(table.splitlines(), answers, strict=True)]
@@ -167,6 +167,7 @@ def test_prune_prints_praats_lines_and_checks_its_degrees(vowels):
     )
     report = vowels.json("prune -k 3")
     assert report["discarded"] + report["size"] == 760 > 3 * report["size"]
+    assert "method 10 interleaved folds" in vowels("get-accuracy-estimate").stderr
 
 
 def test_a_confusion_needs_a_labelled_row():

@@ -16,7 +16,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.wording import counted, listed
 
 
-def settings_used(context: Context, k: int, vote: Vote, method: Method | None = None) -> None:
+def settings_used(context: Context, k: int, vote: Vote, method: str = "") -> None:
     context.detail(f"k = {k}, vote {vote}" + (f", method {method}" if method else ""))
 
 
