@@ -2,7 +2,7 @@
 
 Each job runs knnpraat and its peer alternately on the same data and cores, takes the best of
 several turns and checks that the answers agree. Peak memory is what knnpraat allocates, as
-tracemalloc sees it in a run of its own.
+tracemalloc sees it in a run of its own; for a shell command it is the size of the whole process.
 """
 
 from __future__ import annotations
@@ -13,9 +13,11 @@ import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any
 
-from benchmark_jobs import JOBS, Race, growth_extras
+from benchmark_jobs import JOBS, Race, heavy_ties
+from benchmark_shell import SHELL_JOBS, Process, full_workspace, large_estimates
 
 TURNS = 7
 SECONDS_PER_RACE = 20
@@ -39,6 +41,8 @@ def best_times(*contestants: Callable[[], Any]) -> list[tuple[float, Any]]:
 
 
 def peak_megabytes(work: Callable[[], Any]) -> float:
+    if isinstance(work, Process):
+        return work.peak_megabytes()
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
@@ -56,7 +60,7 @@ def heading(*cells: str) -> str:
 
 def race_rows(race: Race) -> Iterator[str]:
     (ours, answer), *theirs = best_times(race.ours, *(peer.run for peer in race.peers))
-    memory = f"{peak_megabytes(race.ours):.0f} MB" if race.in_process else ""
+    memory = f"{peak_megabytes(race.ours):.0f} MB"
     for peer, (seconds, its_answer) in zip(race.peers, theirs, strict=True):
         if not peer.agrees(answer, its_answer):
             sys.exit(f"{race.title}: the answers of knnpraat and {peer.name} differ.")
@@ -79,22 +83,31 @@ def growth_row(job: Callable[[int], Race]) -> str:
     return row(small.title, f"{before:.3f} s", f"{after:.2f} s", f"{after / before:.1f}×", *memory)
 
 
-def main(names: list[str]) -> None:
-    jobs = {name: job for name, job in JOBS.items() if name in names or not names}
-    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
-    print(heading("Job", "Peer", "knnpraat", "Peer's time", "Ratio", "Target", "Peak memory"))
-    for job in jobs.values():
-        print(*race_rows(job(1)), sep="\n", flush=True)
-    if names and "growth" not in names:
-        return
+def growth() -> None:
     print(heading("Job", "Time", "At 10× the rows", "Factor", "Memory", "At 10× the rows"))
-    for name, job in (jobs or JOBS).items():
-        if name != "start-up":
-            print(growth_row(job), flush=True)
+    for job in JOBS.values():
+        print(growth_row(job), flush=True)
     print(heading("Case", "Time", "Against", "Its time"))
-    for title, work, other_title, other in growth_extras():
+    for title, work, other_title, other in chain(heavy_ties(), full_workspace()):
         (seconds, _), (other_seconds, _) = best_times(work, other)
         print(row(title, f"{seconds:.3f} s", other_title, f"{other_seconds:.3f} s"), flush=True)
+    print(heading("Command", "Time", "Peak memory"))
+    for title, process in large_estimates():
+        print(row(title, f"{timed(process)[0]:.1f} s", f"{peak_megabytes(process):.0f} MB"))
+
+
+def main(names: list[str]) -> None:
+    known = [*JOBS, *SHELL_JOBS, "growth"]
+    if not set(names) <= set(known):
+        sys.exit(f"The jobs are: {' '.join(known)}")
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    print(heading("Job", "Peer", "knnpraat", "Peer's time", "Ratio", "Target", "Peak memory"))
+    for name in names or known:
+        if name == "growth":
+            growth()
+            continue
+        for race in [JOBS[name](1)] if name in JOBS else SHELL_JOBS[name]():
+            print(*race_rows(race), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import faiss
@@ -20,9 +16,7 @@ from skrebate import ReliefF
 import knnpraat as kp
 from knnpraat.engine.kmeans import random_start
 from knnpraat.formats.datasets import dataset
-from knnpraat.workspace.objects import Workspace
 
-SCRATCH = tempfile.TemporaryDirectory()
 QUIET = kp.Context(note=lambda _: None)
 Work = Callable[[], Any]
 
@@ -39,7 +33,6 @@ class Race(NamedTuple):
     title: str
     ours: Work
     peers: Sequence[Peer]
-    in_process: bool = True
 
 
 def peterson_barney() -> tuple[np.ndarray, np.ndarray]:
@@ -204,35 +197,8 @@ def k_means(factor: int) -> Race:
     return Race("k-means, 200,000 vowels, k = 10, one start", ours, [peer])
 
 
-def process(*words: object) -> Work:
-    command = [str(word) for word in words]
-    return lambda: subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def shell(workspace: str, *words: str) -> Work:
-    program = Path(sys.executable).with_name("knnpraat")
-    return process(program, "-w", Path(SCRATCH.name, workspace), *words)
-
-
-def with_iris(workspace: str) -> Work:
-    shell(workspace, "create-iris-example")()
-    shell(workspace, "to-knn-classifier")()
-    return shell(workspace, "get-accuracy-estimate")
-
-
-def start_up(_: int) -> Race:
-    peer = Peer(
-        '`python -c "import numpy"`',
-        process(sys.executable, "-c", "import numpy"),
-        lambda ours, _: ours.startswith("96 percent"),
-        slowdown=1.5,
-    )
-    title = "`knnpraat get-accuracy-estimate` on iris, whole process"
-    return Race(title, with_iris("start-up"), [peer], in_process=False)
-
-
-def growth_extras() -> Iterator[tuple[str, Work, str, Work]]:
-    """Hard cases, each with the easy one that it is to keep up with."""
+def heavy_ties() -> Iterator[tuple[str, Work, str, Work]]:
+    """Each job on rows full of ties, with the same on distinct rows."""
     points, labels = vowels(200_000)
     rows = np.random.RandomState(0).randint(0, 50, len(points))
     tied, distinct = classifier(points[rows], labels), classifier(points, labels)
@@ -248,14 +214,6 @@ def growth_extras() -> Iterator[tuple[str, Work, str, Work]]:
         hard = f"{title}, 200,000 rows of 50 distinct values"
         yield hard, partial(job, tied), "all distinct", partial(job, distinct)
 
-    full = Workspace(Path(SCRATCH.name, "full"))
-    megabyte = kp.PatternList(points[:31_250])
-    full.select([full.add(megabyte, f"filler{number}") for number in range(1000)])
-    full.commit()
-    among = "among 1,000 objects of 1 GB in all"
-    yield f"A query on iris {among}", with_iris("full"), "iris alone", with_iris("empty")
-    yield f"`list` {among}", shell("full", "list"), "iris alone", shell("empty", "list")
-
 
 JOBS = {
     "leave-one-out": leave_one_out,
@@ -265,5 +223,4 @@ JOBS = {
     "wrapper": wrapper,
     "prune": prune,
     "k-means": k_means,
-    "start-up": start_up,
 }
