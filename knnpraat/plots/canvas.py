@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from knnpraat.plots.trigraphs import with_signs
+from knnpraat.trigraphs import with_signs
 from knnpraat.wording import printable
 
 Drawing: TypeAlias = Callable[[Axes], None]

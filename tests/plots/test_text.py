@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from knnpraat import Categories, Configuration, Confusion, FeatureWeights, PatternList
-from knnpraat.plots.trigraphs import SIGNS, with_signs
+from knnpraat.trigraphs import SIGNS, with_signs
 
 PLAIN = ["[i]", "[/b]", "$x$", r"$\frac$", "_a", "NA", "nan", "it's", '"q"', "@U", "=", "ɛ̃", r"\qq"]
 LABELS = [*PLAIN, r"\ct", r"\er\hr", r"\as\~^\:f"]

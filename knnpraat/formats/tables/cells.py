@@ -50,7 +50,7 @@ class Cells(NamedTuple):
         places = np.repeat(self.ends + 1 - breaks, sizes) + np.arange(sizes.sum())
         signs = np.frombuffer(self.data, np.uint8).take(places)
         signs[breaks - 1] = ord("\n")
-        return signs.tobytes().decode().split("\n")[:-1]
+        return bytes(signs).decode().split("\n")[:-1]
 
     def are_mostly_short(self) -> bool:
         return bool(np.mean(self.ends - self.starts <= _LONGEST) > 0.7)

@@ -49,7 +49,7 @@ def _character(code: int) -> str:
 
 
 def _from_trigraphs(text: str) -> str:
-    from knnpraat.plots.trigraphs import with_signs
+    from knnpraat.trigraphs import with_signs
 
     signs = with_signs(text)  # the phonetic ones
     return _by_praat("backslashTrigraphsToUnicode$", text) if "\\" in signs else signs
