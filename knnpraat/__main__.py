@@ -15,14 +15,11 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        # Modules hold no garbage; not searching them for it saves much of a short command's time.
-        gc.disable()
+        # Little here is cyclic garbage, and searching for it costs much of a short command's time.
+        gc.set_threshold(200_000)
         from knnpraat.cli.main import cli
-        from knnpraat.commands.registry import subcommands
 
-        subcommands()
         gc.freeze()
-        gc.enable()
         # On Windows click would put file names in place of `?` and `*`, in labels and formulas too.
         cli(prog_name="knnpraat", windows_expand_args=False)
     except KeyboardInterrupt:

@@ -53,4 +53,4 @@ def test_a_small_query_imports_nothing_heavy(shell):
     loaded = {line.split("|")[-1].strip() for line in report.splitlines()}
     assert "numpy" in loaded
     heavy = {"scipy", "rich", "yaml", "openpyxl", "matplotlib", "parselmouth", "knnpraat.script"}
-    assert not loaded & heavy
+    assert not loaded & {*heavy, "knnpraat.engine.kmeans"}

@@ -14,7 +14,7 @@ from knnpraat.cli import terminal
 from knnpraat.cli.declared import build_subcommand
 from knnpraat.cli.subcommand import Subcommand
 from knnpraat.commands.declaration import Group
-from knnpraat.commands.registry import script_commands, subcommands, title_key
+from knnpraat.commands.registry import overloads_of, script_commands, subcommands, title_key
 from knnpraat.errors import KnnPraatError, suggestion, system_problem
 
 # The modules whose subcommands work on the workspace itself, and so are written out by hand.
@@ -39,8 +39,8 @@ class Program(click.Group):
         return [*subcommands(), *handwritten()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in subcommands():
-            return build_subcommand(cmd_name, subcommands()[cmd_name])
+        if overloads := overloads_of(cmd_name):
+            return build_subcommand(cmd_name, overloads)
         key = title_key(cmd_name)
         if key in handwritten():
             return handwritten()[key]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -9,9 +10,18 @@ from pathlib import Path
 from knnpraat.commands.declaration import DECLARED, Command
 
 
-def _import_all(*subpackage: str) -> None:
+def _import_all(*subpackage: str, mentioning: Sequence[str] = ()) -> None:
     for file in sorted(Path(__file__).parent.joinpath(*subpackage).glob("[!_.]*.py")):
-        import_module(".".join(["knnpraat.commands", *subpackage, file.stem]))
+        if not mentioning or any(map(file.read_text(encoding="utf-8").__contains__, mentioning)):
+            import_module(".".join(["knnpraat.commands", *subpackage, file.stem]))
+    # The same order, whichever files were imported first.
+    DECLARED.sort(key=lambda command: command.function.__module__)
+
+
+def overloads_of(subcommand: str) -> list[Command]:
+    """As in `subcommands`, but it imports only the files that declare it, to start sooner."""
+    _import_all(mentioning=[f"def {subcommand.replace('-', '_')}(", f'subcommand="{subcommand}"'])
+    return [command for command in DECLARED if command.group and command.subcommand == subcommand]
 
 
 def title_key(title: str) -> str:

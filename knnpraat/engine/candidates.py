@@ -39,7 +39,7 @@ class Tree:
         from scipy.spatial import cKDTree
 
         self.footprint = min(4**features, len(points)) // 16
-        self._tree = cKDTree(points, leafsize=32, balanced_tree=False)
+        self._tree = cKDTree(points, leafsize=40, balanced_tree=False)
         self._power = 1 if manhattan else 2
         # Queries in this order walk the same branches one after another.
         self.order: Ints = self._tree.indices

@@ -88,8 +88,8 @@ def correct_for_every_k(trial: Trial, truth: Ints, k_max: int, progress: Progres
         truth, repeats = electorate.labels, electorate.index.counts
 
     def count(election: Election, asked: Ints) -> Ints:
-        right = election.winners_for_every_k(k_max) == truth[asked, None]
-        return np.asarray(np.einsum("vqk,q->vk", right, repeats[asked]))
+        right = election.winners_for_every_k(k_max) == truth[asked]
+        return np.asarray(right @ repeats[asked])
 
     # Every place needs room, even where few sites fill all of them.
     places_per_site = -(-k_max // len(electorate.labels))

@@ -90,7 +90,7 @@ class _Run:
             squares = self._rough_squares(rows)
             self._clusters[rows] = squares.argmin(axis=0)
             close = self._postpone(rows, squares)
-            self._clusters[close] = self._tied_for_nearest(close).argmax(axis=1)
+            self._clusters[close] = self._tied_for_nearest(close).argmax(axis=0)
         self._recount()
 
     def move_centroids(self) -> None:
@@ -108,13 +108,13 @@ class _Run:
     def reassign(self) -> bool:
         """Move each row to its nearest centroid, unless its own is as near. Did any move?"""
         moved = False
-        for rows in self._blocks(np.flatnonzero(self._due <= self._drift[self._clusters])):
+        for rows in self._blocks(np.flatnonzero(self._due <= self._drift.take(self._clusters))):
             close = self._postpone(rows, self._rough_squares(rows))
             tied = self._tied_for_nearest(close)
-            leaves = ~tied[np.arange(len(close)), self._clusters[close]]
+            leaves = ~tied[self._clusters[close], np.arange(len(close))]
             movers = close[leaves]
             self._count(movers, -1)
-            self._clusters[movers] = tied[leaves].argmax(axis=1)
+            self._clusters[movers] = tied.argmax(axis=0)[leaves]
             self._count(movers, +1)
             moved |= len(movers) > 0
         return moved
@@ -137,9 +137,9 @@ class _Run:
 
     def _postpone(self, rows: Ints, squares: Floats) -> Ints:
         """Note when each row is due again, and return those whose centroid has no clear lead."""
-        clusters, norms = self._clusters[rows], self._norms[rows]
+        clusters, norms = self._clusters.take(rows), self._norms.take(rows)
         cells = clusters * len(rows) + np.arange(len(rows))
-        own = squares.ravel()[cells] + norms
+        own = squares.take(cells) + norms
         squares.ravel()[cells] = np.inf
         rival = squares.min(axis=0) + norms
         # Far above the product's rounding error, and above the tolerance for ties.
@@ -147,13 +147,17 @@ class _Run:
         lead = np.sqrt(np.maximum(rival * (1 - TOLERANCE) - error, 0)) - np.sqrt(
             np.abs(own) + error
         )
-        self._due[rows] = np.where(lead > 0, lead + self._drift[clusters], -np.inf)
-        return rows.compress(lead <= 0)
+        self._due[rows] = lead + self._drift.take(clusters)
+        close = rows.compress(lead <= 0)
+        self._due[close] = -np.inf
+        return close
 
     def _tied_for_nearest(self, rows: Ints) -> Bools:
-        differences = self._points[rows, None, :] - self._centroids
-        distances = np.sqrt(np.einsum("ijk,ijk->ij", differences, differences))
-        return np.asarray(distances * (1 - TOLERANCE) <= distances.min(axis=1, keepdims=True))
+        """By (centroid, row)."""
+        squares = np.zeros((len(self._centroids), len(rows)))
+        for values, means in zip(self._points.take(rows, axis=0).T, self._centroids.T, strict=True):
+            squares += (means[:, None] - values) ** 2
+        return np.asarray(squares * (1 - TOLERANCE) ** 2 <= squares.min(axis=0))
 
     def _squared_distances(self) -> Floats:
         differences = self._points - self._centroids.take(self._clusters, axis=0)

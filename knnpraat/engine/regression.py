@@ -36,8 +36,8 @@ def squared_errors_for_every_k(
         columns = np.arange(2)[:, None, None]
         amounts = np.stack([sums, found.counts])
         totals = running_totals(found, k_max, columns, amounts, list(Vote))
-        means = np.stack([weighted / weight for weighted, weight in totals])
-        return np.asarray(np.sum((means - truth[found.queries, None]) ** 2, axis=1))
+        means = np.stack([under_vote[:, 0] / under_vote[:, 1] for under_vote in totals])
+        return np.asarray(np.sum((means - truth[found.queries]) ** 2, axis=2))
 
     blocks = _survey(trial, k_max, errors, progress)
     return sum((squares for _, squares in blocks), np.zeros((len(Vote), k_max)))

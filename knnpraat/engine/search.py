@@ -139,7 +139,7 @@ class Index:
         sites, floors = self._shortlist(finder, queries, width, retry)
         distances = self.space.distances(queries, self.points, sites)
         _sort_rows(distances, sites)
-        counts = self.counts[sites]
+        counts = self.counts.take(sites)
         if own_sites is not None:
             counts -= sites == own_sites[block, None]
         found = _tie_up(block, sites, counts, distances)
@@ -150,7 +150,7 @@ class Index:
         enough = found.before[rows, last] + found.tied[rows, last] >= k
         settled = enough & (floors * (1 - 2 * TOLERANCE) > distances[rows, last])
         if not settled.all():
-            found = Neighbours(*(array[settled] for array in found))
+            found = Neighbours(*(array.compress(settled, axis=0) for array in found))
         return found.queries, digest(found) if settled.any() else None, block[~settled]
 
     def _shortlist(
@@ -179,7 +179,8 @@ def _tie_up(queries: Ints, sites: Ints, counts: Ints, distances: Floats) -> Neig
     starts = np.flatnonzero(opens)
     ties = np.cumsum(opens).reshape(opens.shape) - 1
     running = np.concatenate([[0], np.cumsum(counts)])
-    before = running[starts][ties]
-    tied = running[np.concatenate([starts[1:], [counts.size]])][ties] - before
-    levelled = distances.ravel()[starts][ties]
+    first = starts.take(ties)
+    before = running.take(first)
+    tied = running.take(np.append(starts[1:], counts.size).take(ties)) - before
+    levelled = distances.take(first)
     return Neighbours(queries, sites, counts, levelled, ties, before - before[:, :1], tied)

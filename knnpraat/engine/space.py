@@ -129,7 +129,8 @@ class Space:
         Subtracting comes before scaling, so a large offset costs no digits.
         """
         differences = points.take(rows, axis=0)
-        differences -= queries[:, None, :]
+        # Flat, as NumPy is slow to repeat a short row by itself.
+        differences -= np.repeat(queries, rows.shape[1], axis=0).reshape(differences.shape)
         if self.nominal.any():
             differences[..., self.nominal] = differences[..., self.nominal] != 0
         if (self.factors != 1).any():

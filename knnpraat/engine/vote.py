@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.search import Neighbours
 from knnpraat.engine.ties import TOLERANCE
 
-_LAST = np.iinfo(np.int64).max
 _FEW_CLASSES = 32
 
 
@@ -38,18 +38,21 @@ def ballots(found: Neighbours, k: int, vote: Vote) -> Floats:
 def running_totals(
     found: Neighbours, k_max: int, columns: Ints, amounts: Floats, votes: Sequence[Vote]
 ) -> Iterator[Floats]:
-    """For each vote, the weighted sums of the sites' amounts by (column, query, k), for every k.
+    """For each vote, the weighted sums of the sites' amounts by (k, column, query), for every k.
 
     A place holds the mean of the tie that it lies in, so a running sum scores every k at once.
     """
     ties, width = int(found.ties[-1, -1]) + 1, int(columns.max()) + 1
     means = amounts / np.maximum(found.tied, 1)
     by_tie = np.bincount((columns * ties + found.ties).ravel(), means.ravel(), width * ties)
-    holders = found.holders(k_max)
-    by_place = by_tie.reshape(width, ties).take(found.ties.ravel()[holders], axis=1)
-    distances = found.distances.ravel()[holders]
+    holders = found.holders(k_max).T
+    by_place = by_tie.take(found.ties.take(holders)[:, None, :] + ties * np.arange(width)[:, None])
+    distances = found.distances.take(holders)
     for vote in votes:
-        yield np.cumsum(by_place * closeness(distances, found.nearest, vote), axis=2)
+        totals = by_place * closeness(distances, found.nearest.T, vote)[:, None, :]
+        for before, place in pairwise(totals):  # several times as fast as `cumsum`
+            place += before
+        yield totals
 
 
 class Election:
@@ -70,8 +73,8 @@ class Election:
         return self._decide(totals, self._precedence())
 
     def winners_for_every_k(self, k_max: int) -> Ints:
-        """By (vote, query, k)."""
-        precedence = self._precedence()[:, :, None]
+        """By (vote, k, query)."""
+        precedence = self._precedence()
         counts = self._found.counts.astype(np.float64)
         totals = running_totals(self._found, k_max, self._columns, counts, list(Vote))
         return np.stack([self._decide(under_vote, precedence) for under_vote in totals])
@@ -85,16 +88,18 @@ class Election:
         return totals.astype(np.float64, copy=False).reshape(width, -1)
 
     def _precedence(self) -> Ints:
-        """Who wins a tied vote: the class with the nearest instance, then the first label."""
+        """Higher wins a tied vote: the class with the nearest instance, then the first label."""
         found = self._found
-        ranks = np.where(found.counts > 0, found.ties * self._classes + self._labels, _LAST)
-        precedence = np.full((int(self._columns.max()) + 1, len(ranks)), _LAST)
-        np.minimum.at(precedence.ravel(), self._cells(self._columns), ranks.ravel())
+        ranks = (found.ties[-1, -1] + 1 - found.ties) * self._classes - self._labels
+        ranks *= found.counts > 0
+        precedence = np.zeros((int(self._columns.max()) + 1, len(ranks)), dtype=np.int64)
+        np.maximum.at(precedence.ravel(), self._cells(self._columns), ranks.ravel())
         return precedence
 
     def _decide(self, totals: Floats, precedence: Ints) -> Ints:
-        leading = totals >= totals.max(axis=0) * (1 - TOLERANCE)
-        return np.asarray(np.where(leading, precedence, _LAST).min(axis=0) % self._classes)
+        """The classes are along the last axis but one."""
+        leading = totals >= totals.max(axis=-2, keepdims=True) * (1 - TOLERANCE)
+        return np.asarray(-(leading * precedence).max(axis=-2) % self._classes)
 
 
 def _dense_ranks(labels: Ints) -> Ints:

@@ -41,7 +41,7 @@ class Strings(PraatObject):
 
 
 def pick(texts: Sequence[str], rows: Ints) -> list[str]:
-    return [texts[row] for row in rows.tolist()]
+    return list(map(texts.__getitem__, rows.tolist()))
 
 
 def present(texts: Sequence[str]) -> Bools:
