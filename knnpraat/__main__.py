@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import io
+import os
 import sys
 
 INTERRUPTED = 130
@@ -14,6 +15,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # The search runs a thread per core itself, and OpenBLAS's own are slow to start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         # Little here is cyclic garbage, and searching for it costs much of a short command's time.
         gc.set_threshold(200_000)

@@ -19,8 +19,8 @@ from typing import Any
 from benchmark_jobs import JOBS, Race, heavy_ties
 from benchmark_shell import SHELL_JOBS, Process, full_workspace, large_estimates
 
-TURNS = 7
-SECONDS_PER_RACE = 20
+TURNS = 15
+SECONDS_PER_RACE = 15
 # Idle BLAS and OpenMP threads spin for a while, and would slow whoever runs next.
 PAUSE_SECONDS = 0.25
 

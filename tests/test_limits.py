@@ -1,6 +1,5 @@
 """Input past a stated limit is refused before it costs memory or time."""
 
-import os
 import zipfile
 
 import numpy as np
@@ -73,8 +72,7 @@ CASES = {
 @pytest.mark.parametrize(("prepare", "line", "error"), CASES.values(), ids=CASES)
 def test_refused_under_a_cap(shell, prepare, line, error):
     prepare(shell)
-    # Each of OpenBLAS's threads reserves memory, and machines differ in how many there are.
-    process = shell.start(line, preexec_fn=cap, env=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+    process = shell.start(line, preexec_fn=cap)
     said = process.communicate()[1]
     assert process.returncode == 1
     assert "Traceback" not in said
