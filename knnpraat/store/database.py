@@ -14,6 +14,8 @@ from knnpraat.errors import KnnPraatError
 APPLICATION_ID = int.from_bytes(b"kNNp")
 FORMAT = 1
 PATIENCE_SECONDS = 15
+# Larger than usual, as most of a workspace is arrays.
+PAGE_BYTES = 16_384
 
 _SCHEMA = (
     "CREATE TABLE catalogue (document BLOB NOT NULL, checksum INTEGER NOT NULL)",
@@ -95,6 +97,7 @@ def _begin(database: sqlite3.Connection, path: Path, write: bool) -> bool:
     while True:
         try:
             if write and not _pragma(database, "page_count"):
+                database.execute(f"PRAGMA page_size = {PAGE_BYTES}")
                 database.execute("PRAGMA auto_vacuum = FULL")
             database.execute("BEGIN EXCLUSIVE" if write else "BEGIN")
             blank = not _pragma(database, "schema_version")

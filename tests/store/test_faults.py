@@ -179,7 +179,7 @@ def foreign(path, *statements):
         ),
         (lambda path: foreign(path, "PRAGMA user_version = 2"), "has format 2"),
         (lambda path: os.truncate(path, path.stat().st_size // 2), "damaged"),
-        (lambda path: os.truncate(path, path.stat().st_size - 4096), "damaged"),
+        (lambda path: os.truncate(path, path.stat().st_size - database.PAGE_BYTES), "damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - 1024), "damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - 1), "damaged"),
         (lambda path: foreign(path, "DELETE FROM pieces WHERE part = 1"), "damaged"),
@@ -198,7 +198,7 @@ def test_damage_is_never_read_as_data(shell):
     intact, right = shell.workspace.read_bytes(), state(shell.workspace)
     random, refusals = np.random.RandomState(0), 0
     written = np.flatnonzero(np.frombuffer(intact, np.uint8))
-    structure = [page + at for page in range(0, len(intact), 4096) for at in range(12)]
+    structure = [page + at for page in range(0, len(intact), database.PAGE_BYTES) for at in range(12)]
     for place in [*range(100), *structure, *random.choice(written, 300)]:
         damaged = bytearray(intact)
         damaged[place] ^= 1 << random.randint(8)
@@ -220,13 +220,15 @@ def test_an_array_of_many_pieces_stores_and_loads_whole(shell):
 
 
 def test_space_comes_back_once_undo_no_longer_needs_it(shell):
+    shell("create-knn")
+    small = shell.workspace.stat().st_size
     store(shell.workspace, kp.PatternList(np.zeros((500_000, 1))))
     shell("remove")
     for _ in range(9):
         shell("create-knn")
     assert shell.workspace.stat().st_size > 4_000_000
     shell("create-knn")
-    assert shell.workspace.stat().st_size < 100_000
+    assert shell.workspace.stat().st_size == small
 
 
 def test_a_command_reads_only_the_objects_that_it_needs(vowels):
