@@ -198,7 +198,9 @@ def test_damage_is_never_read_as_data(shell):
     intact, right = shell.workspace.read_bytes(), state(shell.workspace)
     random, refusals = np.random.RandomState(0), 0
     written = np.flatnonzero(np.frombuffer(intact, np.uint8))
-    structure = [page + at for page in range(0, len(intact), database.PAGE_BYTES) for at in range(12)]
+    structure = [
+        page + at for page in range(0, len(intact), database.PAGE_BYTES) for at in range(12)
+    ]
     for place in [*range(100), *structure, *random.choice(written, 300)]:
         damaged = bytearray(intact)
         damaged[place] ^= 1 << random.randint(8)

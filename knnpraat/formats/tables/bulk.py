@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from functools import reduce
-from itertools import count
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial, reduce
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from knnpraat.formats.tables.numbers import MISSING
 from knnpraat.objects.labels import pick
 
 _Converters = dict[int | str, Callable[[str], float]]
+# Much of the work holds the interpreter, so more would only wait.
+_THREADS = 2
 _SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -39,22 +42,18 @@ class Bulk(NamedTuple):
 
 def read_bulk(lines: Lines, style: Style, width: int, numeric: Collection[int]) -> Bulk | None:
     """None if anything is irregular: that is for the careful reader, which can name the line."""
-    # Each new word gets the next number, so that columns of text fit in the same array.
-    others = (at for at in range(width) if at not in numeric)
-    codes = {at: defaultdict[str, int](count().__next__) for at in others}
-    plain: _Converters = {at: known.__getitem__ for at, known in codes.items()}
-    with_gaps: _Converters = {**plain, **dict.fromkeys(numeric, _number_or_gap)}
+    codes = {at: _numbering() for at in range(width) if at not in numeric}
     columns, filled = np.empty((width, lines.count())), 0
+    blocks, load = lines.blocks(), partial(_load_block, style, width, numeric)
     try:
-        for block in lines.blocks():
-            rows = _load_simple(block, style, width, plain)
-            if rows is None:
-                try:
-                    rows = _load(block, style, width, plain)
-                except ValueError:
-                    rows = _load(block, style, width, with_gaps)
-            columns[:, filled : filled + len(rows)] = rows.T
-            filled += len(rows)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            while batch := list(islice(blocks, 4 * _THREADS)):
+                for rows, words in pool.map(load, batch):
+                    for at, met in words.items():
+                        renumbered = np.array([codes[at][word] for word in met])
+                        rows[:, at] = renumbered[rows[:, at].astype(np.int64)]
+                    columns[:, filled : filled + len(rows)] = rows.T
+                    filled += len(rows)
     except ValueError:
         return None
     texts = {
@@ -63,6 +62,25 @@ def read_bulk(lines: Lines, style: Style, width: int, numeric: Collection[int]) 
     }
     bulk = Bulk(filled, {at: columns[at] for at in numeric}, texts)
     return None if _may_have_empty_row(bulk) else bulk
+
+
+def _numbering() -> dict[str, int]:
+    """Each new word gets the next number, so that columns of text fit in an array too."""
+    return defaultdict(count().__next__)
+
+
+def _load_block(
+    style: Style, width: int, numeric: Collection[int], block: str
+) -> tuple[Floats, dict[int, dict[str, int]]]:
+    """The rows, and the block's own numbering of the words in each column of text."""
+    words = {at: _numbering() for at in range(width) if at not in numeric}
+    plain: _Converters = {at: met.__getitem__ for at, met in words.items()}
+    if (rows := _load_simple(block, style, width, plain)) is not None:
+        return rows, words
+    try:
+        return _load(block, style, width, plain), words
+    except ValueError:
+        return _load(block, style, width, plain | dict.fromkeys(numeric, _number_or_gap)), words
 
 
 def _load_simple(block: str, style: Style, width: int, words: _Converters) -> Floats | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 # Few enough characters to stay in the processor's cache, and for a gap to slow down little else.
-_BLOCK_SIZE = 200_000
+_BLOCK_SIZE = 600_000
 
 
 @dataclass(frozen=True)
