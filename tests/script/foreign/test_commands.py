@@ -247,11 +247,11 @@ def test_a_script_of_our_own_commands_does_not_import_parselmouth(shell):
     assert "knnpraat.script" in report and "parselmouth" not in report
 
 
-def test_praat_knows_the_trigraphs_that_are_not_phonetic(printed):
+def test_praat_knows_the_trigraphs_that_are_not_phonetic(script):
     text = 'a$ = backslashTrigraphsToUnicode$ ("\\de\\ct")\n'
-    assert printed(text + "writeInfo: a$, unicodeToBackslashTrigraphs$ (a$)") == "δɔ\\de\\ct"
+    assert script(text + "writeInfo: a$, unicodeToBackslashTrigraphs$ (a$)") == "δɔ\\de\\ct"
 
 
-def test_an_old_style_call_rounds_only_where_praat_needs_a_whole_number(printed):
+def test_an_old_style_call_rounds_only_where_praat_needs_a_whole_number(script):
     text = "Create Sound from formula... s 1 0 0.5 10 col\nx = Get value at sample number... 1 5/2"
-    assert printed(text + "\nn = Get number of samples\nprint 'x' 'n'") == "3 5"
+    assert script(text + "\nn = Get number of samples\nprint 'x' 'n'") == "3 5"
