@@ -98,6 +98,7 @@ def learn(
             "holds nominal values. Choose another --metric."
         )
     knn = _extended(knn.emptied() if mode is Mode.REPLACE else knn, patterns, categories, context)
+    remarks.on_lookalike_labels(knn.labels, context)
     _show_shares(knn, context)
     return shuffle(knn, seed=seed, context=context) if ordering is Ordering.RANDOM else knn
 

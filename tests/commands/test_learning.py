@@ -95,3 +95,10 @@ def test_the_sample_tables_share_no_speaker():
     ]
     assert list(map(len, speakers)) == [38, 38]
     assert not speakers[0] & speakers[1]
+
+
+def test_labels_that_only_look_alike_stay_apart_with_a_note():
+    notes = []
+    knn = classifier([[1], [2], [3]], ["\u00e3", "a\u0303", "a"], context=kp.Context(notes.append))
+    assert len(set(knn.labels)) == 3
+    assert [note[:3] for note in notes] == ['"\u00e3"']

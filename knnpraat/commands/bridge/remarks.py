@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -51,6 +52,18 @@ def on_unknown_classes(labels: Sequence[str], context: Context) -> None:
     if labels:
         quoted = listed((f'"{label}"' for label in labels), "or", most=6)
         context.note(f"The KNN has no class {quoted}, so those rows all count as wrong.")
+
+
+def on_lookalike_labels(labels: Sequence[str], context: Context) -> None:
+    """Labels are opaque, but nobody can see whether an ã is one character or two."""
+    from unicodedata import normalize
+
+    looks = Counter(normalize("NFC", label) for label in set(labels))
+    if twins := [f'"{look}"' for look, count in sorted(looks.items()) if count > 1]:
+        context.note(
+            f"{listed(twins, most=6)}: typed in ways that look alike but differ in Unicode, which "
+            "makes separate classes. If they are meant as one, retype them alike in your table."
+        )
 
 
 def on_familiar_queries(points: Floats, trial: Trial, context: Context) -> None:
