@@ -98,6 +98,8 @@ def test_a_locked_workspace_is_waited_for_and_then_reported(vowels, monkeypatch)
     with closing(sqlite3.connect(vowels.workspace, isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         patient = vowels.start("shuffle")
+        with pytest.raises(subprocess.TimeoutExpired):
+            patient.wait(timeout=2)
         monkeypatch.setattr(database, "PATIENCE_SECONDS", 1)
         assert "still locked" in vowels.attempt("list").stderr
     assert patient.wait() == 0
