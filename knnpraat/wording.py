@@ -42,3 +42,8 @@ def printable(text: str, keep: str = "") -> str:
     return _COMMANDS_TO_A_TERMINAL.sub(
         lambda it: it[0] if it[0] in keep else repr(it[0])[1:-1], text
     )
+
+
+def numerals(count: int) -> list[str]:
+    """`1`, `2`, ...: the names of things that have none."""
+    return [str(number) for number in range(1, count + 1)]

@@ -2,18 +2,15 @@ import json
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
-import yaml
 from click.testing import CliRunner
 from hypothesis import settings
 
 from knnpraat.cli.main import cli
 from knnpraat.workspace.naming import meanings
 from knnpraat.workspace.objects import Workspace
-
-ROOT = Path(__file__).parent.parent
+from tests.samples import EXPECTED, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -83,7 +80,7 @@ def vowels(shell):
 
 @pytest.fixture(scope="session")
 def expected():
-    return yaml.safe_load((ROOT / "tests/files/expected.yaml").read_text(encoding="utf-8"))
+    return EXPECTED
 
 
 @pytest.fixture(scope="session")

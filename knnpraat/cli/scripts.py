@@ -12,7 +12,6 @@ import click
 from knnpraat.cli import terminal
 from knnpraat.cli.subcommand import subcommand
 from knnpraat.commands.declaration import EMULATE_PRAAT, Group
-from knnpraat.objects import TYPES
 from knnpraat.wording import listed, printable
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.objects import Workspace
@@ -81,7 +80,7 @@ def _run(path: Path, workspace: Workspace, script: Path, as_json: bool, **option
 
 
 def _commit(workspace: Workspace) -> list[Entry]:
-    stored = [entry for entry in workspace.entries.values() if entry.kind in TYPES.values()]
+    stored = [entry for entry in workspace.entries.values() if entry.storable]
     workspace.select(set(workspace.selection).intersection(stored))
     sys.stdout.flush()  # a closed pipe must leave the workspace as it was
     if left_out := workspace.commit():

@@ -25,7 +25,7 @@ from knnpraat.objects import (
     TableOfReal,
 )
 from knnpraat.objects.labels import pick
-from knnpraat.wording import counted, listed
+from knnpraat.wording import counted, listed, numerals
 
 
 class View(NamedTuple):
@@ -133,7 +133,7 @@ def _(knn: KNN) -> View:
 
 @view.register
 def _(weights: FeatureWeights) -> View:
-    names = weights.columns or [str(number + 1) for number in range(len(weights))]
+    names = weights.columns or numerals(len(weights))
     ranked = np.argsort(-np.abs(weights.weights), kind="stable")
     rows = [[str(at), names[it], f"{weights.weights[it]:.6g}"] for at, it in enumerate(ranked, 1)]
     return View(
@@ -163,7 +163,7 @@ def _(table: TableOfReal) -> View:
 
 @view.register
 def _(matrix: Matrix) -> View:
-    columns = [str(number + 1) for number in range(matrix.values.shape[1])]
+    columns = numerals(matrix.values.shape[1])
     return View(
         _size(*matrix.values.shape),
         lambda: _numbered(columns, matrix.values),

@@ -19,7 +19,7 @@ from knnpraat.engine import kmeans, mds
 from knnpraat.engine.space import Embedding, Geometry, Scale
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, Configuration, Dissimilarity, FeatureWeights, PatternList
-from knnpraat.wording import counted, listed, number_text
+from knnpraat.wording import counted, listed, number_text, numerals
 
 MOST_DISSIMILAR_ROWS = 20_000
 MOST_SCALED_ITEMS = 5_000
@@ -86,7 +86,7 @@ def to_categories_cluster(
     sizes = listed(np.bincount(found.clusters).tolist())
     context.detail(f"Cluster sizes: {sizes}. Squared distance: {found.squared_distance:.8g}.")
     context.report(Clusters(None, "", found.squared_distance, found.ratio))
-    names = [str(number + 1) for number in range(k)]
+    names = numerals(k)
     return Categories(labels_or_none(names, found.clusters, rows, len(patterns)))
 
 
@@ -116,7 +116,7 @@ def to_dissimilarity(
         )
     space = Geometry(patterns.nominal, scale).fit(patterns.values)
     space = space.weighted(weights_for(weights, patterns))
-    names = patterns.row_names or [str(number + 1) for number in range(count)]
+    names = patterns.row_names or numerals(count)
     result = Dissimilarity(np.broadcast_to(0.0, (count, count)), names, names)
     mds.fill_distances(result.values, patterns.values, space, context.progress)
     return result

@@ -9,13 +9,13 @@ from typing import Annotated
 
 import numpy as np
 
+from knnpraat.commands.bridge.columns import usable_rows
 from knnpraat.commands.context import PLAIN, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named, Report
 from knnpraat.commands.settings import About
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Categories, PatternList
-from knnpraat.objects.labels import present
 from knnpraat.wording import counted, listed
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
@@ -126,7 +126,7 @@ def _taken(patterns: PatternList, categories: Categories | None, features: Seque
     if categories is not None:
         labels = set(categories.labels)
         if labels & {"", NO_LABEL}:
-            complete = complete & present(categories.labels)
+            complete = usable_rows(patterns, categories)
         classes = len(labels - {"", NO_LABEL})
         facts.append(counted(classes, "class", "classes"))
     if patterns.groups:

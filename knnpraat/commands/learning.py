@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import aligned, require_label_per_row
+from knnpraat.commands.bridge.columns import aligned, require_label_per_row, usable_rows
 from knnpraat.commands.bridge.instances import geometry_of
 from knnpraat.commands.context import PLAIN, Context
 from knnpraat.commands.declaration import Group, command
@@ -20,7 +20,7 @@ from knnpraat.commands.settings import About
 from knnpraat.engine.space import Metric, Scale, distance_shares
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
-from knnpraat.objects.labels import pick, present
+from knnpraat.objects.labels import pick
 from knnpraat.wording import listed
 
 _SHARES_SHOWN = 12
@@ -106,7 +106,7 @@ def learn(
 def _extended(knn: KNN, patterns: PatternList, categories: Categories, context: Context) -> KNN:
     bare = replace(patterns, other_columns={}, table_order=[])
     new = aligned(bare, knn.patterns) if knn.patterns else bare
-    usable = new.complete & present(categories.labels)
+    usable = usable_rows(new, categories)
     remarks.require_usable(usable, "Skipped", context)
     rows = np.flatnonzero(usable)
     return replace(

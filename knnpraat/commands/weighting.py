@@ -9,7 +9,7 @@ import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import require_label_per_row
+from knnpraat.commands.bridge.columns import require_label_per_row, usable_rows
 from knnpraat.commands.bridge.instances import Instances, require_k
 from knnpraat.commands.context import PLAIN, Context
 from knnpraat.commands.declaration import Group, command
@@ -22,7 +22,7 @@ from knnpraat.engine.vote import Vote
 from knnpraat.engine.wrapper import Judge, Optimization, Search, search_weights
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
-from knnpraat.objects.labels import encode, pick, present
+from knnpraat.objects.labels import encode, pick
 
 StopAt = Annotated[float, About("Stop once this fraction is classified right.", 0, 1)]
 Optimizing = Annotated[
@@ -125,7 +125,7 @@ def to_feature_weights_relief(
     require_label_per_row(patterns, categories)
     emulation.admit_patterns(patterns, context)
     emulation.without_emulation("RELIEF-F", "it took the wrong misses", context)
-    usable = patterns.complete & present(categories.labels)
+    usable = usable_rows(patterns, categories)
     remarks.require_usable(usable, "Skipped", context)
     classes, labels = encode(pick(categories.labels, np.flatnonzero(usable)))
     if len(classes) < 2:

@@ -11,7 +11,7 @@ import numpy as np
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.search import Index, Neighbours
 from knnpraat.engine.trial import Trial
-from knnpraat.engine.vote import Election, Vote, ballots
+from knnpraat.engine.vote import FEW_CLASSES, Election, Vote, ballots
 from knnpraat.engine.work import Progress, unreported
 
 Result = TypeVar("Result")
@@ -93,7 +93,7 @@ def correct_for_every_k(trial: Trial, truth: Ints, k_max: int, progress: Progres
 
     # Every place needs room, even where few sites fill all of them.
     places_per_site = -(-k_max // len(electorate.labels))
-    footprint = 4 * min(electorate.classes, max(k_max, 32)) * places_per_site
+    footprint = 4 * min(electorate.classes, max(k_max, FEW_CLASSES)) * places_per_site
     blocks = electorate.poll(k_max, count, progress, footprint)
     return sum((counts for _, counts in blocks), np.zeros((len(Vote), k_max), dtype=np.int64))
 

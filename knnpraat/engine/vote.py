@@ -12,7 +12,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.search import Neighbours
 from knnpraat.engine.ties import TOLERANCE
 
-_FEW_CLASSES = 32
+FEW_CLASSES = 32
 
 
 class Vote(StrEnum):
@@ -61,7 +61,7 @@ class Election:
     def __init__(self, found: Neighbours, labels: Ints, classes: int) -> None:
         self._found, self._labels, self._classes = found, labels, classes
         # With very many classes, each query counts only those that it has met.
-        few = classes <= max(_FEW_CLASSES, labels.shape[1])
+        few = classes <= max(FEW_CLASSES, labels.shape[1])
         self._columns = labels if few else _dense_ranks(labels)
 
     def tally(self, k: int, vote: Vote) -> Floats:

@@ -13,6 +13,7 @@ from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
 from knnpraat.objects.labels import encode, pick, present
+from knnpraat.wording import numerals
 
 
 @dataclass(eq=False)
@@ -71,7 +72,7 @@ class PatternList(PraatObject):
     @property
     def feature_names(self) -> list[str]:
         """The column names, or the columns' numbers where there are none."""
-        return self.columns or [str(number) for number in range(1, self.width + 1)]
+        return self.columns or numerals(self.width)
 
     @property
     def nominal(self) -> Bools:

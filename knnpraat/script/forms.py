@@ -16,7 +16,7 @@ from knnpraat.script.source import Line, ScriptError
 from knnpraat.script.state import State
 from knnpraat.script.syntax import parse_arguments
 from knnpraat.script.values import Value, text_of
-from knnpraat.wording import counted, listed
+from knnpraat.wording import counted, listed, numerals
 
 _TEXTS = ("word", "sentence", "text", "infile", "outfile", "folder")
 _CHOICES = ("choice", "optionmenu")
@@ -59,7 +59,7 @@ class _Field:
     def _option(self, value: Any, what: str) -> int:
         """By its text, or else by its number."""
         spellings = [option.casefold() for option in self.options]
-        spellings += [str(number) for number in range(1, len(self.options) + 1)]
+        spellings += numerals(len(self.options))
         if (text := text_of(value).strip()) in self.options:
             return self.options.index(text) + 1
         if text.casefold() not in spellings:

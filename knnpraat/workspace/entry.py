@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from knnpraat.objects import PraatObject
+from knnpraat.objects import TYPES, PraatObject
 
 
 @dataclass(eq=False)
@@ -22,6 +22,10 @@ class Entry:
     def object(self) -> PraatObject:
         """Read on first use, so that a command pays only for the objects that it needs."""
         return self.load()
+
+    @property
+    def storable(self) -> bool:
+        return self.kind in TYPES.values()
 
     def as_json(self) -> dict[str, int | str]:
         return {"id": self.id, "type": self.type_name, "name": self.name}

@@ -145,14 +145,14 @@ class Workspace:
 
     def commit(self) -> list[Entry]:
         """Store all that was done, or nothing. Returns the objects that no file can hold."""
-        left_out = [entry for entry in self.entries.values() if entry.kind not in TYPES.values()]
+        left_out = [entry for entry in self.entries.values() if not entry.storable]
         stored_names = {listing.id: listing.name for listing in self._base.listings}
         selection = [entry.id for entry in self.selection]
         if self.file and (self.steps or selection != self._base.selection):
             written = {
                 entry.id: (entry.name, entry.object if entry.unsaved else None)
                 for entry in self.entries.values()
-                if (entry.unsaved or entry.name != stored_names[entry.id]) and entry not in left_out
+                if (entry.unsaved or entry.name != stored_names[entry.id]) and entry.storable
             }
             removed = [id for id in stored_names if id not in self.entries]
             change = Change(self._base, self.steps, written, removed, selection, self._next_id)

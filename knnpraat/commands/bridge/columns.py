@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Bools, Floats
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, FeatureWeights, PatternList
-from knnpraat.objects.labels import pick
+from knnpraat.objects.labels import pick, present
 from knnpraat.wording import counted, listed
 
 
@@ -19,6 +19,11 @@ def require_label_per_row(patterns: PatternList, categories: Categories) -> None
             f"The PatternList has {counted(len(patterns), 'row')} and the Categories has "
             f"{counted(len(categories), 'label')}; each row needs exactly one label."
         )
+
+
+def usable_rows(patterns: PatternList, categories: Categories) -> Bools:
+    """Those with a label and every feature."""
+    return patterns.complete & present(categories.labels)
 
 
 def aligned(patterns: PatternList, model: PatternList) -> PatternList:

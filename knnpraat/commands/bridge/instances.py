@@ -9,7 +9,12 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import aligned, require_label_per_row, weights_for
+from knnpraat.commands.bridge.columns import (
+    aligned,
+    require_label_per_row,
+    usable_rows,
+    weights_for,
+)
 from knnpraat.commands.context import Context
 from knnpraat.engine.prune import Degrees
 from knnpraat.engine.space import Geometry, Metric, Scale, Space
@@ -111,7 +116,7 @@ class Instances:
         """A trial for the rows that can be scored, and their true labels."""
         require_label_per_row(patterns, categories)
         queries = self._queries(patterns)
-        usable = queries.complete & present(categories.labels)
+        usable = usable_rows(queries, categories)
         trial = self.trial(targets, k, _only(queries.values, usable))
         remarks.require_usable(usable, "Left out", self.context)
         remarks.on_familiar_queries(self.patterns.values, trial, self.context)
