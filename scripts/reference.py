@@ -25,7 +25,9 @@ In Python, the objects come first, and settings go by keyword."""
 
 
 def script_call(command: Command) -> str:
-    settings = [f"[{it.label}]" if it.about.ours else it.label for it in command.settings.values()]
+    settings = [
+        f"[{it.label}]" if it.about.extension else it.label for it in command.settings.values()
+    ]
     return f"`{command.title}{': ' if settings else ''}{', '.join(settings)}`"
 
 

@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from knnpraat.cli.main import cli
 from knnpraat.workspace.naming import meanings
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 from tests.samples import EXPECTED, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

@@ -9,7 +9,7 @@ from knnpraat.cli.main import by_group
 from knnpraat.commands.registry import subcommands
 from knnpraat.objects import TYPES
 from knnpraat.store.bundle import read_bundle, write_bundle
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 from tests.conftest import Shell
 from tests.samples import AWKWARD_LABELS, ROOT
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.samples import ROOT
 
-BASICS = {"arrays", "errors", "trigraphs", "wording"}
+BASICS = {"arrays", "errors", "options", "trigraphs", "wording"}
 MAY_IMPORT = {
     "engine": set(),
     "objects": set(),

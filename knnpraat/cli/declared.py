@@ -20,7 +20,7 @@ from knnpraat.commands.settings import REQUIRED, Setting
 from knnpraat.wording import number_text
 from knnpraat.workspace.matching import choose, misfit
 from knnpraat.workspace.naming import named_for
-from knnpraat.workspace.objects import Outcome, Workspace
+from knnpraat.workspace.workspace import Outcome, Workspace
 
 
 def build_subcommand(name: str, overloads: Sequence[Command]) -> Subcommand:

@@ -18,7 +18,7 @@ from knnpraat.commands.results import Grid
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import number_text
 from knnpraat.workspace.naming import required_objects
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 _ROWS_ON_A_TERMINAL = 30
 

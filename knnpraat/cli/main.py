@@ -16,6 +16,7 @@ from knnpraat.cli.subcommand import Subcommand
 from knnpraat.commands.declaration import Group
 from knnpraat.commands.registry import overloads_of, script_commands, subcommands, title_key
 from knnpraat.errors import KnnPraatError, suggestion, system_problem
+from knnpraat.options import FrontEnd, spelled_for
 
 # The modules whose subcommands work on the workspace itself, and so are written out by hand.
 _HANDWRITTEN = ("listing", "organizing", "scripts", "checking")
@@ -60,7 +61,8 @@ class Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            result = super().invoke(ctx)
+            with spelled_for(FrontEnd.SHELL):
+                result = super().invoke(ctx)
             sys.stdout.flush()  # here, where click ends quietly if the pipe is closed
             return result
         except KeyboardInterrupt:

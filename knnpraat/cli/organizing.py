@@ -15,7 +15,7 @@ from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.naming import everything_named, required_objects
-from knnpraat.workspace.objects import Outcome, Workspace
+from knnpraat.workspace.workspace import Outcome, Workspace
 
 some_objects = click.argument("objects", nargs=-1, required=True, metavar="OBJECT...")
 

@@ -14,7 +14,7 @@ from knnpraat.cli.subcommand import subcommand
 from knnpraat.commands.declaration import EMULATE_PRAAT, Group
 from knnpraat.wording import listed, printable
 from knnpraat.workspace.entry import Entry
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 
 def _script_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.instances import Instances, labels_or_none
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Neighbours, Voting, unless_weighted
+from knnpraat.commands.setting_types import Neighbours, Voting, unless_weighted
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.instances import Instances, labels_or_none
 from knnpraat.engine.vote import Vote
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, TableOfReal
 
@@ -36,7 +36,7 @@ def to_categories(
     *,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Categories:
     """Label each pattern by a vote of its nearest instances.
 
@@ -65,9 +65,9 @@ def to_table_of_real(
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
     output: Annotated[
-        Output, About("Whether the losing classes keep their shares.", ours=True)
+        Output, About("Whether the losing classes keep their shares.", extension=True)
     ] = Output.ALL_CANDIDATES,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> TableOfReal:
     """Give each class's share of the vote, for each pattern."""
     rules = None

@@ -7,14 +7,14 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import weights_for
-from knnpraat.commands.bridge.instances import labels_or_none
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Scaling, Seed, unless_weighted
 from knnpraat.commands.results import Report
+from knnpraat.commands.setting_types import Scaling, Seed, unless_weighted
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.columns import weights_for
+from knnpraat.commands.shared.instances import labels_or_none
 from knnpraat.engine import kmeans, mds
 from knnpraat.engine.space import Embedding, Geometry, Scale
 from knnpraat.errors import KnnPraatError
@@ -55,10 +55,10 @@ def to_categories_cluster(
     k: Annotated[int, About("How many clusters.", minimum=1)] = 1,
     ratio: Annotated[float, About("The least size of a cluster, over the largest's.", 0, 1)] = 1e-7,
     reseeds: Annotated[int, About("The most further starts to reach that ratio.", 0)] = 1000,
-    restarts: Annotated[int, About("How many starts to keep the best of.", 1, ours=True)] = 10,
+    restarts: Annotated[int, About("How many starts to keep the best of.", 1, extension=True)] = 10,
     seed: Seed = 0,
     scale: Scaling = Scale.NONE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Categories:
     """Sort patterns into k clusters (k-means)."""
     emulation.without_emulation("k-means", emulation.UNSEEDED, context)
@@ -98,7 +98,7 @@ def to_dissimilarity(
     weights: FeatureWeights | None = None,
     *,
     scale: Scaling = Scale.NONE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Dissimilarity:
     """Measure the distance between every two patterns."""
     count = len(patterns)
@@ -125,7 +125,7 @@ def to_dissimilarity(
 @command(
     "To Configuration",
     group=Group.PROCESSING,
-    ours=True,
+    extension=True,
     example="Dissimilarity:train",
     makes="{dissimilarity}",
 )
@@ -136,7 +136,7 @@ def to_configuration(
     model: Annotated[mds.Model, About("What of the dissimilarities to keep.")] = mds.Model.MONOTONE,
     tolerance: Tolerance = 1e-7,
     iterations: Iterations = 300,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Configuration:
     """Lay out dissimilar items as a map (MDS).
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.settings import About
@@ -40,9 +40,9 @@ def to_confusion(
     second: Categories,
     *,
     truth: Annotated[
-        Truth, About("Which of the two holds the true labels.", ours=True)
+        Truth, About("Which of the two holds the true labels.", extension=True)
     ] = Truth.FIRST,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Confusion:
     """Count which classes were taken for which.
 

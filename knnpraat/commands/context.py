@@ -36,4 +36,4 @@ class Context(NamedTuple):
     emulate_praat: bool = False
 
 
-PLAIN = Context()
+DEFAULT_CONTEXT = Context()

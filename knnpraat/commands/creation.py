@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Measuring, Scaling
+from knnpraat.commands.setting_types import Measuring, Scaling
 from knnpraat.commands.settings import About
 from knnpraat.engine.space import Metric, Scale
 from knnpraat.errors import KnnPraatError
@@ -57,7 +57,7 @@ def create_iris_example(
 def create_feature_weights(
     *,
     number_of_weights: Annotated[int | None, About("One for each feature.", 1, 10**6)] = None,
-    weights: Annotated[Sequence[float], About("The weights. Default: all 1.", ours=True)] = (),
+    weights: Annotated[Sequence[float], About("The weights. Default: all 1.", extension=True)] = (),
 ) -> FeatureWeights:
     """Make feature weights of your own choice."""
     if number_of_weights is None and not weights:

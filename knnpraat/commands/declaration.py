@@ -10,7 +10,7 @@ from functools import cached_property, wraps
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.settings import REQUIRED, About, Setting
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects import KNN, PraatObject
@@ -24,7 +24,7 @@ EMULATE_PRAAT = Setting(
     "emulate_praat",
     bool,
     False,
-    About("Repeat the arithmetic of Praat 6.1.09, slips and all.", ours=True),
+    About("Repeat the arithmetic of Praat 6.1.09, slips and all.", extension=True),
 )
 
 
@@ -86,7 +86,7 @@ class Command:
     # It takes `emulate_praat`, which reaches the function in its context.
     emulates: bool = False
     # Praat never had it, so a script may leave off any last settings that have defaults.
-    ours: bool = False
+    extension: bool = False
     _placings: dict[tuple[type, ...], list[int] | None] = field(default_factory=dict)
 
     @property
@@ -126,16 +126,17 @@ class Command:
 
     @cached_property
     def settings(self) -> dict[str, Setting]:
-        """In the order in which a script gives them."""
-        settings = [
-            Setting.declared(parameter.name, parameter.annotation, parameter.default)
-            for parameter in self._parameters
-            if parameter.kind is parameter.KEYWORD_ONLY and parameter.annotation is not Context
-        ]
-        if self.asks_name:
-            settings.insert(0, Setting("name", str, self.makes))
-        if self.emulates:
-            settings.append(EMULATE_PRAAT)
+        """In the order in which a script gives them, so a new one goes last.
+
+        `emulate_praat` stands where the function takes its context.
+        """
+        settings = [Setting("name", str, self.makes)] if self.asks_name else []
+        for parameter in self._parameters:
+            if parameter.annotation is Context:
+                settings += [EMULATE_PRAAT] * self.emulates
+            elif parameter.kind is parameter.KEYWORD_ONLY:
+                name, annotation = parameter.name, parameter.annotation
+                settings.append(Setting.declared(name, annotation, parameter.default))
         return {setting.name: setting for setting in settings}
 
     @property
@@ -194,7 +195,7 @@ class Command:
         """The function as Python users get it, with the checks that every front end has."""
 
         @wraps(self.function)
-        def checked(*positional: Any, context: Context = PLAIN, **given: Any) -> Any:
+        def checked(*positional: Any, context: Context = DEFAULT_CONTEXT, **given: Any) -> Any:
             named = [given.pop(slot.name, None) for slot in self.slots]
             objects = [item for item in (*positional, *named) if item is not None]
             chosen, order = self._overload_for(tuple(map(type, objects)))

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnpraat.arrays import Ints
-from knnpraat.commands.bridge import remarks
-from knnpraat.commands.bridge.instances import Instances, labels_or_none
 from knnpraat.commands.confusion import confusion_grids, count_confusions
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Neighbours, Validating, Voting
 from knnpraat.commands.results import Report
-from knnpraat.engine.validation import Method
+from knnpraat.commands.setting_types import Neighbours, Validating, Voting
+from knnpraat.commands.shared import remarks
+from knnpraat.commands.shared.instances import Instances, labels_or_none
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.objects import KNN, Categories, Confusion, FeatureWeights, PatternList
 from knnpraat.objects.labels import pick
@@ -46,7 +46,7 @@ def evaluate(
     *,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Accuracy:
     """Score a classifier on a labelled test set."""
     instances = Instances(knn, weights, context)
@@ -70,7 +70,7 @@ def get_accuracy_estimate(
     method: Validating = Method.LEAVE_ONE_OUT,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Accuracy:
     """Estimate how well a classifier will do on new data.
 
@@ -83,7 +83,7 @@ def get_accuracy_estimate(
     "Cross-validate",
     "Cross validate",
     group=Group.EVALUATION,
-    ours=True,
+    extension=True,
     example="vowels -k 5 --method leave-one-group-out",
     makes="{knn}_heldout",
     emulates=True,
@@ -95,7 +95,7 @@ def cross_validate(
     method: Validating = Method.LEAVE_ONE_OUT,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> tuple[Categories, Confusion]:
     """Give each instance's held-out answer, and their confusion.
 

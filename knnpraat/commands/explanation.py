@@ -9,13 +9,13 @@ from typing import Annotated, Any
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.commands.bridge import remarks
-from knnpraat.commands.bridge.instances import Instances
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Neighbours, Voting
 from knnpraat.commands.results import Grid, Report
+from knnpraat.commands.setting_types import Neighbours, Voting
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import remarks
+from knnpraat.commands.shared.instances import Instances
 from knnpraat.engine.classification import Voter, classify, voters
 from knnpraat.engine.vote import Vote
 from knnpraat.errors import KnnPraatError
@@ -33,7 +33,10 @@ class Explanation(Report):
 
 
 @command(
-    "Explain", group=Group.CLASSIFICATION, ours=True, example="vowels test --rows 3,10..12 -k 5"
+    "Explain",
+    group=Group.CLASSIFICATION,
+    extension=True,
+    example="vowels test --rows 3,10..12 -k 5",
 )
 def explain(
     knn: KNN,
@@ -43,7 +46,7 @@ def explain(
     rows: Annotated[str, About("Which rows, such as 3,10..12. Default: the first five.")] = "",
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Explanation:
     """Show the neighbours behind an answer.
 

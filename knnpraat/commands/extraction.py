@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from knnpraat.commands.bridge.instances import instances_of
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Report
+from knnpraat.commands.shared.instances import instances_of
 from knnpraat.objects import KNN, Categories, PatternList
 
 

@@ -8,10 +8,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.rows import row_for_row
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import TYPES, Categories, Confusion, Matrix, PatternList, PraatObject
 from knnpraat.store.bundle import read_bundle, write_bundle
@@ -67,10 +68,10 @@ def save(
     *objects: PraatObject,
     file: Annotated[Path, About("The file to write.", argument=True)],
     format: Annotated[
-        PraatFormat | None, About("The form of a Praat file. Default: text.", ours=True)
+        PraatFormat | None, About("The form of a Praat file. Default: text.", extension=True)
     ] = None,
-    force: Annotated[bool, About("Replace the file if it exists.", ours=True)] = False,
-    context: Context = PLAIN,
+    force: Annotated[bool, About("Replace the file if it exists.", extension=True)] = False,
+    context: Context = DEFAULT_CONTEXT,
 ) -> None:
     """Save objects as a Praat file, a table or a .knnpraat file.
 
@@ -96,7 +97,7 @@ def save(
     elif suffix in TABLE_SUFFIXES:
         from knnpraat.formats.tables import write_table
 
-        named = _without_namesake_confusions(named, context)
+        named = row_for_row(_without_namesake_confusions(named, context))
         write_table(file, named)
         _tell(named, file, "a table", context)
     else:

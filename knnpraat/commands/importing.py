@@ -9,11 +9,11 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.bridge.columns import usable_rows
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named, Report
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.columns import usable_rows
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.wording import counted, listed
@@ -23,7 +23,7 @@ _DECIMAL_MARKS = {".": ".", ",": ",", "point": ".", "comma": ","}
 
 
 def _option(help: str, minimum: int | None = None) -> About:
-    return About(help, minimum, ours=True)
+    return About(help, minimum, extension=True)
 
 
 @dataclass
@@ -63,7 +63,7 @@ def import_table(
     decimal: Annotated[str | None, _option("The decimal mark: point or comma.")] = None,
     skip: Annotated[int | None, _option("The number of lines above the table.", 0)] = None,
     header: Annotated[bool | None, _option("Whether the first row names the columns.")] = None,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> list[Named]:
     """Import a table, or a folder or zip of text bitmaps, as a PatternList and a Categories.
 

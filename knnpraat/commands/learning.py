@@ -8,15 +8,15 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import aligned, require_label_per_row, usable_rows
-from knnpraat.commands.bridge.instances import geometry_of
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Measuring, Scaling, Seed
 from knnpraat.commands.modification import shuffle
 from knnpraat.commands.results import Grid
+from knnpraat.commands.setting_types import Measuring, Scaling, Seed
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.columns import aligned, require_label_per_row, usable_rows
+from knnpraat.commands.shared.instances import geometry_of
 from knnpraat.engine.space import Metric, Scale, distance_shares
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
@@ -62,7 +62,7 @@ def to_knn_classifier(
     scale: Scaling = Scale.NONE,
     metric: Measuring = Metric.EUCLIDEAN,
     seed: Seed = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> KNN:
     """Build a classifier from labelled patterns.
 
@@ -83,7 +83,7 @@ def learn(
     ] = Mode.APPEND,
     ordering: Ordered = Ordering.RANDOM,
     seed: Seed = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> KNN:
     """Add labelled patterns to a classifier.
 

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.bridge import emulation
-from knnpraat.commands.bridge.instances import Instances, instances_of, require_k
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Neighbours, Seed, Voting
 from knnpraat.commands.results import Report
+from knnpraat.commands.setting_types import Neighbours, Seed, Voting
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import emulation
+from knnpraat.commands.shared.instances import Instances, instances_of, require_k
 from knnpraat.engine import prune as pruner
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Pruning
@@ -28,7 +28,7 @@ class Pruned(Report):
 @command(
     "Shuffle", group=Group.MODIFICATION, example="vowels --seed 7", changes=True, emulates=True
 )
-def shuffle(knn: KNN, *, seed: Seed = 0, context: Context = PLAIN) -> KNN:
+def shuffle(knn: KNN, *, seed: Seed = 0, context: Context = DEFAULT_CONTEXT) -> KNN:
     """Put the instances in a random order.
 
     The order matters to 10-fold validation and to pruning, and to nothing else.
@@ -45,7 +45,7 @@ def prune(
     redundancy: Annotated[float, About("The chance that a redundant one goes.", 0, 1)] = 1,
     k: Neighbours = 1,
     seed: Seed = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> KNN:
     """Discard noisy and redundant instances (C-Pruner).
 
@@ -77,7 +77,7 @@ def reset(knn: KNN) -> KNN:
 @command(
     "Set defaults",
     group=Group.MODIFICATION,
-    ours=True,
+    extension=True,
     example="vowels -k 5 --vote flat",
     changes=True,
 )

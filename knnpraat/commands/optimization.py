@@ -10,19 +10,19 @@ from typing import Annotated, Any
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.instances import Instances
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import LargestK, LearningRate, Seed, Seeds, Validating
 from knnpraat.commands.results import Grid, Report
+from knnpraat.commands.setting_types import LargestK, LearningRate, Seed, Seeds, Validating
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.instances import Instances
 from knnpraat.engine.classification import correct_for_every_k
+from knnpraat.engine.parallel import Progress
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.selection import Candidate, greedy, ranked
 from knnpraat.engine.trial import Targets, Trial
-from knnpraat.engine.validation import Method
 from knnpraat.engine.vote import Vote
-from knnpraat.engine.work import Progress
 from knnpraat.objects import KNN, FeatureWeights
 
 _CANDIDATES_SHOWN = 5
@@ -73,10 +73,10 @@ def get_optimized_parameters(
     seeds: Seeds = 10,
     learning_rate: LearningRate = 0.2,
     search: Annotated[
-        Search, About("Only the greedy search uses seeds and a learning rate.", ours=True)
+        Search, About("Only the greedy search uses seeds and a learning rate.", extension=True)
     ] = Search.EXHAUSTIVE,
     seed: Seed = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Optimum:
     """Find the k and the vote that validate best.
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from importlib.util import find_spec
@@ -10,13 +10,13 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.files import require_no_workspace
-from knnpraat.commands.kinds import LargestK, Neighbours, Validating, Voting
 from knnpraat.commands.results import Named
+from knnpraat.commands.setting_types import LargestK, Neighbours, Validating, Voting
 from knnpraat.commands.settings import About
-from knnpraat.engine.validation import Method
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.errors import KnnPraatError, missing_extra
 from knnpraat.objects import (
@@ -68,7 +68,7 @@ _RECIPES = {
 def _for_one_kind(shared: Any, help: str) -> About:
     """A setting of other commands, with its limits and spellings, that a script may leave off."""
     about: About = get_args(shared)[1]
-    return replace(about, help=help, ours=True)
+    return replace(about, help=help, extension=True)
 
 
 _K = _for_one_kind(Neighbours, "For regions: how many neighbours count. Default: the KNN's, or 1.")
@@ -81,18 +81,18 @@ _METHOD = _for_one_kind(Validating, "For accuracy. Default: leave-one-out.")
 def plot(
     *objects: PraatObject,
     output: Annotated[Path, About("The .png, .svg or .pdf file to write.", flag="-o")],
-    force: Annotated[bool, About("Replace the file if it exists.", ours=True)] = False,
-    kind: Annotated[Kind, About("Which picture to draw.", ours=True)] = Kind.AUTOMATIC,
-    x: Annotated[str, About("The feature across, by name or number.", ours=True)] = "",
-    y: Annotated[str, About("The feature upwards, by name or number.", ours=True)] = "",
+    force: Annotated[bool, About("Replace the file if it exists.", extension=True)] = False,
+    kind: Annotated[Kind, About("Which picture to draw.", extension=True)] = Kind.AUTOMATIC,
+    x: Annotated[str, About("The feature across, by name or number.", extension=True)] = "",
+    y: Annotated[str, About("The feature upwards, by name or number.", extension=True)] = "",
     k: Annotated[int | None, _K] = None,
     vote: Annotated[Vote | None, _VOTE] = None,
     k_max: Annotated[int | None, _K_MAX] = None,
     method: Annotated[Method | None, _METHOD] = None,
-    x_label: Annotated[str, About('The title across, such as "F2 (Hz)".', ours=True)] = "",
-    y_label: Annotated[str, About("The title upwards.", ours=True)] = "",
-    dpi: Annotated[int, About("Pixels per inch.", 50, 1200, ours=True)] = 300,
-    context: Context = PLAIN,
+    x_label: Annotated[str, About('The title across, such as "F2 (Hz)".', extension=True)] = "",
+    y_label: Annotated[str, About("The title upwards.", extension=True)] = "",
+    dpi: Annotated[int, About("Pixels per inch.", 50, 1200, extension=True)] = 300,
+    context: Context = DEFAULT_CONTEXT,
 ) -> None:
     """Draw objects as a PNG, SVG or PDF figure.
 
@@ -109,11 +109,19 @@ def plot(
     if find_spec("matplotlib") is None:
         raise missing_extra("Pictures need matplotlib", "plot")
 
-    from knnpraat.commands.bridge.pictures import PICTURES
+    from knnpraat.commands.shared import classifier_pictures, pictures
     from knnpraat.formats.disk import written_whole
-    from knnpraat.plots.canvas import Page, render
+    from knnpraat.plots.canvas import Drawing, Page, render
 
-    drawing = PICTURES[kind](*(it.object for it in drawn), **settings, context=context)
+    painters: dict[Kind, Callable[..., Drawing]] = {
+        Kind.SCATTER: pictures.scatter,
+        Kind.REGIONS: classifier_pictures.regions,
+        Kind.ACCURACY: classifier_pictures.accuracy,
+        Kind.CONFUSION: pictures.confusion,
+        Kind.WEIGHTS: pictures.bars,
+        Kind.MAP: pictures.mds_map,
+    }
+    drawing = painters[kind](*(it.object for it in drawn), **settings, context=context)
     picture = render(drawing, Page(format, dpi, x_label, y_label))
     with written_whole(output) as draft:
         draft.write_bytes(picture.content)

@@ -9,11 +9,11 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
-from knnpraat.commands.bridge.columns import require_label_per_row
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import Seed
+from knnpraat.commands.setting_types import Seed
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.rows import labels_for
 from knnpraat.engine import sampling, speakers
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, PatternList
@@ -31,7 +31,7 @@ class Normalization(StrEnum):
 @command(
     "Split",
     group=Group.PROCESSING,
-    ours=True,
+    extension=True,
     example="train --test 0.25 --by-group",
     makes="{patterns}",
     suffixes=("_train", "_train", "_test", "_test"),
@@ -43,13 +43,13 @@ def split(
     test: Annotated[float, About("The fraction that goes to the test set.", 0, 1)] = 0.3,
     by_group: Annotated[bool, About("Keep each group (speaker) whole, on one side.")] = False,
     seed: Seed = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> tuple[PatternList, Categories, PatternList, Categories]:
     """Split labelled patterns into a training and a test set.
 
     Each class is split in the same proportion, unless whole groups are. Rows keep their order.
     """
-    require_label_per_row(patterns, categories)
+    categories = labels_for(patterns, categories)
     if by_group:
         names, groups = _groups(patterns, "Splitting by group")
         tested = sampling.stratified(np.zeros(len(names), np.int64), test, seed)[groups]
@@ -71,7 +71,7 @@ def split(
 @command(
     "Normalize",
     group=Group.PROCESSING,
-    ours=True,
+    extension=True,
     example="train --method lobanov",
     makes="{patterns}_normalized",
 )

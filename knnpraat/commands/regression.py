@@ -8,16 +8,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
-from knnpraat.commands.bridge import remarks
-from knnpraat.commands.bridge.instances import Instances
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import LargestK, Neighbours, Validating, Voting, unless_weighted
 from knnpraat.commands.optimization import Optimum, scores_for_every_k, show_best
 from knnpraat.commands.results import Report
+from knnpraat.commands.setting_types import (
+    LargestK,
+    Neighbours,
+    Validating,
+    Voting,
+    unless_weighted,
+)
+from knnpraat.commands.shared import remarks
+from knnpraat.commands.shared.instances import Instances
 from knnpraat.engine import regression
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.selection import ranked
-from knnpraat.engine.validation import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, TableOfReal
@@ -38,7 +44,7 @@ class Rmse(Report):
 @command(
     "Predict",
     group=Group.REGRESSION,
-    ours=True,
+    extension=True,
     example="f3 test -k 10",
     makes=unless_weighted("{knn}_{patterns}"),
 )
@@ -49,7 +55,7 @@ def predict(
     *,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> TableOfReal:
     """Predict a number for each pattern: its neighbours' mean."""
     trial, rows = Instances(knn, weights, context).ask(patterns, _values(knn.labels), k)
@@ -59,7 +65,7 @@ def predict(
     return TableOfReal(predictions, patterns.row_names or [], ["prediction"])
 
 
-@command("Get RMSE estimate", group=Group.REGRESSION, ours=True, example="f3 -k 10")
+@command("Get RMSE estimate", group=Group.REGRESSION, extension=True, example="f3 -k 10")
 def get_rmse_estimate(
     knn: KNN,
     weights: FeatureWeights | None = None,
@@ -67,7 +73,7 @@ def get_rmse_estimate(
     method: Validating = Method.LEAVE_ONE_OUT,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Rmse:
     """Estimate the root-mean-square error of predictions."""
     instances, truth = Instances(knn, weights, context), _values(knn.labels)
@@ -85,7 +91,7 @@ def get_rmse_estimate(
 @command(
     "Get RMSE estimate",
     group=Group.REGRESSION,
-    ours=True,
+    extension=True,
     subcommand="get-rmse-estimate",
     example="f3 f3_test -k 10",
 )
@@ -97,7 +103,7 @@ def get_rmse_on_test_set(
     *,
     k: Neighbours = 1,
     vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Rmse:
     """With a test set, it is the error on that, and there is no method."""
     instances = Instances(knn, weights, context)
@@ -107,14 +113,16 @@ def get_rmse_on_test_set(
     return Rmse.of(regression.predict(trial, k, vote, context.progress), truth)
 
 
-@command("Get optimized regression", group=Group.REGRESSION, ours=True, example="f3 --k-max 30")
+@command(
+    "Get optimized regression", group=Group.REGRESSION, extension=True, example="f3 --k-max 30"
+)
 def get_optimized_regression(
     knn: KNN,
     weights: FeatureWeights | None = None,
     *,
     method: Validating = Method.LEAVE_ONE_OUT,
     k_max: LargestK = 50,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Optimum:
     """Find the k and the vote that predict with the least error."""
     instances, truth = Instances(knn, weights, context), _values(knn.labels)

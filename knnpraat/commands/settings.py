@@ -39,7 +39,7 @@ class About:
     minimum: float | None = None
     maximum: float | None = None
     # Praat's dialogue lacks it, so it comes last and a script may leave it off.
-    ours: bool = False
+    extension: bool = False
     # In the shell it is an argument after the objects, not an option.
     argument: bool = False
     # A short form of the option, such as "-o".

@@ -8,16 +8,23 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import require_label_per_row, usable_rows
-from knnpraat.commands.bridge.instances import Instances, require_k
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.kinds import LearningRate, Neighbours, Seed, Seeds, Validating, Voting
 from knnpraat.commands.results import Grid, Report
+from knnpraat.commands.setting_types import (
+    LearningRate,
+    Neighbours,
+    Seed,
+    Seeds,
+    Validating,
+    Voting,
+)
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.columns import require_label_per_row, usable_rows
+from knnpraat.commands.shared.instances import Instances, require_k
 from knnpraat.engine.relief import relief_scores
-from knnpraat.engine.validation import Method
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.engine.wrapper import Judge, Optimization, Search, search_weights
 from knnpraat.errors import KnnPraatError
@@ -32,7 +39,7 @@ Optimizing = Annotated[
         spellings={"Co-optimization": Optimization.CO_OPTIMIZATION},
     ),
 ]
-Threshold = Annotated[float, About("Weights below this become 0.", 0, ours=True)]
+Threshold = Annotated[float, About("Weights below this become 0.", 0, extension=True)]
 
 
 @dataclass
@@ -59,7 +66,7 @@ def to_feature_weights(
     vote: Voting = Vote.FLAT,
     seed: Seed = 0,
     threshold: Threshold = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> FeatureWeights:
     """Search for the weights under which a classifier validates best."""
     instances = _to_be_weighted(knn, context)
@@ -91,7 +98,7 @@ def to_feature_weights_on_test_set(
     vote: Voting = Vote.FLAT,
     seed: Seed = 0,
     threshold: Threshold = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> FeatureWeights:
     """With a test set, that guides the search: there is no method, and there are 20 seeds."""
     instances = _to_be_weighted(knn, context)
@@ -116,7 +123,7 @@ def to_feature_weights_relief(
     *,
     k: Neighbours = 1,
     threshold: Threshold = 0,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> FeatureWeights:
     """Weigh features by how well they part the classes (RELIEF-F).
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats
+from knnpraat.engine.parallel import Progress, in_parallel
 from knnpraat.engine.search import BLOCK_CELLS
 from knnpraat.engine.space import Embedding, Space
 from knnpraat.engine.ties import tied_ranks
-from knnpraat.engine.work import Progress, in_parallel
 
 # Up to here, finding all eigenvectors is quicker than finding a few.
 _FEW_ITEMS = 400

@@ -8,10 +8,10 @@ from __future__ import annotations
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.parallel import Progress
+from knnpraat.engine.resampling import FOLDS, Rules
 from knnpraat.engine.trial import Trial
-from knnpraat.engine.validation import FOLDS, Rules
 from knnpraat.engine.vote import Vote
-from knnpraat.engine.work import Progress
 
 _LEAST_DISTANCE = 1e-22
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.reach import Line, Reaches
 from knnpraat.engine.search import Index, Neighbours
 from knnpraat.engine.ties import tied_ranks
 from knnpraat.engine.trial import Trial
-from knnpraat.engine.work import Progress, stage, unreported
 
 # The redundant rows are visited in batches, each with one look ahead.
 _MOST_BATCHES = 12

@@ -8,10 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.parallel import Progress, unreported
 from knnpraat.engine.search import Index, Neighbours
 from knnpraat.engine.trial import Trial
 from knnpraat.engine.vote import Vote, ballots, running_totals
-from knnpraat.engine.work import Progress, unreported
 
 Result = TypeVar("Result")
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.search import Index, Neighbours
 from knnpraat.engine.space import Geometry, Metric, Scale
 from knnpraat.engine.ties import merge_equal
-from knnpraat.engine.work import Progress, stage, unreported
 
 
 def relief_scores(

@@ -11,9 +11,9 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine import candidates
+from knnpraat.engine.parallel import Progress, in_parallel, unreported
 from knnpraat.engine.space import Embedding, Space
 from knnpraat.engine.ties import TOLERANCE, merge_equal, opens_tie
-from knnpraat.engine.work import Progress, in_parallel, unreported
 
 Result = TypeVar("Result")
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.classification import Electorate
+from knnpraat.engine.parallel import Progress
 from knnpraat.engine.selection import shrinking_radii
 from knnpraat.engine.trial import Trial
 from knnpraat.engine.vote import Vote
-from knnpraat.engine.work import Progress
 
 _START = 0.5
 _FADING = 0.9

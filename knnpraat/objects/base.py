@@ -26,7 +26,9 @@ class PraatObject:
 
     def __eq__(self, other: object) -> bool:
         return type(self) is type(other) and all(
-            _equal(getattr(self, field.name), getattr(other, field.name)) for field in fields(self)
+            _equal(getattr(self, field.name), getattr(other, field.name))
+            for field in fields(self)
+            if field.compare
         )
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from knnpraat.arrays import Bools, Ints
 from knnpraat.objects.base import PraatObject, own_texts
+from knnpraat.objects.identity import own_ids, row_ids_field
 
 # The answer for a row that cannot be classified, and how Praat writes an empty cell.
 NO_LABEL = "?"
@@ -21,15 +22,20 @@ class Categories(PraatObject):
 
     labels: list[str]
     column: str | None = None  # the heading that they had in the user's table
+    row_ids: Ints = row_ids_field()  # of the rows that they label, where those are known
+    # Answers were worked out for those rows, and may be set beside no others.
+    are_answers: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.labels = own_texts(self.labels)
+        self.row_ids = own_ids(self.row_ids, len(self))
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def take(self, rows: Ints) -> Categories:
-        return Categories(pick(self.labels, rows), self.column)
+        row_ids = self.row_ids[rows] if len(self.row_ids) == len(self) else self.row_ids[:0]
+        return replace(self, labels=pick(self.labels, rows), row_ids=row_ids)
 
 
 @dataclass(eq=False)

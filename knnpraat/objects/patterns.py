@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
-from knnpraat.errors import KnnPraatError
+from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
+from knnpraat.objects.identity import identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
-from knnpraat.wording import numerals
+from knnpraat.wording import listed, number_text, numerals
 
 
 @dataclass(eq=False)
@@ -31,6 +32,7 @@ class PatternList(PraatObject):
     # The rest of the user's table as text, and the order of all its columns, features included.
     other_columns: dict[str, list[str]] = field(default_factory=dict)
     table_order: list[str] = field(default_factory=list)
+    row_ids: Ints = row_ids_field()
 
     def __post_init__(self) -> None:
         if self.columns is None and hasattr(self.values, "columns"):  # a data frame
@@ -48,6 +50,9 @@ class PatternList(PraatObject):
             require_length(cells, rows, "cell", "row")
         self._check_columns()
         self._check_magnitudes()
+        self.row_ids = own_ids(self.row_ids, rows)
+        if len(self.row_ids) != rows:
+            self.row_ids = self._identify()
 
     @classmethod
     def from_columns(cls, columns: Mapping[str, Sequence[Any]], **details: Any) -> PatternList:
@@ -90,6 +95,26 @@ class PatternList(PraatObject):
         codes = np.nan_to_num(self.values[:, column], nan=-1).astype(np.int64)
         return pick([*levels, ""], codes)
 
+    def heading(self, name: str) -> str:
+        """The table's own spelling of a column's name, whatever case it was typed in."""
+        headings = [*self.other_columns, *(self.columns or [])]
+        folded = {heading.strip().casefold(): heading for heading in headings}
+        if name in headings or name.strip().casefold() in folded:
+            return name if name in headings else folded[name.strip().casefold()]
+        known = f"The table has {listed(headings)}." if headings else "No column has a name."
+        raise KnnPraatError(f'There is no column "{name}". {known}{suggestion(name, headings)}')
+
+    def cells(self, name: str) -> list[str]:
+        """Any column of the table as text, be it a feature or not; empty where one is missing."""
+        heading = self.heading(name)
+        if heading in self.other_columns:
+            return self.other_columns[heading]
+        column = self.feature_names.index(heading)
+        if heading in self.levels:
+            return self.words(column)
+        numbers, places = np.unique(self.values[:, column], return_inverse=True)
+        return pick(["" if np.isnan(it) else number_text(it) for it in numbers.tolist()], places)
+
     def take(self, rows: Ints) -> PatternList:
         return replace(
             self,
@@ -97,6 +122,18 @@ class PatternList(PraatObject):
             groups=self.groups and pick(self.groups, rows),
             row_names=self.row_names and pick(self.row_names, rows),
             other_columns={name: pick(cells, rows) for name, cells in self.other_columns.items()},
+            row_ids=self.row_ids[rows],
+        )
+
+    def _identify(self) -> Ints:
+        names = self.feature_names
+        headings = dict.fromkeys([*self.table_order, *names, *self.other_columns])
+        places = {heading: place for place, heading in enumerate(headings)}
+        words = {name: self.words(names.index(name)) for name in self.levels}
+        return identify(
+            self.values[:, ~self.nominal] if words else self.values,
+            [places[name] for name in names if name not in words],
+            [(places[name], cells) for name, cells in (words | self.other_columns).items()],
         )
 
     def _check_columns(self) -> None:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
+from knnpraat.objects.identity import own_ids, row_ids_field
+from knnpraat.objects.labels import pick
 
 
 @dataclass(eq=False)
@@ -32,6 +34,7 @@ class TableOfReal(PraatObject):
     values: Floats
     row_labels: list[str] = field(default_factory=list)
     column_labels: list[str] = field(default_factory=list)
+    row_ids: Ints = row_ids_field()  # where it holds answers: of the rows that they are for
 
     def __post_init__(self) -> None:
         self.values = own_numbers(self.values, 2, self.type_name)
@@ -40,6 +43,12 @@ class TableOfReal(PraatObject):
         self.column_labels = own_texts(self.column_labels) or [""] * columns
         require_length(self.row_labels, rows, "row label", "row")
         require_length(self.column_labels, columns, "column label", "column")
+        self.row_ids = own_ids(self.row_ids, rows)
+
+    def take(self, rows: Ints) -> TableOfReal:
+        row_ids = self.row_ids[rows] if len(self.row_ids) == len(self.values) else self.row_ids[:0]
+        labels = pick(self.row_labels, rows)
+        return replace(self, values=self.values[rows], row_labels=labels, row_ids=row_ids)
 
 
 class Dissimilarity(TableOfReal):

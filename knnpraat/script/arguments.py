@@ -85,13 +85,13 @@ class _Signature(NamedTuple):
 @cache
 def _signature(command: Command) -> _Signature:
     settings = list(command.settings.values())
-    usual = sum(not setting.about.ours for setting in settings)
+    usual = sum(not setting.about.extension for setting in settings)
     return _Signature(
         list(command.settings),
         usual,
-        sum(setting.default is REQUIRED for setting in settings) if command.ours else usual,
+        sum(setting.default is REQUIRED for setting in settings) if command.extension else usual,
         [_word_reader(setting) for setting in settings],
-        [_value_reader(setting, command.ours) for setting in settings],
+        [_value_reader(setting, command.extension) for setting in settings],
     )
 
 
@@ -156,7 +156,7 @@ def _converted(setting: Setting, value: Any, state: State) -> Any:
     if not setting.many:
         return _converted_one(setting, value, state)
     if isinstance(value, str):
-        by_commas = "," in value and (setting.about.ours or setting.kind is Path)
+        by_commas = "," in value and (setting.about.extension or setting.kind is Path)
         words = map(str.strip, value.split(",")) if by_commas else value.split()
         read = _word_reader(setting._replace(many=False, optional=False))
         return [read(word, state) for word in words]

@@ -17,10 +17,10 @@ from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.errors import KnnPraatError, missing_extra, suggestion
 from knnpraat.objects import PraatObject
-from knnpraat.script import foreign
+from knnpraat.script import parselmouth
 from knnpraat.script.arguments import Arguments, settings_given
 from knnpraat.script.evaluation import compiled_list
-from knnpraat.script.foreign.objects import Foreign
+from knnpraat.script.parselmouth.objects import Foreign
 from knnpraat.script.pictures import only_shows
 from knnpraat.script.state import Expression, State
 from knnpraat.script.substitution import Words
@@ -29,7 +29,7 @@ from knnpraat.script.values import Kind, Value, as_value
 from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.matching import choose, misfit
-from knnpraat.workspace.objects import Outcome
+from knnpraat.workspace.workspace import Outcome
 
 _TITLE = re.compile(r"(.*?)(\.\.\.|(?=:)|;|$)", re.DOTALL)
 _CHOICES: dict[tuple[object, ...], Command | None] = {}
@@ -120,9 +120,9 @@ def _perform_elsewhere(title: str, arguments: Arguments, state: State) -> Outcom
 @cache
 def _bridge() -> ModuleType | None:
     """The way to Praat's other commands, if Parselmouth is installed."""
-    if not foreign.is_installed():
+    if not parselmouth.is_installed():
         return None
-    from knnpraat.script.foreign import commands
+    from knnpraat.script.parselmouth import commands
 
     return commands
 

@@ -10,7 +10,7 @@ import numpy as np
 from knnpraat.commands.praat.columns import column_index, leading_number
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Matrix, PatternList, Table, TableOfReal
-from knnpraat.script.foreign.objects import Foreign
+from knnpraat.script.parselmouth.objects import Foreign
 from knnpraat.script.state import Cell
 from knnpraat.script.syntax import BETWEEN_CELLS
 from knnpraat.script.values import Value, whole
@@ -38,7 +38,7 @@ def formula_name(name: str, cell: Cell) -> Value | None:
 
 def part(item: Any, attribute: str, indexes: list[Any], current: Cell | None) -> Value:
     if type(item) is Foreign:
-        from knnpraat.script.foreign.cells import foreign_part
+        from knnpraat.script.parselmouth.cells import foreign_part
 
         return foreign_part(item, attribute, indexes, current)
     if attribute == BETWEEN_CELLS:

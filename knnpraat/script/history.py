@@ -203,7 +203,7 @@ def _arguments(command: Command, step: Step) -> list[Any]:
 
 def _goes_without_saying(setting: Setting, value: Any) -> bool:
     """A seed never does: a script that gives none draws one."""
-    optional = setting.about.ours and setting.name != "seed"
+    optional = setting.about.extension and setting.name != "seed"
     return optional and value == setting.recorded(setting.default)
 
 

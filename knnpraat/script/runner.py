@@ -10,7 +10,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.script.blocks import Program
 from knnpraat.script.forms import fill_form
@@ -20,7 +20,7 @@ from knnpraat.script.state import Exit, State, Statement
 from knnpraat.script.statements import line_statement
 from knnpraat.script.values import Value, as_value
 from knnpraat.wording import listed
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 _DEEPEST_SCRIPT = 20
 _FAILURES = (KnnPraatError, OSError, RecursionError, MemoryError)
@@ -41,7 +41,7 @@ def run_script(
     allow_system: bool = False,
     output: Callable[[str], object] | None = None,
     workspace: Workspace | None = None,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> ScriptResult:
     """Run a Praat script, with arguments for its form.
 

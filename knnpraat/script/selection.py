@@ -11,7 +11,7 @@ from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.script.values import Kind, require
 from knnpraat.wording import counted, number_text
 from knnpraat.workspace.entry import Entry
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 
 def _current_type(name: str) -> str:

@@ -15,7 +15,7 @@ from knnpraat.commands.context import Context
 from knnpraat.commands.files import require_no_workspace
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.values import Value
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from numpy.random import RandomState

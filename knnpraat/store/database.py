@@ -12,7 +12,7 @@ from pathlib import Path
 from knnpraat.errors import KnnPraatError
 
 APPLICATION_ID = int.from_bytes(b"kNNp")
-FORMAT = 1
+FORMAT = 2
 PATIENCE_SECONDS = 15
 # Larger than usual, as most of a workspace is arrays.
 PAGE_BYTES = 16_384
@@ -28,7 +28,6 @@ _SCHEMA = (
     """CREATE TABLE pieces (content INTEGER NOT NULL, part INTEGER NOT NULL,
         start INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (content, part, start))""",
     f"PRAGMA application_id = {APPLICATION_ID}",
-    f"PRAGMA user_version = {FORMAT}",
 )
 # From SQLite's header: the signature, write version, schema counter, user version, application id.
 _HEADER = struct.Struct(">16s2xB21xI16xI4xI")
@@ -61,6 +60,9 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection | Non
             if blank and write:
                 for statement in _SCHEMA:
                     database.execute(statement)
+            # Each format has only added fields with defaults, so this is the whole migration.
+            if write and _pragma(database, "user_version") != FORMAT:
+                database.execute(f"PRAGMA user_version = {FORMAT}")
             yield None if blank and not write else database
             database.commit()
     except (sqlite3.Error, DamageError, UnicodeDecodeError) as error:

@@ -11,7 +11,7 @@ from knnpraat.objects import TYPES
 from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.matching import calls
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 _TYPE_NAMES = {name.casefold(): name for name in TYPES} | {"pattern": "PatternList"}
 

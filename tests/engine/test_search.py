@@ -5,10 +5,10 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 from knnpraat.engine import candidates, classification, regression, search
+from knnpraat.engine.parallel import unreported
 from knnpraat.engine.space import Geometry, Metric
 from knnpraat.engine.trial import Trial
 from knnpraat.engine.vote import Vote
-from knnpraat.engine.work import unreported
 from tests import plain
 from tests.samples import awkward_points
 

@@ -19,14 +19,14 @@ from knnpraat import (
     to_categories,
     to_knn_classifier,
 )
-from knnpraat.commands.bridge import pictures
+from knnpraat.commands.shared import classifier_pictures
 
 NAN = float("nan")
 
 
 @pytest.fixture(autouse=True)
 def coarse_regions(monkeypatch):
-    monkeypatch.setattr(pictures, "_FINEST_GRID", 40)
+    monkeypatch.setattr(classifier_pictures, "_FINEST_GRID", 40)
 
 
 def cloud(classes, rows, columns=("F1", "F2", "F3")):

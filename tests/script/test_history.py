@@ -13,7 +13,7 @@ from knnpraat.script.literals import literal
 from knnpraat.script.runner import run_script
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.store.records import Step
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 from tests.samples import ROOT
 
 AWKWARD = ["it's", "'x'", "'tab$'", "'x:2' 'x'", '"q"', "ɛ̃", "a b", "v1.2", "a\nb\tc\r", "; ..."]

@@ -4,7 +4,7 @@ import pytest
 
 from knnpraat import run_script
 from knnpraat.commands.context import Context
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 
 IRIS = "Create iris example: 0, 0\nminusObject: 1\n"
 FORM = """form Settings

@@ -14,7 +14,7 @@ import pytest
 import knnpraat as kp
 from knnpraat.commands.registry import subcommands
 from knnpraat.store import contents, database
-from knnpraat.workspace.objects import Workspace
+from knnpraat.workspace.workspace import Workspace
 from tests.samples import ROOT, classifier
 
 resource = pytest.importorskip("resource", reason="these faults are made in POSIX's ways")
@@ -179,7 +179,7 @@ def foreign(path, *statements):
             lambda path: (path.unlink(), foreign(path, "PRAGMA journal_mode = WAL")),
             "not a knnpraat",
         ),
-        (lambda path: foreign(path, "PRAGMA user_version = 2"), "has format 2"),
+        (lambda path: foreign(path, "PRAGMA user_version = 99"), "has format 99"),
         (lambda path: os.truncate(path, path.stat().st_size // 2), "damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - database.PAGE_BYTES), "damaged"),
         (lambda path: os.truncate(path, path.stat().st_size - 1024), "damaged"),

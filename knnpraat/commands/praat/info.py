@@ -9,11 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import text_answer
 from knnpraat.commands.praat.matrices import to_matrix
-from knnpraat.commands.praat.real_queries import get_fraction_correct
+from knnpraat.commands.praat.table_of_real_queries import get_fraction_correct
 from knnpraat.commands.results import Report
 from knnpraat.objects import (
     KNN,
@@ -32,7 +32,7 @@ from knnpraat.wording import number_text
 
 
 @command("Info")
-def info(item: PraatObject, *, context: Context = PLAIN) -> Report:
+def info(item: PraatObject, *, context: Context = DEFAULT_CONTEXT) -> Report:
     """Describe an object."""
     lines = [f"Object id: {id}" for id in context.ids]
     if isinstance(item, Confusion):  # Praat gives neither its type nor its name

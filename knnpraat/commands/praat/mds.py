@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from knnpraat.commands.clustering import Dimensions, Iterations, Tolerance, scaled
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.settings import About
 from knnpraat.engine.mds import Model, Scaling
@@ -32,7 +32,7 @@ def to_monotone_configuration(
     tolerance: Tolerance = 1e-5,
     iterations: Iterations = 50,
     repetitions: Repetitions = 1,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Configuration:
     how = Scaling(dimensions, Model.MONOTONE, tolerance, iterations, ties is Ties.SECONDARY)
     return scaled(dissimilarity, how, context)[0]
@@ -47,7 +47,7 @@ def _declare_metric(model: Model) -> None:
         tolerance: Tolerance = 1e-5,
         iterations: Iterations = 50,
         repetitions: Repetitions = 1,
-        context: Context = PLAIN,
+        context: Context = DEFAULT_CONTEXT,
     ) -> Configuration:
         return scaled(dissimilarity, Scaling(dimensions, model, tolerance, iterations), context)[0]
 

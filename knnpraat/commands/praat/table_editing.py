@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from knnpraat.commands.declaration import command
-from knnpraat.commands.kinds import Seed
 from knnpraat.commands.praat.checks import Natural, place, removable
 from knnpraat.commands.praat.columns import column_index, column_numbers
+from knnpraat.commands.setting_types import Seed
 from knnpraat.commands.settings import Formula
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Table

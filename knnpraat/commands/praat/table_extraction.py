@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import number_of, storable, with_suffix
 from knnpraat.commands.praat.columns import column_index, column_numbers
@@ -25,7 +25,9 @@ from knnpraat.wording import counted, listed
 
 
 @command("Extract rows where", makes="{table}_formula")
-def extract_rows_where(table: Table, *, condition: Formula, context: Context = PLAIN) -> Table:
+def extract_rows_where(
+    table: Table, *, condition: Formula, context: Context = DEFAULT_CONTEXT
+) -> Table:
     """Copy the rows for which a formula is not 0."""
     rows = [row for row in range(len(table.rows)) if storable(condition(table, row + 1, 1))]
     return _extracted(table, rows, context)
@@ -43,7 +45,7 @@ def extract_rows_by_number(
     column: str,
     criterion: NumberCriterion,
     number: float,
-    context: Context = PLAIN,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Named:
     """Copy the rows whose number in a column passes a test."""
     if not math.isfinite(number):
@@ -55,7 +57,12 @@ def extract_rows_by_number(
 
 @command("Extract rows where column (text)", makes="{table}")
 def extract_rows_by_text(
-    table: Table, *, column: str, criterion: TextCriterion, text: str, context: Context = PLAIN
+    table: Table,
+    *,
+    column: str,
+    criterion: TextCriterion,
+    text: str,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Named:
     """Copy the rows whose text in a column passes a test."""
     index = column_index(table, column)
@@ -78,7 +85,7 @@ def append_tables(*tables: Table) -> Table:
 
 @command("Down to TableOfReal", makes="{table}")
 def down_to_table_of_real(
-    table: Table, *, label_column: str = "", context: Context = PLAIN
+    table: Table, *, label_column: str = "", context: Context = DEFAULT_CONTEXT
 ) -> TableOfReal:
     """Turn the cells into numbers, but for one column that gives the row labels."""
     labels = number_of(label_column, table.columns) - 1 if label_column else -1

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Natural, answer, number_of, place, text_answer
 from knnpraat.commands.praat.columns import (
@@ -63,25 +63,27 @@ def search_column(table: Table, *, column: str, value: str) -> Report:
 
 
 @command("Get mean")
-def get_mean(table: Table, *, column: str, context: Context = PLAIN) -> Report:
+def get_mean(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
     """Give the mean of a column."""
     return _statistic("mean", table_mean, table, column, context)
 
 
 @command("Get standard deviation")
-def get_standard_deviation(table: Table, *, column: str, context: Context = PLAIN) -> Report:
+def get_standard_deviation(
+    table: Table, *, column: str, context: Context = DEFAULT_CONTEXT
+) -> Report:
     """Give the sample standard deviation of a column."""
     return _statistic("standard deviation", table_standard_deviation, table, column, context)
 
 
 @command("Get minimum")
-def get_minimum(table: Table, *, column: str, context: Context = PLAIN) -> Report:
+def get_minimum(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
     """Give the smallest number in a column."""
     return _statistic("minimum", np.min, table, column, context)
 
 
 @command("Get maximum")
-def get_maximum(table: Table, *, column: str, context: Context = PLAIN) -> Report:
+def get_maximum(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
     """Give the largest number in a column."""
     return _statistic("maximum", np.max, table, column, context)
 

@@ -9,11 +9,11 @@ from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.files import to_be_saved
 from knnpraat.commands.praat import plain_text
-from knnpraat.commands.praat.real_extraction import to_table
+from knnpraat.commands.praat.table_of_real_extraction import to_table
 from knnpraat.commands.results import Named
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject, Strings, Table, TableOfReal
@@ -76,25 +76,27 @@ def create_file_list(*, path: Path) -> Strings:
 
 
 @command("Save as tab-separated file", "Save as table file", "Write to table file")
-def save_tab_separated(table: Table, *, file: Path, context: Context = PLAIN) -> None:
+def save_tab_separated(table: Table, *, file: Path, context: Context = DEFAULT_CONTEXT) -> None:
     """Save a Table with tabs between its cells, and `?` in the empty ones."""
     _save(table, file, "\t", context)
 
 
 @command("Save as comma-separated file")
-def save_comma_separated(table: Table, *, file: Path, context: Context = PLAIN) -> None:
+def save_comma_separated(table: Table, *, file: Path, context: Context = DEFAULT_CONTEXT) -> None:
     """Save a Table with commas between its cells."""
     _save(table, file, ",", context)
 
 
 @command("Save as semicolon-separated file")
-def save_semicolon_separated(table: Table, *, file: Path, context: Context = PLAIN) -> None:
+def save_semicolon_separated(
+    table: Table, *, file: Path, context: Context = DEFAULT_CONTEXT
+) -> None:
     """Save a Table with semicolons between its cells."""
     _save(table, file, ";", context)
 
 
 @command("Save as headerless spreadsheet file", "Write to headerless spreadsheet file")
-def save_spreadsheet(table: TableOfReal, *, file: Path, context: Context = PLAIN) -> None:
+def save_spreadsheet(table: TableOfReal, *, file: Path, context: Context = DEFAULT_CONTEXT) -> None:
     """Save the numbers and their labels, with tabs between them."""
     _save(to_table(table), file, "\t", context)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Floats, Ints
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.tables import read_sheet
 from knnpraat.formats.tables.excerpt import Excerpt
@@ -139,7 +139,8 @@ class _Import:
         self._refuse_totals({at: it for at, it in features.items() if at not in levels})
         headed = self.sheet.headings is not None
         shown = [self.sheet.names[at] if headed else str(at + 1) for at in features]
-        return Imported(self._patterns(features, levels), self._categories(), shown)
+        patterns = self._patterns(features, levels)
+        return Imported(patterns, self._categories(patterns.row_ids), shown)
 
     def _candidates(self) -> list[int]:
         """The columns that are features, or are so if they hold numbers."""
@@ -243,9 +244,9 @@ class _Import:
             table_order=[names[column] for column in kept],
         )
 
-    def _categories(self) -> Categories | None:
+    def _categories(self, row_ids: Ints) -> Categories | None:
         if self.label is None:
             return None
         whole = self.label.pattern is None and self.label.column not in self.row_names
         heading = self.sheet.names[self.label.column] if whole else None
-        return Categories(self._texts(self.label), heading)
+        return Categories(self._texts(self.label), heading, row_ids=row_ids)

@@ -9,7 +9,7 @@ import time
 
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.errors import KnnPraatError, missing_extra
-from knnpraat.script import foreign
+from knnpraat.script import parselmouth
 from knnpraat.script.functions import regex
 from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.values import fixed, percent, require_text_size, text_of
@@ -60,9 +60,9 @@ def _to_trigraphs(text: str) -> str:
 
 
 def _by_praat(function: str, text: str) -> str:
-    if not foreign.is_installed():
+    if not parselmouth.is_installed():
         raise missing_extra(f'"{function}" needs Parselmouth for "{text[:40]}"', "praat")
-    from knnpraat.script.foreign import guards, praat
+    from knnpraat.script.parselmouth import guards, praat
 
     guards.require_characters(text)
     return praat.text_function(function, text)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from knnpraat import KnnPraatError
-from knnpraat.commands.praat import columns, info, matrices, real_editing, table_editing
+from knnpraat.commands.praat import columns, info, matrices, table_editing, table_of_real_editing
 from knnpraat.objects import KNN, Configuration, FeatureWeights, PatternList, Table
 
 TABLE = 'Create Table with column names: "t", 2, "vowel F1"'
@@ -125,7 +125,7 @@ def test_features_from_a_table_of_real_match_by_position(run):
 
 def test_a_configuration_loses_the_weight_of_a_removed_axis():
     points = Configuration(np.eye(3), axis_weights=np.array([1.0, 2.0, 3.0]))
-    assert real_editing.remove_column(points, column=2).axis_weights.tolist() == [1, 3]
+    assert table_of_real_editing.remove_column(points, column=2).axis_weights.tolist() == [1, 3]
 
 
 def test_sums_are_rounded_once_and_do_not_overflow():

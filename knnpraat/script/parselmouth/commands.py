@@ -11,15 +11,15 @@ import numpy as np
 from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.praat import praat_name
-from knnpraat.script.foreign import crossing, guards, praat
-from knnpraat.script.foreign.formulas import Formula, call_with_formulas
-from knnpraat.script.foreign.objects import Foreign
-from knnpraat.script.foreign.titles import traits
-from knnpraat.script.foreign.words import takes_arguments, values_of
+from knnpraat.script.parselmouth import crossing, guards, praat
+from knnpraat.script.parselmouth.formulas import Formula, call_with_formulas
+from knnpraat.script.parselmouth.objects import Foreign
+from knnpraat.script.parselmouth.titles import traits
+from knnpraat.script.parselmouth.words import takes_arguments, values_of
 from knnpraat.script.state import State
 from knnpraat.script.values import as_value, text_of
 from knnpraat.workspace.entry import Entry
-from knnpraat.workspace.objects import Outcome
+from knnpraat.workspace.workspace import Outcome
 
 
 def perform(title: str, arguments: list[Any] | str, state: State) -> Outcome | None:

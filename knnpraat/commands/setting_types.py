@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from knnpraat.commands.settings import About
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.space import Metric, Scale
-from knnpraat.engine.validation import Method
 from knnpraat.engine.vote import Vote
 
 _TOO_FEW = "Please select a value of k of at least 1, not {}."
@@ -35,9 +35,9 @@ Validating = Annotated[
         "Which rows are held out together.", spellings={"10-fold cross-validation": Method.TEN_FOLD}
     ),
 ]
-Scaling = Annotated[Scale, About("How to put the features on one scale.", ours=True)]
-Measuring = Annotated[Metric, About("How differences add up to a distance.", ours=True)]
-Seed = Annotated[int, About("The same seed gives the same result.", 0, 2**32 - 1, ours=True)]
+Scaling = Annotated[Scale, About("How to put the features on one scale.", extension=True)]
+Measuring = Annotated[Metric, About("How differences add up to a distance.", extension=True)]
+Seed = Annotated[int, About("The same seed gives the same result.", 0, 2**32 - 1, extension=True)]
 Seeds = Annotated[int, About("How many candidates each round draws.", 1, 10_000)]
 LearningRate = Annotated[float, About("How much the search radius shrinks each round.", 0)]
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.commands.context import Context
+from knnpraat.engine.resampling import FOLDS, Method
 from knnpraat.engine.ties import merge_equal
 from knnpraat.engine.trial import Trial
-from knnpraat.engine.validation import FOLDS, Method
 from knnpraat.engine.vote import Vote
 from knnpraat.errors import KnnPraatError
 from knnpraat.wording import counted, listed

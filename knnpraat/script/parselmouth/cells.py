@@ -6,9 +6,9 @@ import math
 from typing import Any
 
 from knnpraat.commands.praat.columns import leading_number
-from knnpraat.script.foreign import praat
-from knnpraat.script.foreign.guards import require_characters
-from knnpraat.script.foreign.objects import Foreign
+from knnpraat.script.parselmouth import praat
+from knnpraat.script.parselmouth.guards import require_characters
+from knnpraat.script.parselmouth.objects import Foreign
 from knnpraat.script.state import Cell
 from knnpraat.script.syntax import BETWEEN_CELLS
 from knnpraat.script.values import Kind, Value, quoted, require, whole

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.script.foreign.test_commands import GRID, RAMP
+from tests.script.parselmouth.test_commands import GRID, RAMP
 
 # The other objects come first, so that no id is the same on both sides.
 SETTING = (

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from knnpraat.arrays import Ints
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Count, place, require_size, storable, with_suffix
 from knnpraat.commands.praat.criteria import TextCriterion, matching_texts
@@ -48,7 +48,7 @@ def extract_rows_where(table: TableOfReal, *, condition: Formula) -> TableOfReal
 
 @command("Extract rows where label", makes="{table}")
 def extract_rows_where_label(
-    table: TableOfReal, *, criterion: TextCriterion, text: str, context: Context = PLAIN
+    table: TableOfReal, *, criterion: TextCriterion, text: str, context: Context = DEFAULT_CONTEXT
 ) -> Named:
     """Copy the rows whose label passes a test."""
     rows = matching_texts(table.row_labels, criterion, text)

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knnpraat.commands.context import PLAIN, Context
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Command
 from knnpraat.commands.results import Named, Report
 from knnpraat.objects import TYPES, PraatObject
@@ -86,7 +86,7 @@ class Workspace:
         command: Command,
         entries: Sequence[Entry],
         given: Mapping[str, Any],
-        context: Context = PLAIN,
+        context: Context = DEFAULT_CONTEXT,
         name: str | None = None,
         respell: Callable[[str], str] = str,
     ) -> Outcome:

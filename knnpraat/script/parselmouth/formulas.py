@@ -14,9 +14,9 @@ import numpy as np
 
 from knnpraat.objects import Table
 from knnpraat.script.evaluation import compiled, compiled_list, element_name
-from knnpraat.script.foreign import crossing, praat
-from knnpraat.script.foreign.guards import require_characters
 from knnpraat.script.formula import ScriptFormula
+from knnpraat.script.parselmouth import crossing, praat
+from knnpraat.script.parselmouth.guards import require_characters
 from knnpraat.script.selection import find
 from knnpraat.script.state import State
 from knnpraat.script.syntax import VARIABLE, Element, Node, ObjectPart, parse

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from knnpraat.commands.context import Context
-from knnpraat.engine.validation import OUR_RULES, Rules
+from knnpraat.engine.resampling import OUR_RULES, Rules
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, PatternList
 

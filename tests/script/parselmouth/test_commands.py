@@ -244,7 +244,7 @@ def test_without_the_extra_the_error_says_how_to_get_it(shell, line, told):
 def test_a_script_of_our_own_commands_does_not_import_parselmouth(shell):
     words = [sys.executable, "-X", "importtime", "-m", "knnpraat", "do", "Create iris data set"]
     report = subprocess.run(words, capture_output=True, encoding="utf-8", check=True).stderr
-    assert "knnpraat.script" in report and "parselmouth" not in report
+    assert "knnpraat.script" in report and " parselmouth" not in report
 
 
 def test_praat_knows_the_trigraphs_that_are_not_phonetic(script):

@@ -8,18 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
-from knnpraat.commands.bridge import emulation, remarks
-from knnpraat.commands.bridge.columns import (
+from knnpraat.commands.context import Context
+from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.columns import (
     aligned,
     require_label_per_row,
     usable_rows,
     weights_for,
 )
-from knnpraat.commands.context import Context
 from knnpraat.engine.prune import Degrees
+from knnpraat.engine.resampling import Base, Method, PastPruning, Rules, Validation
 from knnpraat.engine.space import Geometry, Metric, Scale, Space
 from knnpraat.engine.trial import Targets, Trial
-from knnpraat.engine.validation import Base, Method, PastPruning, Rules, Validation
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList
 from knnpraat.objects.labels import encode, pick, present

@@ -32,7 +32,9 @@ def two_features(patterns: PatternList, x: str, y: str) -> PatternList:
     spare = (name for name in dict.fromkeys([*usual, *numeric]) if name not in asked)
     chosen = [next(spare) if name is None else name for name in asked]
     values = patterns.values[:, [names.index(name) for name in chosen]]
-    return PatternList(values, chosen, normalization=patterns.normalization)
+    return PatternList(
+        values, chosen, normalization=patterns.normalization, row_ids=patterns.row_ids
+    )
 
 
 def _feature(patterns: PatternList, word: str) -> str:

@@ -10,11 +10,11 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.classification import classify, vote_shares
+from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.prune import Degrees, prune
 from knnpraat.engine.space import Geometry, Space
 from knnpraat.engine.trial import Targets, Trial
 from knnpraat.engine.vote import Vote
-from knnpraat.engine.work import Progress, stage, unreported
 from knnpraat.errors import KnnPraatError
 
 FOLDS = 10

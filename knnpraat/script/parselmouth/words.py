@@ -15,7 +15,7 @@ import numpy as np
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.arguments import rounded, split_words, truth, word_value
-from knnpraat.script.foreign import praat
+from knnpraat.script.parselmouth import praat
 from knnpraat.script.state import State
 from knnpraat.wording import counted
 

@@ -14,8 +14,8 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.praat import losses, read_praat, write_binary
 from knnpraat.objects import KNN, TYPES, Categories, FeatureWeights, Matrix, PatternList
 from knnpraat.objects.base import PraatObject
-from knnpraat.script.foreign import praat
-from knnpraat.script.foreign.objects import Foreign
+from knnpraat.script.parselmouth import praat
+from knnpraat.script.parselmouth.objects import Foreign
 from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 

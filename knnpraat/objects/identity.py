@@ -1,0 +1,85 @@
+"""Row identity: a number that a row keeps wherever it goes, so that answers find their way back.
+
+It is made from all cells of the row in its table. So it does not depend on the order of the rows,
+or on which columns were imported as features.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import field
+from typing import Any
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+
+_BLOCK_CELLS = 1 << 18
+_GOLDEN = 0x9E3779B97F4A7C15
+_GAPS = frozenset({"", "?", ".", "NA", "N/A", "#N/A", "--undefined--"})
+
+
+def row_ids_field() -> Any:
+    """Where an object's rows came from is no part of its value, so `==` passes over it."""
+    return field(
+        default_factory=lambda: np.empty(0, np.int64), kw_only=True, compare=False, repr=False
+    )
+
+
+def own_ids(ids: Ints, rows: int) -> Ints:
+    """A fresh copy; or none, if rows have come or gone since the ids were given."""
+    return np.array(ids if len(ids) == rows else [], dtype=np.int64)
+
+
+def identify(
+    numbers: Floats, places: Sequence[int], texts: Iterable[tuple[int, Sequence[str]]] = ()
+) -> Ints:
+    """An id for each row, from numbers (rows, columns) and columns of text.
+
+    Each column comes with its place in the table. Equal rows are told apart by counting them.
+    """
+    ids = _hashes(numbers, places)
+    for place, cells in texts:
+        as_number = {cell: _as_number(cell) for cell in set(cells)}
+        column = np.fromiter(map(as_number.__getitem__, cells), np.float64, len(cells))
+        ids += _hashes(column[:, None], [place])
+    ascending = np.sort(ids)
+    if (repeats := ascending[1:] == ascending[:-1]).any():
+        turn = np.arange(len(ids))
+        turn -= np.maximum.accumulate(np.where(np.append(False, repeats), 0, turn))
+        ids[np.argsort(ids, kind="stable")] += turn.astype(np.uint64)
+    return ids.view(np.int64)
+
+
+def order_of(wanted: Ints, ids: Ints) -> Ints | None:
+    """Where each wanted row is among the ids; None unless the two hold the very same rows."""
+    if len(wanted) != len(ids):
+        return None
+    order = np.empty(len(ids), np.int64)
+    order[np.argsort(wanted, kind="stable")] = np.argsort(ids, kind="stable")
+    return order if np.array_equal(ids[order], wanted) else None
+
+
+def _as_number(cell: str) -> float:
+    """A number must count the same whether it was imported as a feature or kept as text."""
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return 0 if cell in _GAPS else zlib.crc32(cell.encode(errors="replace")) + 0.5
+
+
+def _hashes(numbers: Floats, places: Sequence[int]) -> np.ndarray[Any, np.dtype[np.uint64]]:
+    """A sum over the columns, to which a gap and a 0 add nothing, as files often mix them up."""
+    powers = np.cumprod(np.full(2 * max(places, default=0) + 2, _GOLDEN, dtype=np.uint64))
+    multipliers = powers.reshape(-1, 2)[list(places)].ravel()
+    hashes = np.empty(len(numbers), np.uint64)
+    step = _BLOCK_CELLS // max(len(places), 1) + 1
+    widen: Any = np.uint64
+    for start in range(0, len(numbers), step):
+        block = np.add(numbers[start : start + step], 0.0, dtype="<f8", order="C")  # no -0
+        block[np.isnan(block)] = 0
+        hashes[start : start + step] = np.einsum(
+            "ij,j->i", block.view("<u4"), multipliers, dtype=widen
+        )
+    return hashes
