@@ -20,6 +20,7 @@ from knnpraat.script.cells import FORMULA_NAMES
 from knnpraat.script.literals import STRING, assignment, literal
 from knnpraat.script.syntax import VARIABLE
 from knnpraat.store.records import Step
+from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.matching import calls, choose
 
@@ -91,9 +92,9 @@ class _Script:
         if command and calls(command, _in_order(inputs)) != [inputs]:
             self.lines.append("# A script takes objects oldest first; a copy sets their order.")
             copies = [self._copy(entry, entry.name) for entry in inputs[1:]]
-        if inputs:
+        if inputs or (command and command.slots):
             self._select([inputs[0], *copies] if copies else inputs)
-        values = _arguments(command, step) if command else self._praats_arguments(step)
+        values = self._our_arguments(command, step) if command else self._praats_arguments(step)
         arguments = [self._formula(it) if isinstance(it, dict) else it for it in values]
         outputs = list(map(self._new, step.types, step.names))
         self.entries |= zip(step.outputs, outputs, strict=True)
@@ -120,7 +121,8 @@ class _Script:
 
     def _select(self, entries: list[Entry]) -> None:
         if _in_order(entries) != self._selection:
-            self.lines.append(f"selectObject: {self._listed(entries)}")
+            verb = "selectObject" if entries else "minusObject"
+            self.lines.append(f"{verb}: {self._listed(entries or self._selection)}")
             self._selection = _in_order(entries)
 
     def _listed(self, entries: list[Entry]) -> str:
@@ -142,6 +144,15 @@ class _Script:
             name = f"{stem}_{next(self._numberings.setdefault(stem, count(2)))}"
         self._taken.add(name)
         return name
+
+    def _our_arguments(self, command: Command, step: Step) -> list[Any]:
+        """Every setting, so that the script keeps its meaning when a default changes."""
+        values = step.settings | ({"name": step.names[0]} if command.asks_name else {})
+        if newer := [it for it in command.settings.values() if it.name not in values]:
+            labels = listed(it.label for it in newer)
+            self.lines.append(f"# Newer than this step, and so left at the default: {labels}.")
+            values |= {it.name: it.recorded(it.convert(it.default)) for it in newer}
+        return [_argument(it, values[name]) for name, it in command.settings.items()]
 
     def _praats_arguments(self, step: Step) -> list[Any]:
         """Any of Praat's other commands may draw random numbers, so its seed goes before it."""
@@ -189,25 +200,12 @@ def _is_plain(name: str) -> bool:
 def _command_of(step: Step, inputs: list[Entry]) -> Command | None:
     """None for one of Praat's other commands, even if it has the title of one of ours."""
     command = choose(script_commands().get(title_key(step.title), []), inputs)
-    return command if command and command.settings.keys() <= step.settings.keys() else None
-
-
-def _arguments(command: Command, step: Step) -> list[Any]:
-    """Without the settings of ours at the end that have their defaults."""
-    settings = list(command.settings.values())
-    values = step.settings | {"name": step.names[0]} if command.asks_name else step.settings
-    while settings and _goes_without_saying(settings[-1], values[settings[-1].name]):
-        settings.pop()
-    return [_argument(setting, values[setting.name]) for setting in settings]
-
-
-def _goes_without_saying(setting: Setting, value: Any) -> bool:
-    """A seed never does: a script that gives none draws one."""
-    optional = setting.about.extension and setting.name != "seed"
-    return optional and value == setting.recorded(setting.default)
+    return None if "argument 1" in step.settings else command
 
 
 def _argument(setting: Setting, value: Any) -> Any:
+    if value is None:
+        return None
     if isinstance(value, list):
         return [_argument(setting, item) for item in value]
     if setting.kind is Path and (value == STANDARD_INPUT or value.startswith(_PIPES)):
@@ -215,7 +213,7 @@ def _argument(setting: Setting, value: Any) -> Any:
             "This history has an import from standard input, which no script can repeat. "
             "Import the data from a file, in a new workspace."
         )
-    return setting.title_of(value) if setting.choices and value is not None else value
+    return setting.title_of(value) if setting.choices else value
 
 
 def _objects_by_spelling(objects: Mapping[str, int]) -> list[tuple[str, list[int]]]:

@@ -8,12 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from knnpraat.commands.registry import subcommands
+from knnpraat.commands.settings import REQUIRED
+from knnpraat.objects import TYPES
 from knnpraat.script.history import as_script
 from knnpraat.script.literals import literal
 from knnpraat.script.runner import run_script
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.store.records import Step
-from knnpraat.workspace.workspace import Workspace
+from knnpraat.workspace.entry import Entry
+from knnpraat.workspace.workspace import Outcome, Workspace
 from tests.samples import ROOT
 
 AWKWARD = ["it's", "'x'", "'tab$'", "'x:2' 'x'", '"q"', "ɛ̃", "a b", "v1.2", "a\nb\tc\r", "; ..."]
@@ -115,18 +118,47 @@ def test_it_reads_as_a_praat_user_would_write_it(shell):
     shell("to-knn-classifier --name flowers --seed 3")
     shell("prune -k 2")
     shell("to-categories flowers iris --vote inverse-distance --name answers")
-    assert replays(shell).splitlines()[2:] == [
+    beginnings = [
         "Create iris example: 0, 0",
         'iris_patterns = selected ("PatternList")',
         'iris_categories = selected ("Categories")',
         'removeObject: selected ("FFNet")',
-        'flowers_knn = To KNN Classifier: "flowers", "Random", "None", "Euclidean", 3',
-        "Prune: 1, 1, 2, 0",
+        'flowers_knn = To KNN Classifier: "flowers", "Random", "None", "Euclidean", 3, "no"',
+        'Prune: 1, 1, 2, 0, "no"',
         "",
         "selectObject: flowers_knn, iris_patterns",
-        'answers_categories = To Categories: 1, "Inverse distance"',
+        'answers_categories = To Categories: 1, "Inverse distance", "no"',
         'Rename: "answers"',
     ]
+    lines = zip(replays(shell).splitlines()[2:], beginnings, strict=True)
+    assert [line[: len(beginning)] for line, beginning in lines] == beginnings
+
+
+def test_every_setting_is_written_and_reads_back(monkeypatch):
+    read = []
+    monkeypatch.setattr(
+        Workspace, "apply", lambda _, *call, **__: read.append(call[2]) or Outcome([], [])
+    )
+    for command in (it for each in subcommands().values() for it in each if it.alters_workspace):
+        settings = command.settings.values()
+        required = [it for it in settings if it.default is REQUIRED]
+        given = {
+            it.name: [*it.choices, 1 if it.kind in (int, float) else "x"][0] for it in required
+        }
+        values = {it.name: it.recorded(command.complete([], given)[it.name]) for it in settings}
+        types = [slot.kind.__name__ for slot in command.slots]
+        ids, workspace = list(range(len(types))), Workspace()
+        steps = [
+            Step("Make", [], {}, ids, ["x"] * len(ids), types),
+            Step(command.title, ids, values, [9], [values.get("name", "x")], ["Table"]),
+        ]
+        line = next(it for it in as_script(steps).splitlines() if f"= {command.title}" in it)
+        workspace.select(
+            Entry(id, "x", TYPES[it], it, None) for id, it in zip(ids, types, strict=True)
+        )
+        run_script("s", text=line.partition("= ")[2], workspace=workspace)
+        assert list(read[-1]) == list(command.settings), line
+        assert command.complete([], read[-1]) == command.complete([], values), line
 
 
 def test_an_empty_history(shell):
