@@ -10,8 +10,21 @@ class KnnPraatError(Exception):
 
 
 def missing_extra(need: str, extra: str) -> KnnPraatError:
-    """The error for a feature whose optional dependency is not installed."""
-    return KnnPraatError(f'{need}. Install it with: pip install "knnpraat[{extra}]"')
+    """The error for a feature whose optional dependency is not installed.
+
+    It names the extra's own packages, as whatever PyPI may hold under our name is not ours.
+    """
+    from importlib.metadata import distributions
+
+    declared = [it for ours in distributions(name="knnpraat") for it in ours.requires or []]
+    marked = (it.partition(";") for it in dict.fromkeys(declared))
+    packages = " ".join(f'"{name}"' for name, _, marker in marked if f"'{extra}'" in marker)
+    remedy = (
+        f"pip install {packages} (under pipx: pipx inject knnpraat {packages})"
+        if packages
+        else f'pip install ".[{extra}]" (in a clone of knnpraat)'
+    )
+    return KnnPraatError(f"{need}. Install it with: {remedy}")
 
 
 def system_problem(error: OSError) -> str:

@@ -39,9 +39,11 @@ def check(path: Path, file: Path, junit: Path | None, as_json: bool, **options: 
     """
     from knnpraat.workflows.checking import Checker
     from knnpraat.workflows.declaration import read_workflows
-    from knnpraat.workflows.junit import write_junit
+    from knnpraat.workflows.junit import require_room_for_report, write_junit
 
     workflows = read_workflows(file, workspace=path, report=junit)
+    if junit:
+        require_room_for_report(junit)
     context = Context(note=terminal.note, workspace=path.absolute())
     verdicts = []
     for verdict in Checker(workflows, _run_line, context, **options).verdicts():

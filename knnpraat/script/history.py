@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from knnpraat.commands.declaration import Command
+from knnpraat.commands.praat.checksums import REQUIRE_CHECKSUMS
 from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.commands.settings import Setting
 from knnpraat.errors import KnnPraatError
@@ -88,6 +89,8 @@ class _Script:
         command = _command_of(step, inputs)
         if inputs != self._selection or not inputs:
             self.lines.append("")
+        if step.checksums:
+            self._call(REQUIRE_CHECKSUMS, list(map(list, zip(*step.checksums, strict=True))), [])
         copies = []
         if command and calls(command, _in_order(inputs)) != [inputs]:
             self.lines.append("# A script takes objects oldest first; a copy sets their order.")

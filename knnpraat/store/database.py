@@ -153,4 +153,7 @@ def _explain(error: Exception, path: Path) -> str:
                 f"Cannot open the workspace {path}. "
                 "Check that its folder exists and is not read-only."
             )
-    return f"The workspace {path} is damaged ({error}). Restore it from a backup."
+    return (
+        f"The workspace {path} is damaged ({error}). Restore it from a backup, but first delete "
+        f"{path}-journal if that exists, as it would damage the backup."
+    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from knnpraat.objects import PraatObject
@@ -32,6 +33,7 @@ class Step(NamedTuple):
     outputs: list[int]
     names: list[str]  # of the outputs
     types: list[str]  # likewise
+    checksums: Sequence[Sequence[str]] = ()  # the path and checksum of each file that it read
 
     def renumbered(self, first: int, shift: int) -> Step:
         """With the ids from `first` on moved up, also where a formula names them."""

@@ -14,9 +14,12 @@ from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.disk import decode
 from knnpraat.script.values import Value, quoted, text_of
 from knnpraat.wording import counted
+from knnpraat.workflows.columns import lines_with_other_labels
 
 # The digits in a name such as F1 or m01ae are text. Decimal keeps 87.25 within 0.01 of 87.24.
 _NUMBER = re.compile(r"(-?(?:(?<![0-9])[0-9]*\.[0-9]+|(?<!\w)[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)")
+# As the labels in a Praat text file are.
+_QUOTED_LABEL = re.compile(r'"[^".]*"$')
 _CONTEXT = 2
 _LINES_ALIGNED = 500
 _LINES_SHOWN = 40
@@ -44,7 +47,7 @@ def variable_problem(
     name: str, expected: Expectation, variables: Mapping[str, Value], tolerance: Decimal | None
 ) -> str | None:
     if name not in variables:
-        return f'The script has no variable "{name}".{suggestion(name, variables)}'
+        return f'There is no variable "{name}".{suggestion(name, variables)}'
     value = variables[name]
     text = text_of(value)
     if isinstance(expected, str):
@@ -56,7 +59,9 @@ def variable_problem(
     return None if right else f"{name} is {spelled(text)}, but must be {spelled(str(expected))}."
 
 
-def difference(expected: bytes, found: bytes, tolerance: Decimal | None) -> str | None:
+def difference(
+    expected: bytes, found: bytes, tolerance: Decimal | None, one_table: bool
+) -> str | None:
     """None if there is none. A text's encoding and line ends are the editor's, so make none."""
     if expected == found:
         return None
@@ -64,8 +69,9 @@ def difference(expected: bytes, found: bytes, tolerance: Decimal | None) -> str 
     if wanted is None or got is None:
         sizes = f"{counted(len(expected), 'byte')} expected, {len(found)} found"
         return f"They are not both text, and their bytes differ ({sizes})."
+    mislabelled = lines_with_other_labels(wanted, got, one_table) if tolerance else set()
     for place, (one, other) in enumerate(zip(wanted, got, strict=False)):
-        if _same(one, other, tolerance):
+        if place not in mislabelled and _same(one, other, tolerance):
             got[place] = one
     if wanted == got:
         return None
@@ -86,8 +92,10 @@ def _same(expected: str, found: str, tolerance: Decimal | None) -> bool:
         return expected == found
     wanted, got = _NUMBER.split(expected), _NUMBER.split(found)
     numbers = zip(wanted[1::2], got[1::2], strict=True)
-    return wanted[::2] == got[::2] and all(
-        abs(Decimal(one) - Decimal(other)) <= tolerance for one, other in numbers
+    return (
+        wanted[::2] == got[::2]
+        and _QUOTED_LABEL.findall(expected) == _QUOTED_LABEL.findall(found)
+        and all(abs(Decimal(one) - Decimal(other)) <= tolerance for one, other in numbers)
     )
 
 

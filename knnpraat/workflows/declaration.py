@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,14 +17,14 @@ from knnpraat.workflows.comparison import Expectation, Limits
 from knnpraat.workflows.nodes import Node
 
 _LARGEST_SEED = 2**32 - 1
-_FOR_SCRIPTS = ("args", "seed", "emulate-praat", "variables")
+_FOR_SCRIPTS = ("args", "seed", "emulate-praat")
 
 
 @dataclass(frozen=True)
 class Workflow:
     """Its paths are relative to its folder, which is that of the YAML file."""
 
-    folder: Path
+    source: Path  # the YAML file
     name: str
     script: Path | None = None
     args: Sequence[str] = ()
@@ -36,8 +37,16 @@ class Workflow:
     tolerance: Decimal | None = None
 
     @property
+    def folder(self) -> Path:
+        return self.source.parent
+
+    @property
     def expected_files(self) -> list[Path]:
         return [file for file in (self.output, *self.files.values()) if file]
+
+    @property
+    def prints_json(self) -> bool:
+        return any("--json" in words for words in self.commands)
 
     def roles(self) -> list[tuple[Path, str]]:
         """The files that it names, with what each is to it."""
@@ -55,7 +64,7 @@ def read_workflows(file: Path, workspace: Path, report: Path | None = None) -> l
     roles = {file.resolve(): "the list of workflows", workspace.resolve(): "the workspace"}
     workflows: dict[str, Workflow] = {}
     for node in listing.items():
-        workflow = _workflow(node, file.parent.absolute())
+        workflow = _workflow(node, file.absolute())
         if workflows.setdefault(workflow.name, workflow) is not workflow:
             raise node.error(f'Two workflows are named "{workflow.name}". Rename one of them.')
         for path, role in workflow.roles():
@@ -66,20 +75,23 @@ def read_workflows(file: Path, workspace: Path, report: Path | None = None) -> l
     return list(workflows.values())
 
 
-def _workflow(node: Node, folder: Path) -> Workflow:
+def _workflow(node: Node, source: Path) -> Workflow:
     fields = node.fields(_READERS)
     if "name" not in fields:
         raise node.error('This workflow has no "name". Give it one.')
     values = {key.replace("-", "_"): _READERS[key](value) for key, value in fields.items()}
-    workflow = Workflow(folder, **values)
+    workflow = Workflow(source, **values)
     if bool(workflow.script) == bool(workflow.commands):
         raise node.error(f'"{workflow.name}" needs either a "script" or "commands", and not both.')
     for key in _FOR_SCRIPTS:
         if workflow.commands and key in fields:
             raise fields[key].error(
-                f'"{key}" goes with a script. Command lines have their own options, '
-                'and are checked by "output" and "files".'
+                f'"{key}" goes with a script. Command lines have their own options.'
             )
+    if workflow.variables and workflow.commands and not workflow.prints_json:
+        raise fields["variables"].error(
+            'The "variables" of command lines are what they print as JSON. Give a line --json.'
+        )
     if not (workflow.output or workflow.variables or workflow.files):
         raise node.error(
             f'"{workflow.name}" expects nothing, so it could not tell a wrong result. '
@@ -102,8 +114,11 @@ def _tolerance(node: Node) -> Decimal:
 
 
 def _command_line(node: Node) -> list[str]:
+    lexer = shlex.shlex(node.filled_text(), posix=True)
+    # A backslash is in Windows paths, in regular expressions and in labels, so it escapes nothing.
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
     try:
-        words = shlex.split(node.filled_text())
+        words = list(lexer)
     except ValueError as error:
         raise node.error(f"This command line is incomplete: {str(error).lower()}.") from error
     words = words[1:] if words[0] == "knnpraat" else words
@@ -115,7 +130,7 @@ def _command_line(node: Node) -> list[str]:
 
 
 def _expectation(name: str, node: Node) -> Expectation:
-    kind = kind_named(name.partition("[")[0])
+    kind = kind_named(re.sub(r"\[.*\]", "", name))
     if kind is Kind.STRING:
         return node.text()
     if kind is not Kind.NUMBER:

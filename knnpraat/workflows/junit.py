@@ -7,14 +7,26 @@ from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
+from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import written_whole
 from knnpraat.workflows.checking import Verdict
 
 # XML has no way to hold these, not even as references.
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_REPORT = re.compile(rb"(<\?xml[^>]*>)?\s*<testsuite")
+
+
+def require_room_for_report(file: Path) -> None:
+    """A report may replace an earlier report, and nothing else."""
+    if file.is_file():
+        with file.open("rb") as content:
+            beginning = content.read(200)
+        if beginning and not _REPORT.match(beginning):
+            raise KnnPraatError(f"{file} exists, and is no report. Give the report another name.")
 
 
 def write_junit(file: Path, suite_name: str, verdicts: Sequence[Verdict]) -> None:
+    require_room_for_report(file)
     suite_name = _legal(suite_name)
     totals = {
         "tests": str(len(verdicts)),

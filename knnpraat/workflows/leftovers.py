@@ -10,19 +10,20 @@ from pathlib import Path
 
 @contextmanager
 def set_aside(
-    files: Iterable[Path], copies: Sequence[Path], note: Callable[[str], None]
+    files: Iterable[Path], copies: Sequence[Path | bytes], note: Callable[[str], None]
 ) -> Iterator[list[Path]]:
     """Gives those of the files that were there. Meanwhile none is, so whatever appears is new.
 
     One that the run replaces is kept under another name, unless it is the same as the new one,
-    as one that was kept before, or as one of the copies.
+    as one that was kept before, or as one of the copies (files, or their contents).
     """
     with ExitStack() as stack:
         present = []
         for file in filter(Path.is_file, files):
             real = file.resolve()
             *kept, spare = _spare_names(real)
-            stack.callback(_settle, real, real.rename(spare), [real, *kept, *copies], note)
+            stack.callback(_settle, real, spare, [real, *kept, *copies], note)
+            real.rename(spare)
             present.append(file)
         yield present
 
@@ -35,10 +36,18 @@ def _spare_names(file: Path) -> Iterator[Path]:
             return
 
 
-def _settle(file: Path, earlier: Path, others: list[Path], note: Callable[[str], None]) -> None:
+def _settle(
+    file: Path, earlier: Path, others: list[Path | bytes], note: Callable[[str], None]
+) -> None:
+    if not earlier.exists():  # stopped before it was set aside
+        return
     if not file.exists():
         earlier.rename(file)
-    elif earlier.read_bytes() in map(Path.read_bytes, filter(Path.is_file, others)):
+    elif earlier.read_bytes() in map(_content, others):
         earlier.unlink()
     else:
         note(f"{file.name} has changed. What it held before is in {earlier}.")
+
+
+def _content(copy: Path | bytes) -> bytes | None:
+    return copy if isinstance(copy, bytes) else copy.read_bytes() if copy.is_file() else None

@@ -11,6 +11,7 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Command
 from knnpraat.commands.results import Named, Report
 from knnpraat.objects import TYPES, PraatObject
+from knnpraat.store.checksums import checksum, time_of_change
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.store.records import Catalogue, Change, Step
 from knnpraat.workspace.entry import Entry
@@ -59,11 +60,15 @@ class Workspace:
         inputs: Sequence[Entry],
         settings: dict[str, Any],
         outputs: Sequence[Entry] = (),
+        read: Sequence[Path] = (),
     ) -> None:
+        """Add a step to the history, with the checksums of the files that it read."""
         if self.file:
             ids, names = [entry.id for entry in outputs], [entry.name for entry in outputs]
             types = [entry.type_name for entry in outputs]
-            self.steps.append(Step(title, [it.id for it in inputs], settings, ids, names, types))
+            sums = [(str(file.absolute()), it) for file in read if (it := checksum(file))]
+            given = [entry.id for entry in inputs]
+            self.steps.append(Step(title, given, settings, ids, names, types, sums))
 
     def rename(self, entry: Entry, name: str) -> None:
         entry.name = name
@@ -127,6 +132,8 @@ class Workspace:
     ) -> list[Entry]:
         objects = [entry.object for entry in inputs]
         settings = command.complete(objects, given)
+        recording = command.alters_workspace and self.file
+        times = {it: time_of_change(it) for it in _files(command, settings)} if recording else {}
         result = command.run(objects, settings, context)
         created = []
         if command.makes:
@@ -138,9 +145,10 @@ class Workspace:
             self.replace(inputs[0], result if command.changes else objects[0])
         elif result is not None:
             context.report(result)
-        if command.alters_workspace and self.file:
-            chosen = {} if name is None else {"name": name}
-            self.record(command.title, inputs, _recorded(command, settings) | chosen, created)
+        if recording:
+            values = _recorded(command, settings) | ({} if name is None else {"name": name})
+            read = [file for file, time in times.items() if time_of_change(file) == time]
+            self.record(command.title, inputs, values, created, read)
         return created
 
     def commit(self) -> list[Entry]:
@@ -169,6 +177,12 @@ class Workspace:
 
 def _recorded(command: Command, settings: Mapping[str, Any]) -> dict[str, Any]:
     return {name: command.settings[name].recorded(it) for name, it in settings.items()}
+
+
+def _files(command: Command, settings: Mapping[str, Any]) -> list[Path]:
+    """Those among its settings. Praat's commands only list a folder, so that is left out."""
+    values = (it for each in settings.values() for it in (each if type(each) is tuple else [each]))
+    return [it for it in values if isinstance(it, Path) and (command.group or not it.is_dir())]
 
 
 def _named(command: Command, result: Any, context: Context, name: str | None) -> list[Named]:

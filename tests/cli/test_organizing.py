@@ -27,11 +27,11 @@ def test_reading_creates_no_workspace_and_a_query_writes_nothing(shell):
 
 
 def test_the_option_beats_the_variable(shell, monkeypatch):
-    monkeypatch.setenv("KNNPRAAT_WORKSPACE", "by variable?.knnpraat")
+    monkeypatch.setenv("KNNPRAAT_WORKSPACE", "by variable%20.knnpraat")
     shell("create-knn")
     shell("-w by#option.knnpraat create-knn")
     assert sorted(it.name for it in shell.folder.iterdir()) == [
-        "by variable?.knnpraat",
+        "by variable%20.knnpraat",
         "by#option.knnpraat",
     ]
 

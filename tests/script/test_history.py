@@ -1,5 +1,7 @@
 """`history --script`, replayed from another folder, gives the same objects."""
 
+import hashlib
+import re
 import shutil
 
 import openpyxl
@@ -313,3 +315,38 @@ def test_praats_other_commands_get_their_arguments_in_order():
         'it_s_reals = To TableOfReal: "no"',
         "removeObject: it_s_sound, it_s_mfcc",
     ]
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [
+        ("import first.csv t.csv --label v", "t.csv"),
+        ("read t.csv", "t.csv"),
+        ("do 'Read Table from comma-separated file: \"t.csv\"'", "t.csv"),
+        ("import digits", "digits/0_1.txt"),
+        ("import digits.zip/digits", "digits.zip"),
+    ],
+)
+def test_a_replay_stops_at_a_changed_file_and_says_how_to_accept_it(shell, line, file):
+    def write_files(digit):
+        shell.write("t.csv", f"v,x\na,{digit}\nb,2\n")
+        shell.write("digits/0_1.txt", f"{digit}1\n10\n")
+        shutil.make_archive("digits", "zip", base_dir="digits")
+
+    (shell.folder / "digits").mkdir()
+    shell.write("first.csv", "v,x\na,5\nb,6\n")
+    write_files(0)
+    shell(line)
+    script = replays(shell)
+    write_files(1)
+    error = shell.refuses("run", shell.write("replay.praat", script))
+    assert re.search(rf"{file.partition('/')[0]}\S* has changed", error)
+    old, new = re.findall("[0-9a-f]{64}", script)[-1], re.search("[0-9a-f]{64}", error)[0]
+    shell("run", shell.write("replay.praat", script.replace(old, new)))
+
+
+def test_a_checksum_is_that_of_sha256sum(shell):
+    digest = hashlib.sha256(b"x").hexdigest()
+    shell("do", f'Require checksums: {{"{shell.write("a b", "x")}"}}, {{"{digest}"}}')
+    assert "no file" in shell.refuses("do", f'Require checksums: {{"gone"}}, {{"{digest}"}}')
+    assert "one checksum" in shell.refuses("do", 'Require checksums: {"a b"}, ""')

@@ -105,7 +105,8 @@ def test_a_locked_workspace_is_waited_for_and_then_reported(vowels, monkeypatch)
     assert patient.wait() == 0
 
 
-def test_ctrl_c_stops_a_long_search_quietly(shell):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_ctrl_c_stops_a_long_search_quietly(shell, name):
     random = np.random.RandomState(0)
     store(shell.workspace, classifier(random.randn(150_000, 10), random.randint(0, 2, 150_000)))
     before = shell.workspace.read_bytes()
@@ -115,7 +116,7 @@ def test_ctrl_c_stops_a_long_search_quietly(shell):
     screen = b""
     while b"Cross-validate" not in screen:  # the progress bar
         screen += os.read(terminal, 1000)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(getattr(signal, name))
     assert process.wait(timeout=5) == 130
     assert b"Traceback" not in os.read(terminal, 100_000)
     assert shell.workspace.read_bytes() == before
@@ -238,3 +239,8 @@ def test_space_comes_back_once_undo_no_longer_needs_it(shell):
 def test_a_command_reads_only_the_objects_that_it_needs(vowels):
     foreign(vowels.workspace, "DELETE FROM pieces WHERE content < 5")
     assert vowels("get-size-of-instance-base").stdout == "760 units\n"
+
+
+def test_the_advice_on_damage_warns_of_the_journal(vowels):
+    os.truncate(vowels.workspace, 1000)
+    assert "first delete workspace.knnpraat-journal" in vowels.refuses("list")

@@ -1,8 +1,10 @@
 """`knnpraat check`, through the command line."""
 
 import json
+import os
 import shutil
 import textwrap
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
@@ -57,7 +59,7 @@ def test_the_examples_pass(shell):
     report = json.loads(shell.attempt("check scripts/workflows.yaml --json").stdout)
     problems = [problem for it in report["workflows"] for problem in it["problems"]]
     if not find_spec("parselmouth"):
-        problems = [it for it in problems if "knnpraat[praat]" not in it]
+        problems = [it for it in problems if "Parselmouth" not in it]
     assert problems == []
     assert report["passed"] >= 6
     assert not shell.workspace.exists()
@@ -248,6 +250,7 @@ def test_mistakes_in_the_file(shell, lab, keys, problem):
         ("workflows: [{script: s, output: e}]", 'no "name"'),
         ("workflows: [&a {name: a, script: s, output: e}, *a]", 'Two workflows are named "a"'),
         ("workflows: [{name: a, commands: [list], output: e, seed: 1}]", "goes with a script"),
+        ("workflows: [{name: a, commands: [list], variables: {x: 1}}]", "Give a line --json"),
         ("workflows: [{name: a, commands: [-w x list], output: e}]", "scratch workspace"),
         ("workflows: [{name: a, commands: [do 'x], output: e}]", "no closing quotation"),
         ("workflows: [{name: a, commands: [do 'Prune: 1'], output: e}]", "Put it in quotes"),
@@ -373,3 +376,115 @@ def test_a_command_that_fails(shell, lab, line, problem):
     shown = failure(shell, "--record")
     assert problem in shown
     assert f"knnpraat {line}" in shown
+
+
+DATA = "v,x\na,1\nb,2\n"
+
+
+@pytest.mark.parametrize(
+    "reader",
+    [
+        "commands: [import data.csv], output: data.csv",
+        "commands: [import ../lab/data.csv], output: e",
+        "commands: [prnue, import data.csv], output: e",
+        "script: s.praat, variables: {x: 1}",
+    ],
+)
+def test_recording_never_replaces_what_any_workflow_reads(shell, lab, reader):
+    folder = lab('x = length (readFile$ ("da" + "ta.c" + "sv")) > 0', "")
+    shell.write("lab/data.csv", DATA)
+    first = "{name: one, commands: [create-knn], output: data.csv}"
+    shell.write("lab/w.yaml", f"workflows: [{first}, {{name: two, {reader}}}]")
+    assert "A workflow reads data.csv" in failure(shell, "--record")
+    assert files_in(folder)["data.csv"] == DATA.encode()
+
+
+def test_neither_a_recording_nor_a_report_replaces_another_workspace(shell, lab):
+    folder = lab("writeInfoLine: 1", "output: other.knnpraat")
+    shell("-w lab/other.knnpraat create-knn")
+    before = files_in(folder)
+    assert "is a workspace" in failure(shell, "--record")
+    assert files_in(folder) == before
+    lab("x = 1", "variables: {x: 1}")
+    assert "no report" in shell.refuses("check lab/w.yaml --junit lab/other.knnpraat")
+    assert files_in(folder)["other.knnpraat"] == before["other.knnpraat"]
+
+
+def test_a_report_replaces_only_a_report(shell, lab):
+    folder = lab('x = length (readFile$ ("data.csv"))', "variables: {x: {min: 1}}")
+    shell.write("lab/data.csv", DATA)
+    assert "no report" in shell.refuses("check lab/w.yaml --junit lab/data.csv")
+    assert files_in(folder)["data.csv"] == DATA.encode()
+    for _ in range(2):
+        passes(shell, "--junit report.xml")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected", "written", "same"),
+    [
+        ("a.csv", "label\n0\n1", "label\n1\n1", False),
+        ("a.csv", "label\ntone 1\nnone", "label\ntone 2\nnone", False),
+        ("a.csv", 'w,label,x\n"a, b",0,1.5', 'w,label,x\n"a, b",1,1.5', False),
+        ("a.csv", 'w,label,x\n"a, b",0,1.5', 'w,label,x\n"a, b",0,2', True),
+        ("a.csv", "label;x\n0.0;1.5", "label;x\n1.0;1.5", False),
+        ("a.tsv", "label\tx\ns1.5\t1", "label\tx\ns1.6\t1", False),
+        ("a.tsv", "n\tx\n1\t2\n2\t2.5", "n\tx\n1\t3\n2\t2.5", True),
+        ("a.tsv", "n\tx\n1\t0\n2\t-0.00", "n\tx\n1\t1e-17\n2\t0.00", True),
+        ("a.txt", "0\t1.5", "1\t1.5", False),
+        ("a.txt", "0 1.5\n1 2.5", "1 1.5\n1 2.5", False),
+        ("a.txt", "0 1.5\n1 2.5", "0 1.6\n1 2.5", True),
+        (
+            "a.txt",
+            "Mean 0.5\n\nRow  Label\n  1      0",
+            "Mean 0.5\n\nRow  Label\n  1      1",
+            False,
+        ),
+        ("a.txt", "Correct: 96\nTotal: 150", "Correct: 97\nTotal: 150", True),
+        ("a.Categories", 'item [1]:\n    string = "0"', 'item [1]:\n    string = "1"', False),
+    ],
+)
+def test_a_tolerance_is_for_measurements(shell, lab, name, expected, written, same):
+    lab(f'writeFile: "{name}", readFile$ ("given")', f"files: {{{name}: e}}\ntolerance: 1")
+    shell.write("lab/given", written)
+    shell.write("lab/e", expected)
+    assert shell.attempt("check lab/w.yaml").exit_code == (0 if same else 1)
+
+
+def test_a_backslash_in_a_command_line_stays(shell, lab):
+    (lab("", "") / "data").mkdir()
+    shell.write("lab/data/t.csv", "v,x\nr\\,1\nr\\,2\nb1,3\n")
+    lines = [r"import data\t.csv --label v --where v=r\ --json", r"import data\t.csv --where v:\d"]
+    commands(shell, lines[0], lines[1] + " --json", variables={"1.rows": 2, "2.rows": 1})
+    passes(shell, "--record")
+
+
+@pytest.mark.parametrize(
+    ("variables", "problem"),
+    [
+        ({"value": {"min": 90, "max": 99}, "3.value": 150, "2.created[1].name$": "f"}, None),
+        ({"value": {"min": 99}}, "but must be at least 99."),
+        ({"3.value": {"max": 99}}, "3.value is 150, but must be at most 99."),
+        ({"2.created[1].name$": "g"}, 'is "f", but must be "g".'),
+        ({"valeu": 1}, 'Did you mean "value"?'),
+    ],
+)
+def test_what_command_lines_print_as_json_is_held_to_a_range(shell, lab, variables, problem):
+    lines = ["to-knn-classifier --name f", "get-size-of-instance-base", "get-accuracy-estimate"]
+    commands(shell, "create-iris-example", *(f"{it} --json" for it in lines), variables=variables)
+    if problem:
+        assert problem in failure(shell, "--record")
+    else:
+        passes(shell, "--record")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without a signal")
+def test_sigterm_puts_the_file_back(shell, lab):
+    folder = lab('createFolder: "begun"\nwhile 1\nendwhile', FILES)
+    shell.write("lab/answers.tsv", "mine")
+    before = files_in(folder)
+    process = shell.start("check lab/w.yaml")
+    while process.poll() is None and not (folder / "begun").exists():
+        time.sleep(0.02)
+    process.terminate()
+    assert (process.communicate()[1], process.returncode) == ("", 130)
+    assert files_in(folder) == before
