@@ -15,6 +15,7 @@ from knnpraat.commands.settings import About
 from knnpraat.commands.shared.rows import row_for_row
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import TYPES, Categories, Confusion, Matrix, PatternList, PraatObject
+from knnpraat.options import option
 from knnpraat.store.bundle import read_bundle, write_bundle
 from knnpraat.store.database import is_database
 from knnpraat.store.file import WorkspaceFile
@@ -66,7 +67,7 @@ def read(*, file: Annotated[Path, About("The file to read.", argument=True)]) ->
 @command("Save", group=Group.FILES, example="vowels vowels.KNN")
 def save(
     *objects: PraatObject,
-    file: Annotated[Path, About("The file to write.", argument=True)],
+    file: Annotated[Path, About("The file to write; - is standard output.", argument=True)],
     format: Annotated[
         PraatFormat | None, About("The form of a Praat file. Default: text.", extension=True)
     ] = None,
@@ -75,19 +76,22 @@ def save(
 ) -> None:
     """Save objects as a Praat file, a table or a .knnpraat file.
 
-    A FILE that ends in .csv, .tsv or .xlsx is a table, with the objects side by side. One that
-    ends in .knnpraat keeps everything about them. Any other is a Praat file, in which several
-    objects make a Collection.
+    A FILE that ends in .csv, .tsv or .xlsx is a table, with the objects side by side, and so is
+    -, which prints it as .csv. One that ends in .knnpraat keeps everything about them. Any other
+    is a Praat file, in which several objects make a Collection.
     """
-    suffix = file.suffix.lower()
+    printed = str(file) == "-"
+    suffix = ".csv" if printed else file.suffix.lower()
     if format and suffix in (BUNDLE_SUFFIX, *TABLE_SUFFIXES):
         raise KnnPraatError(
             f'The format "{format}" is for Praat\'s files, and {file} is a {suffix} file. '
             "Leave the format out, or give the file another extension."
         )
-    named = to_be_saved(objects, file, context)
-    if file.exists() and not force:
-        raise KnnPraatError(f"{file} exists already. Use --force to replace it, or another name.")
+    named = _named(objects, "table", context) if printed else to_be_saved(objects, file, context)
+    if not printed and file.exists() and not force:
+        raise KnnPraatError(
+            f"{file} exists already. Use {option('force', True)} to replace it, or another name."
+        )
     if suffix == BUNDLE_SUFFIX:
         from knnpraat.formats.disk import written_whole
 
@@ -99,7 +103,8 @@ def save(
 
         named = row_for_row(_without_namesake_confusions(named, context))
         write_table(file, named)
-        _tell(named, file, "a table", context)
+        if not printed:
+            _tell(named, file, "a table", context)
     else:
         save_for_praat(named, file, format or PraatFormat.TEXT, context)
 
@@ -109,7 +114,11 @@ def to_be_saved(objects: Sequence[PraatObject], file: Path, context: Context) ->
     if str(file) == "-" or file.is_dir():
         raise KnnPraatError(f'Cannot save to "{file}", which is not a file. Give a file\'s name.')
     require_no_workspace(file, context)
-    names = context.names or [file.stem] * len(objects)
+    return _named(objects, file.stem, context)
+
+
+def _named(objects: Sequence[PraatObject], default_name: str, context: Context) -> list[Named]:
+    names = context.names or [default_name] * len(objects)
     named = [Named(*pair) for pair in zip(names, objects, strict=True)]
     if foreign := [it for it in named if type(it.object) not in TYPES.values()]:
         raise KnnPraatError(f"knnpraat cannot save {_listed(foreign)}. Select the others only.")

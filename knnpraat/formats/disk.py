@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import os
 import shutil
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from knnpraat.errors import KnnPraatError
 
 SIZE_LIMIT = 2_000_000_000
 STANDARD_INPUT = "-"
+_GZIP = b"\x1f\x8b"
+# What `read_ahead` took from a pipe, by its path and the standard input of the time.
+_READ_AHEAD: dict[tuple[Path, object], bytes] = {}
+
+
+class Text(NamedTuple):
+    text: str
+    assumed_encoding: str | None = None  # None where the bytes or the user left no doubt
 
 
 def source_name(path: Path) -> str:
@@ -28,27 +40,77 @@ def require_within_limit(size: int, source: object) -> None:
         )
 
 
-def read_bytes(path: Path) -> bytes:
-    """The content of a file, or of standard input for `-`."""
+@contextmanager
+def reading(path: Path) -> Iterator[IO[bytes]]:
+    """The open file, or standard input for `-`, with plain errors for what may go wrong."""
     try:
         if path.is_dir():
             raise KnnPraatError(f"{path} is a folder. Name a file in it.")
         if str(path) == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(SIZE_LIMIT + 1)
+            yield sys.stdin.buffer
         else:
             require_within_limit(path.stat().st_size, path)
             with path.open("rb") as file:
-                data = file.read() if path.is_file() else file.read(SIZE_LIMIT + 1)
+                yield file
     except FileNotFoundError:
         raise KnnPraatError(f"There is no file {path}. Check its name and its folder.") from None
     except OSError as error:
         raise KnnPraatError(f"Cannot read {path}: {error.strerror or error}.") from error
+
+
+def read_bytes(path: Path) -> bytes:
+    """The content of a file, or of standard input for `-`."""
+    if (path, sys.stdin) in _READ_AHEAD:
+        return _READ_AHEAD.pop((path, sys.stdin))
+    with reading(path) as file:
+        data = file.read() if path.is_file() else file.read(SIZE_LIMIT + 1)
     require_within_limit(len(data), source_name(path))
+    return data
+
+
+def read_ahead(path: Path) -> bytes:
+    """As `read_bytes`, but the next reader gets the content too, even if it came from a pipe."""
+    data = read_bytes(path)
+    if str(path) == STANDARD_INPUT or not path.is_file():
+        _READ_AHEAD[path, sys.stdin] = data
+    return data
+
+
+def unpacked(data: bytes, source: object) -> bytes:
+    """What a .gz file holds; any other data as it is."""
+    if not data.startswith(_GZIP):
+        return data
+    try:
+        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(SIZE_LIMIT + 1)
+    except (OSError, EOFError, zlib.error) as error:
+        raise KnnPraatError(
+            f"{source} is a .gz file that is damaged or cut short. Copy or pack it again."
+        ) from error
+    require_within_limit(len(data), source)
     return data
 
 
 def decode(data: bytes, source: object) -> str:
     """The text in UTF-8, UTF-16 or Windows-1252, without its byte-order mark."""
+    return decode_any(data, source).text
+
+
+def decode_as(encoding: str, data: bytes, source: object) -> Text:
+    try:
+        return Text(data.decode(encoding).removeprefix("\ufeff"))
+    except UnicodeDecodeError as error:
+        line = len((error.object[: error.start].decode(encoding, "replace") + ".").splitlines())
+        raise KnnPraatError(
+            f"{source}, line {line}: the byte {error.object[error.start]:#x} is not {encoding}. "
+            "Mend that line, or name another encoding."
+        ) from error
+    except (LookupError, ValueError) as error:
+        raise KnnPraatError(
+            f'"{encoding}" is no known encoding. Some are utf-8, utf-16, cp1250, mac-roman and gbk.'
+        ) from error
+
+
+def decode_any(data: bytes, source: object) -> Text:
     from charset_normalizer import from_bytes
 
     # Phonetic signs and tables of numbers look like noise to the library, so it may not judge
@@ -63,7 +125,7 @@ def decode(data: bytes, source: object) -> str:
     ).best()
     if match is None:
         raise KnnPraatError(f"{source} is not text that knnpraat can read. Save it as UTF-8.")
-    return str(match)
+    return Text(str(match), "Windows-1252" if match.encoding == "cp1252" else None)
 
 
 @contextmanager

@@ -98,10 +98,18 @@ def test_an_existing_file_needs_force(loaded, file):
         assert len(contents(file)) == 1
 
 
-@pytest.mark.parametrize("file", ["-", ".", "absent/x.KNN", "absent/x.knnpraat"])
+@pytest.mark.parametrize("file", [".", "absent/x.KNN", "absent/x.knnpraat"])
 def test_a_place_that_is_no_file(loaded, file):
     assert file in loaded.refuses(f"save ones {file} --force")
     assert [path.name for path in loaded.folder.iterdir()] == ["workspace.knnpraat"]
+
+
+def test_a_table_on_standard_output(loaded):
+    loaded("save PatternList:vowels Categories:vowels x.csv")
+    printed = loaded("save PatternList:vowels Categories:vowels -")
+    assert printed.stdout == Path("x.csv").read_text(encoding="utf-8-sig")
+    assert printed.stderr == ""
+    assert "is for Praat's files" in loaded.refuses("save ones - --format binary")
 
 
 def test_a_failed_save_leaves_the_old_file(shell):

@@ -60,7 +60,7 @@ def test_missing_numbers(shell, gap):
 
 def test_labels_are_opaque(shell):
     shell.write("t.txt", 'x\tV\n1\tNA\n2\t01\n3\t1\n4\t0\n5\t?\n6\t\n7\t"a\n8\tb"\n0\tnan\n')
-    taken = shell.json("import t.txt --label V --missing 0")
+    taken = shell.json("import t.txt --label V --missing 0 --literal-labels")
     assert labels(shell) == ["NA", "01", "1", "0", "?", "", '"a', 'b"', "nan"]
     assert [taken[key] for key in ("rows", "features", "classes", "incomplete")] == [9, 1, 7, 3]
 
@@ -144,11 +144,6 @@ def test_stress_marks_as_r_escapes_them(shell, gap):
     assert labels(shell) == ['"a', "r\\"]
 
 
-def test_a_feature_that_numbers_the_rows_is_pointed_out(shell):
-    shell.write("t.txt", "X,F1\n" + "".join(f"{row + 1},{row * 7}\n" for row in range(10)))
-    assert shell("import t.txt").stderr.count("seems to number the rows") == 1
-
-
 def test_kept_numbers_get_decimal_points_and_labels_do_not(shell):
     patterns = imported(shell, "V;x;dB\n1,5;2,5;-3,5\n-1;4;NA\n", "--label V --features x")
     assert patterns.other_columns == {"V": ["1,5", "-1"], "dB": ["-3.5", "NA"]}
@@ -193,7 +188,7 @@ def test_several_files_are_joined_by_their_headings(shell):
     assert "same columns" in shell.refuses("import t.txt", shell.write("v.txt", TOKENS))
 
 
-LONG = "F1,F2,V\n" + "300.5,2200,a\n" * 600
+LONG = "F1,F2,V\n" + "300.5,2200,a\n310.5,2100,a\n" * 300
 
 
 @pytest.mark.parametrize(
@@ -229,7 +224,7 @@ def test_a_point_among_decimal_commas_at_the_end_of_a_long_file(shell):
 def test_gaps_in_a_long_file(shell):
     patterns = imported(shell, LONG + "NA,2,NA\n1, ?,b\n,2,c\n", "--label V")
     np.testing.assert_array_equal(patterns.values[600:], [[np.nan, 2], [1, np.nan], [np.nan, 2]])
-    assert labels(shell)[600:] == ["NA", "b", "c"]
+    assert labels(shell)[600:] == ["", "b", "c"]
     assert len(imported(shell, LONG + ",,\n1,2,b")) == 601
 
 

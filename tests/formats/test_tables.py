@@ -17,6 +17,7 @@ from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, Table
 
 LABELS = ["[i]", "[/b]", "$x$", "_a", "\\ct", "NA", "nan", "it's", '"q"', "@U", "=", "ɛ̃", "01", "1"]
 LABELS += ["'=a", "'a", "-", "-1", "+a", '"a', "a,b", "a;b", "a b", "a\tb", "a\nb", "#N/A", "1,5"]
+LABELS += ["@", "'@", "r\\", 'r\\"a', 'a\\"']
 SUFFIXES = [".csv", ".tsv", ".xlsx"]
 numbers = st.floats(-1e150, 1e150) | st.integers(0, 3000) | st.just(np.nan)
 
@@ -29,7 +30,9 @@ def test_what_is_saved_imports_as_it_was(tmp_path, suffix, rows):
     categories = Categories([row[2] for row in rows], "Vowel")
     file = tmp_path / f"t{suffix}"
     write_table(file, [("t", patterns), ("t", categories)])
-    (_, read), (_, labels) = import_table(files=file, label="Vowel", features="F1,F2")
+    literal = suffix == ".xlsx"  # which has no quotes to tell the label NA by
+    made = import_table(files=file, label="Vowel", features="F1,F2", literal_labels=literal)
+    (_, read), (_, labels) = made
     np.testing.assert_array_equal(read.values, patterns.values)
     assert labels == categories
 

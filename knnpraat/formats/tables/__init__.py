@@ -1,68 +1,136 @@
-"""Tables as people save them: delimited text and workbooks.
+"""Tables as people save them: delimited text, workbooks and ARFF.
 
-`delimited` and `workbook` cut a file into rows, `layout` finds the table among them, and the
-result is a `Sheet`. `importer` makes patterns and categories of sheets; `export` makes columns.
+`delimited`, `workbook` and `arff` cut a file into rows, `layout` finds the table among them, and
+the result is a `Sheet`. An `Excerpt` is the rows taken from one sheet, and a `Stack` those from
+all. `importer` makes patterns and categories of them; `export` makes columns of objects.
 """
 
 from __future__ import annotations
 
+import re
+import sys
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.disk import decode, read_bytes, source_name, written_whole
+from knnpraat.formats.disk import (
+    STANDARD_INPUT,
+    Text,
+    decode_any,
+    decode_as,
+    read_bytes,
+    source_name,
+    unpacked,
+    written_whole,
+)
+from knnpraat.formats.tables.arff import is_arff, read_arff
 from knnpraat.formats.tables.delimited import read_delimited, write_delimited
 from knnpraat.formats.tables.export import side_by_side
-from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.formats.tables.numbers import GAP_WORDS
+from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet, composed
 from knnpraat.formats.tables.workbook import read_workbook, write_workbook
-from knnpraat.objects import PraatObject, Table
+from knnpraat.objects import KNN, Categories, PatternList, PraatObject, Table
+from knnpraat.options import option
 
 _ZIP = b"PK\x03\x04"
+_FROM_R = 'R\'s own format. In R, load it and save the table with write.csv(table, "table.csv")'
+# By the first bytes: what the file is, and the way in.
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or .csv",
-    b"ooBinaryFile": "a Praat file. Use the command read",
-    b"SQLite format 3": "a workspace or another database. Use the command read",
+    rb"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or .csv",
+    rb"ooBinaryFile": "a Praat file. Use the command read",
+    rb"SQLite format 3": "a workspace or another database. Use the command read",
+    rb"\x93NUMPY": "a NumPy array. Import it from a file whose name ends in .npy",
+    rb"(RIFF|RF64)....WAVE|FORM....AIF[FC]|fLaC[\0\x80]|OggS\0|ID3[\2-\4]|NIST_1A\n": (
+        "a sound, and not a table of measurements. Measure it first, in Praat or in a Praat "
+        "script given to the command run, and import the table of results"
+    ),
+    rb"(RD[XA][23]\n)?(X\n\0\0\0[\2\3]|A\n[23]\n[0-9]{6}\n[0-9]{6}\n)": f"in {_FROM_R}",
+    rb"BZh[1-9]1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd": (
+        f"packed, but not as .gz. Unpack it first. If it is an .rds file, it is in {_FROM_R}"
+    ),
+    rb"PAR1\x15": "a Parquet file. Save it as .csv",
 }
 
 
-def read_sheet(path: Path, hints: Hints) -> Sheet:
+def read_sheet(data: bytes, source: str, hints: Hints) -> Sheet:
     """The table in a file, which is known by its content."""
-    source, data = source_name(path), read_bytes(path)
+    data = unpacked(data, source)
     if data.startswith(_ZIP):
         return read_workbook(data, source, hints)
     for signature, kind in _OTHER_FORMATS.items():
-        if data.startswith(signature):
+        if re.match(signature, data, re.DOTALL):
             raise KnnPraatError(f"{source} is {kind}.")
     if hints.sheet is not None:
-        raise KnnPraatError(f"{source} is no .xlsx workbook and has no sheets. Leave out --sheet.")
-    text = decode(data, source)
+        raise KnnPraatError(
+            f"{source} is no .xlsx workbook and has no sheets. Leave out {option('sheet')}."
+        )
+    text, assumed_encoding = _decoded(data, source, hints.encoding)
     del data  # a large file should not be held twice
+    text = composed(text)
     if text.startswith('File type = "ooTextFile'):
         raise KnnPraatError(f"{source} is a Praat file. Use the command read.")
-    if "\0" in text:
-        raise KnnPraatError(f"{source} is not a table in text. Save it as .csv (UTF-8) or .xlsx.")
-    return read_delimited(text, source, hints)
+    sheet = read_arff(text, source) if is_arff(text) else read_delimited(text, source, hints)
+    sheet.assumed_encoding = assumed_encoding
+    return sheet
+
+
+def _decoded(data: bytes, source: str, encoding: str | None) -> Text:
+    unreadable = LayoutError(
+        f"{source} is not a table in UTF-8, UTF-16 or Windows-1252. Name its encoding with "
+        f"{option('encoding')}, or save it as .csv (UTF-8) or .xlsx."
+    )
+    if encoding:
+        decoded = decode_as(encoding, data, source)
+    else:
+        try:
+            decoded = decode_any(data, source)
+        except KnnPraatError as error:
+            raise unreadable from error
+    if "\0" in decoded.text:
+        raise unreadable
+    return decoded
 
 
 def read_table(path: Path) -> Table:
     """Any table, with its cells as text."""
     try:
-        sheet = read_sheet(path, Hints())
+        sheet = read_sheet(read_bytes(path), source_name(path), Hints(literal_labels=True))
         columns = [sheet.texts(column) for column in range(sheet.width)]
-    except KnnPraatError as error:
-        if " with --" not in str(error):
-            raise
-        raise KnnPraatError(f"{error} Those are options of the command import.") from error
+    except LayoutError as error:
+        raise KnnPraatError(f"{error} That is for the command import.") from error
     headings = sheet.headings or sheet.names
     return Table(headings, [list(row) for row in zip(*columns, strict=True)])
 
 
 def write_table(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
-    """The objects' columns side by side, in the format that the extension names."""
-    columns = side_by_side(objects)
+    """The objects' columns side by side, in the format that the extension names.
+
+    `-` is standard output, which gets commas between the cells.
+    """
+    columns, literal = side_by_side(objects), _gap_words_among_labels(objects)
+    if str(path) == STANDARD_INPUT:
+        write_delimited(sys.stdout, columns, ",", literal)
+        return
     suffix = path.suffix.lower()
     with written_whole(path) as draft:
         if suffix == ".xlsx":
             write_workbook(draft, columns)
-        else:
-            write_delimited(draft, columns, "\t" if suffix == ".tsv" else ",")
+            return
+        delimiter = "\t" if suffix == ".tsv" else ","
+        # Excel needs the byte-order mark to see that a .csv file with IPA in it is UTF-8.
+        marked = delimiter == "," and not all(column.is_ascii for column in columns)
+        encoding = "utf-8-sig" if marked else "utf-8"
+        with draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
+            write_delimited(file, columns, delimiter, literal)
+
+
+def _gap_words_among_labels(objects: Sequence[tuple[str, PraatObject]]) -> frozenset[str]:
+    words: list[Sequence[str]] = []
+    for _, item in objects:
+        if isinstance(item, Categories | KNN):
+            words.append(item.labels)
+        patterns = item.patterns if isinstance(item, KNN) else item
+        if isinstance(patterns, PatternList):
+            words += [patterns.groups or (), *patterns.levels.values()]
+    return GAP_WORDS.intersection(chain.from_iterable(words))

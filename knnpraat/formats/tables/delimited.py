@@ -7,8 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, dropwhile, islice
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
@@ -16,9 +15,10 @@ from knnpraat.formats.tables.bulk import Bulk, Style, read_bulk
 from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout, typical_rows
 from knnpraat.formats.tables.lines import Lines
-from knnpraat.formats.tables.numbers import is_number
-from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, Row, Sheet
+from knnpraat.formats.tables.numbers import GAP_WORDS, is_number
+from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, LayoutError, Row, Sheet, sample_size
 from knnpraat.objects.labels import pick
+from knnpraat.options import option
 
 SPACES = " "
 # In the order of preference: a decimal comma or a space inside each cell cuts rows evenly too.
@@ -26,9 +26,14 @@ _DELIMITERS = ("\t", ";", "|", ",", SPACES)
 _QUOTED = r'"(?:[^"]|"")*+"'
 _SPACED_CELL = re.compile(rf"({_QUOTED})(?![^ \t])|([^ \t]+)")
 _OPENING_QUOTE = re.compile(rf'(?<![^\t\n])(?:({_QUOTED})(?![^\t\n])|")')
-# R's write.table quotes every heading, and writes \" for a quotation mark inside a cell.
-_HEADER_FROM_R = re.compile(r'"[^"\n]*"(?:[ \t]"[^"\n]*")+\r?\n')
-_ESCAPED_QUOTE = re.compile(r'\\"(?=\S)')
+# R's write.table writes \" for a quotation mark inside a cell, but leaves a backslash as it is.
+# So in "r\" the mark closes the cell, which shows in what follows: the next cell, or nothing.
+_NEXT_CELL = (
+    r'(?:[\r\n]|\Z|([,;| \t])(?:"|(?:[-+:.,e0-9]*|NA|NaN|-?Inf|TRUE|FALSE)(?:\2|[\r\n]|\Z)))'
+)
+_CELL_FROM_R = re.compile(
+    rf'(?<![^,;| \t\r\n])"((?:\\"(?!{_NEXT_CELL})|[^"\r\n])*+)"(?![^,;| \t\r\n])'
+)
 _WORTH_BULK = 5_000  # characters
 _FORMULA = re.compile(r"'*([=+\-@\t\r].*)", re.DOTALL)
 
@@ -105,18 +110,47 @@ class _TextSheet(Sheet):
 
 
 def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
-    if _HEADER_FROM_R.match(text):
-        text = _ESCAPED_QUOTE.sub('""', text)
+    if '\\"' in text:
+        text = _CELL_FROM_R.sub(lambda it: '"' + it[1].replace('\\"', '""') + '"', text)
     lines, skip = Lines.of(text), hints.skip or 0
-    head = list(islice(filter(str.strip, lines.after(skip)), SAMPLE_SIZE))
+    head = _head(lines.after(skip))
     delimiter = hints.delimiter or _find_delimiter(head, source, hints)
     dialect = _dialect(delimiter, head)
+    gap_words = GAP_WORDS
+    if dialect.quotes and not hints.literal_labels and '"' in text:
+        in_quotes = {word for word in GAP_WORDS if f'"{word}"' in text}
+        if in_quotes:
+            lines = Lines.of(_without_bare(in_quotes, lines.text, delimiter))
+            gap_words -= in_quotes
     rows = dialect.split(lines.after(skip), skip, source)
-    first_rows = list(islice(rows, SAMPLE_SIZE))
+    first_rows = list(islice(rows, len(head)))
     quoted = bool(head) and head[-1].startswith('"')
     layout = find_layout(first_rows, source, hints, spaced=delimiter == SPACES, quoted=quoted)
     body = chain(layout.sample, rows)
-    return _TextSheet(source, layout, body, delimiter, dialect=dialect, file_lines=lines)
+    return _TextSheet(
+        source, layout, body, delimiter, gap_words=gap_words, dialect=dialect, file_lines=lines
+    )
+
+
+def _head(lines: Lines) -> list[str]:
+    """The lines that the layout is judged by. Prose above the table does not count towards them."""
+    head: list[str] = []
+    widest = wide_lines = 0
+    for line in islice(filter(str.strip, lines), SAMPLE_SIZE):
+        head.append(line)
+        width = max(map(line.count, _DELIMITERS))
+        widest = max(widest, width)
+        wide_lines += 2 * width >= widest
+        if wide_lines >= sample_size(width):
+            break
+    return head
+
+
+def _without_bare(words: Collection[str], text: str, delimiter: str) -> str:
+    """R tells the word "NA" from the gap NA by its quotes, which the csv module does not report."""
+    edge = re.escape(delimiter) + r"\n"
+    bare = rf"(?<![^{edge}])(?:{'|'.join(map(re.escape, words))})(?![^{edge}])"
+    return re.sub(rf"((?<![^{edge}]){_QUOTED})|{bare}", lambda it: it[1] or '""', text)
 
 
 def _dialect(delimiter: str, head: list[str]) -> _Dialect:
@@ -153,9 +187,9 @@ def _is_one_column_of_fractions(head: list[str], source: str, hints: Hints) -> b
         return False
     above = head[: len(head) - len(data)]
     if hints.decimal is None and above and "," not in above[-1]:
-        raise KnnPraatError(
+        raise LayoutError(
             f"{source} could have one column with decimal commas, or two columns. "
-            "Say which with --decimal comma or --delimiter comma."
+            f"Say which with {option('decimal', 'comma')} or {option('delimiter', 'comma')}."
         )
     return hints.decimal == ","
 
@@ -171,16 +205,19 @@ def _is_formula(cell: str) -> bool:
     return match is not None and not is_number(match[1])
 
 
-def write_delimited(path: Path, columns: Sequence[Column], delimiter: str) -> None:
-    rows = text_rows(columns)
-    if delimiter == ",":
-        rows = (["'" + cell if _is_formula(cell) else cell for cell in row] for row in rows)
-    # Excel needs the byte-order mark to see that a .csv file with IPA in it is UTF-8.
-    marked = delimiter == "," and not all(column.is_ascii for column in columns)
-    encoding = "utf-8-sig" if marked else "utf-8"
-    with path.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
-        for row in rows:
-            file.write(delimiter.join([_quoted(cell, delimiter) for cell in row]) + "\n")
+def _defused(cell: str) -> str:
+    """A lone sign, such as the vowel `@`, starts no formula."""
+    return "'" + cell if len(cell) > 1 and _is_formula(cell) else cell
+
+
+def write_delimited(
+    file: TextIO, columns: Sequence[Column], delimiter: str, literal: Collection[str] = ()
+) -> None:
+    """`literal`: words such as NA that are labels here, and so get quotes."""
+    for row in text_rows(columns):
+        cells = map(_defused, row) if delimiter == "," else row
+        quoted = [f'"{it}"' if it in literal else _quoted(it, delimiter) for it in cells]
+        file.write(delimiter.join(quoted) + "\n")
 
 
 def _quoted(cell: str, delimiter: str) -> str:

@@ -8,13 +8,15 @@ from functools import cached_property
 
 import numpy as np
 
-from knnpraat.arrays import LARGEST_MAGNITUDE, Floats, Ints
+from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
 from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.numbers import (
     COMMA,
     MISSING,
     NOTATIONS,
     POINT,
+    POINT_ZERO,
     Notation,
     Numbers,
     doubtful,
@@ -22,47 +24,78 @@ from knnpraat.formats.tables.numbers import (
     is_number,
     mostly_numbers,
     parse,
+    without_point_zero,
 )
-from knnpraat.formats.tables.references import Condition, Part
-from knnpraat.formats.tables.sheet import Sheet
+from knnpraat.formats.tables.references import Part
+from knnpraat.formats.tables.roles import numbers_rows
+from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet
 from knnpraat.objects import NO_LABEL
 from knnpraat.objects.labels import pick
+from knnpraat.options import option
 
 _LONGEST_QUOTATION = 40
+_FIRST_ROW_NUMBERS = (["0", "1", "2"], ["1", "2", "3"])
 
 
 class Excerpt:
     """Columns are numbered as in the first file; `places` says where this file has each."""
 
     def __init__(
-        self, sheet: Sheet, places: Sequence[int], decimal: str | None, missing: Collection[str]
+        self, sheet: Sheet, places: Sequence[int], hints: Hints, missing: Collection[str]
     ) -> None:
-        self.sheet, self._places, self._decimal, self._missing = sheet, places, decimal, missing
-        self._rows: Ints | None = None  # None: all
+        self.sheet, self._places, self._missing = sheet, places, missing
+        self._decimal, self._literal = hints.decimal, hints.literal_labels
+        self.rows: Ints | None = None  # None: all
+        self.gap_words: dict[int, Counter[str]] = {}  # those that `words` met, by column
         self._bulk: dict[int, Floats] = {}
+        self._notations: dict[int, Notation] = {}
 
     def __len__(self) -> int:
-        return len(self.sheet.lines if self._rows is None else self._rows)
+        return len(self.sheet.lines if self.rows is None else self.rows)
 
     def expect_numbers(self, columns: Collection[int]) -> None:
         """Read those that seem plain numbers the fast way, in one pass."""
         samples = {self._places[at]: self.sheet.sample(self._places[at]) for at in columns}
-        plain = [place for place, cells in samples.items() if mostly_numbers(cells)]
+        plain = [
+            place
+            for place, cells in samples.items()
+            if mostly_numbers(cells) and cells[:3] not in _FIRST_ROW_NUMBERS  # kept as text
+        ]
         notations = set(map(self._notation, plain))
         if len(notations) == 1:
-            self._bulk = self.sheet.read_in_bulk(plain, decimal_commas=COMMA in notations)
+            self._bulk = self.sheet.read_in_bulk(set(plain), decimal_commas=COMMA in notations)
 
-    def keep(self, conditions: Sequence[Condition]) -> None:
-        kept = np.ones(len(self), dtype=bool)
-        for condition in conditions:
-            cells = self.texts(condition.part.column)
-            verdicts = {cell: condition.holds(cell) for cell in set(cells)}
-            kept &= np.fromiter(map(verdicts.__getitem__, cells), bool, len(cells))
-        self._rows = None if kept.all() else np.flatnonzero(kept)
+    def numbers_rows(self, column: int) -> bool:
+        cells = self.sheet.sample(self._places[column])
+        whole = all(without_point_zero(cell).isdigit() for cell in cells)
+        return whole and len(set(cells)) == len(cells) and numbers_rows(self.numbers(column).values)
+
+    def keep(self, conditions: Conditions) -> None:
+        for on_text in conditions.on_text:
+            self._narrow(on_text.holds(self.texts(on_text.part.column)))
+        for on_numbers in conditions.on_numbers:
+            self._narrow(on_numbers.holds(self._compared(on_numbers.part)))
+
+    def _narrow(self, kept: Bools) -> None:
+        if not kept.all():
+            self.rows = np.flatnonzero(kept) if self.rows is None else self.rows[kept]
+
+    def _compared(self, part: Part) -> Floats:
+        if part.pattern is None:
+            values, unreadable = self.numbers(part.column)
+        else:
+            cells = [part.of(cell) or "" for cell in self.texts(part.column)]
+            values, unreadable = parse(cells, self._usual_notation, False, self._missing)
+        if unreadable:
+            raise KnnPraatError(
+                f"{self.quote(unreadable[0], part.column)} is not a number, so it cannot be "
+                f"compared with one. Mend it, or mark it as missing with {option('missing')}."
+            )
+        return values
 
     def texts(self, column: int) -> list[str]:
         cells = self.sheet.texts(self._places[column])
-        return cells if self._rows is None else pick(cells, self._rows)
+        return cells if self.rows is None else pick(cells, self.rows)
 
     def kept_texts(self, column: int) -> list[str]:
         """Numbers get decimal points, like the features that they will be saved beside."""
@@ -74,16 +107,31 @@ class Excerpt:
             return cells
         return list(map({it: it.replace(",", ".") for it in distinct}.__getitem__, cells))
 
-    def parts(self, part: Part) -> list[str]:
+    def words(self, part: Part) -> list[str]:
+        """The cells as labels, groups or nominal values; empty where one is missing."""
         cells = self.texts(part.column)
-        if part.pattern is None:
-            return cells
+        if not self._literal:
+            cells = self._as_meant(cells, part.column, whole=part.pattern is None)
+        return cells if part.pattern is None else self._parts(cells, part, part.pattern.pattern)
+
+    def _as_meant(self, cells: list[str], column: int, whole: bool) -> list[str]:
+        """Without the traces of R and pandas: NA for a gap, and 1.0 for the label 1."""
+        distinct = set(cells)
+        meant = dict.fromkeys(distinct & self.sheet.gap_words, "")
+        if meant:
+            self.gap_words[column] = Counter({word: cells.count(word) for word in meant})
+        known = distinct - {"", NO_LABEL, *meant}
+        if whole and all(map(POINT_ZERO.fullmatch, known)):
+            meant |= {cell: without_point_zero(cell) for cell in known}
+        return list(map(meant.get, cells, cells)) if meant else cells
+
+    def _parts(self, cells: list[str], part: Part, expression: str) -> list[str]:
         found = {cell: cell if cell in ("", NO_LABEL) else part.of(cell) for cell in set(cells)}
         if None in found.values():
             row = next(row for row, cell in enumerate(cells) if found[cell] is None)
             raise KnnPraatError(
-                f"{self.quote(row, part.column)} does not match {part.pattern.pattern}. "
-                "Mend the cell or the expression, or leave such rows out with --where."
+                f"{self.quote(row, part.column)} does not match {expression}. "
+                f"Mend the cell or the expression, or leave such rows out with {option('where')}."
             )
         return [found[cell] or "" for cell in cells]
 
@@ -92,7 +140,7 @@ class Excerpt:
         notation, trusted = self._notation(place), self._decimal is not None
         if place in self._bulk:
             values = self._bulk[place]
-            numbers = Numbers(values if self._rows is None else values[self._rows], [])
+            numbers = Numbers(values if self.rows is None else values[self.rows], [])
         else:
             numbers = parse(self.texts(column), notation, trusted, self._missing)
         for spelling in self._missing:  # 0 stands for 0.0 too
@@ -107,22 +155,19 @@ class Excerpt:
         if is_number(cell) and ("," in cell or "." in cell) and "e" not in cell.lower():
             return KnnPraatError(
                 f"{where} does not fit the decimal mark of that column. "
-                "Mend it, or name the mark with --decimal point or --decimal comma."
+                f"Mend it, or name the mark with {_either_mark()}."
             )
         if is_number(cell):
             return KnnPraatError(
                 f"{where} is too large; distances need magnitudes of at most "
-                f"{LARGEST_MAGNITUDE:g}. Mend it, or mark it as missing with --missing."
+                f"{LARGEST_MAGNITUDE:g}. Mend it, or mark it as missing with {option('missing')}."
             )
-        others = "" if wanted else ", leave the column out with --features"
-        header = (
-            " For a header use --header, and for a title --skip."
-            if self._may_be_header(row)
-            else ""
-        )
+        others = "" if wanted else f", leave the column out with {option('ignore')}"
+        header = f" For a header use {option('header', True)}, and for a title {option('skip')}."
         return KnnPraatError(
-            f"{where} is not a number. Mend it, mark it as missing with --missing{others}, "
-            f"or take the column as words with --nominal.{header}"
+            f"{where} is not a number. Mend it, mark it as missing with {option('missing')}"
+            f"{others}, or take the column as words with {option('nominal')}."
+            f"{header if self._may_be_header(row) else ''}"
         )
 
     def _may_be_header(self, row: int) -> bool:
@@ -132,7 +177,7 @@ class Excerpt:
         """A cell and its place, for a message."""
         cell = self.texts(column)[row]
         shown = cell if len(cell) <= _LONGEST_QUOTATION else cell[:_LONGEST_QUOTATION] + "..."
-        line = self.sheet.lines[row if self._rows is None else int(self._rows[row])]
+        line = self.sheet.lines[row if self.rows is None else int(self.rows[row])]
         return f'{self.sheet.source}, line {line}: "{shown}" in {self._name(self._places[column])}'
 
     def _name(self, place: int) -> str:
@@ -151,6 +196,11 @@ class Excerpt:
         return COMMA if self._marks_in_file == {COMMA.mark} else POINT
 
     def _notation(self, place: int) -> Notation:
+        if place not in self._notations:
+            self._notations[place] = self._find_notation(place)
+        return self._notations[place]
+
+    def _find_notation(self, place: int) -> Notation:
         """As the user says; or as the column shows; or as the rest of the file does."""
         if self._decimal is not None:
             return self._usual_notation
@@ -164,9 +214,9 @@ class Excerpt:
         if self._is_decimal_mark(notation, cells):
             return notation
         line = next(at for at, row in self.sheet.layout.sample if unsure[0] in row[place:][:1])
-        raise KnnPraatError(
+        raise LayoutError(
             f'{self.sheet.source}, line {line}: "{unsure[0]}" in {self._name(place)} could have '
-            "decimals or thousands. Name the decimal mark with --decimal point or --decimal comma."
+            f"decimals or thousands. Name the decimal mark with {_either_mark()}."
         )
 
     def _is_decimal_mark(self, notation: Notation, cells: list[str]) -> bool:
@@ -179,3 +229,7 @@ class Excerpt:
         if self._marks_in_file:
             return self._marks_in_file == {notation.mark}
         return notation is POINT and self.sheet.delimiter != ";"
+
+
+def _either_mark() -> str:
+    return f"{option('decimal', 'point')} or {option('decimal', 'comma')}"

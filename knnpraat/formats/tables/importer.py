@@ -1,40 +1,36 @@
-"""Patterns and categories from one or more tables."""
+"""Patterns and categories from one or more tables, or from an array and the table of its rows."""
 
 from __future__ import annotations
 
-import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate, chain
-from pathlib import Path
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.formats.tables import read_sheet
-from knnpraat.formats.tables.excerpt import Excerpt
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.conditions import find_conditions
 from knnpraat.formats.tables.export import feature_heading
-from knnpraat.formats.tables.numbers import is_number
-from knnpraat.formats.tables.references import (
-    Condition,
-    Part,
-    find_columns,
-    find_condition,
-    find_part,
-    mentioned_names,
+from knnpraat.formats.tables.numbers import MISSING, has_unit, mostly_numbers
+from knnpraat.formats.tables.references import Part, find_columns, find_part, find_parts
+from knnpraat.formats.tables.roles import (
+    ENOUGH_ROWS,
+    LeftOut,
+    classes_recoded,
+    names_id_or_time,
+    names_speakers,
 )
-from knnpraat.formats.tables.sheet import Hints, Sheet, folded
+from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.formats.tables.stack import Stack
 from knnpraat.objects import Categories, PatternList
+from knnpraat.objects.labels import present
 from knnpraat.objects.patterns import encode_nominal
+from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
-_SUMMARY = re.compile(
-    r"(grand )?(total|sum|mean|average"
-    r"|summe|gesamt(ergebnis)?|mittelwert|(eind)?totaal|gemiddelde|somme|moyenne|suma|promedio)s?:?",
-    re.IGNORECASE,
-)
-_ENOUGH_TO_COUNT = 10
+_BETWEEN_GROUP_COLUMNS = " | "
 
 
 class Request(NamedTuple):
@@ -46,207 +42,258 @@ class Request(NamedTuple):
     nominal: Sequence[str] = ()
     missing: Sequence[str] = ()
     where: Sequence[str] = ()
+    no_group: bool = False
+    ignore: Sequence[str] = ()
 
 
-class Imported(NamedTuple):
+@dataclass
+class Imported:
+    """The objects, and how they were come by. Columns are as the file names or numbers them."""
+
     patterns: PatternList
-    categories: Categories | None
-    features: Sequence[str] = ()  # as the file names or numbers them
+    categories: Categories | None = None
+    features: Sequence[str] = ()
+    group_columns: Sequence[str] = ()
+    left_out: dict[str, LeftOut] = field(default_factory=dict)
+    # How often each word such as NA was taken for a gap, in each column of words.
+    gap_words: dict[str, Counter[str]] = field(default_factory=dict)
+    sheets: Sequence[Sheet] = ()
 
 
-def import_tables(
-    paths: Sequence[Path], request: Request, hints: Hints, note: Callable[[str], None]
-) -> Imported:
-    references = [request.label, request.group, *request.features, *request.nominal, *request.where]
-    hints = hints._replace(names=mentioned_names(filter(None, references)))
-    sheets = [read_sheet(path, hints) for path in paths]
-    for sheet in sheets:
-        for remark in _remarks(sheet):
-            note(remark)
-    excerpts = [
-        Excerpt(it, _places(it, sheets[0]), hints.decimal, request.missing) for it in sheets
-    ]
-    return _Import(excerpts, request, note).result()
+class Importer:
+    """Gives each column its role, and makes the objects."""
 
-
-def _remarks(sheet: Sheet) -> Iterable[str]:
-    yield from sheet.notes
-    if lines := sheet.layout.passed_over:
-        yield f"Passed over {counted(lines, 'line')} of text above the table in {sheet.source}."
-    for heading, name in zip(sheet.headings or [], sheet.names, strict=False):
-        if heading and heading != name:
-            yield f'{sheet.source} repeats the heading "{heading}"; that column is now "{name}".'
-
-
-def _places(sheet: Sheet, first: Sheet) -> Sequence[int]:
-    """Where a file has each column of the first file."""
-    own, wanted = (list(map(folded, it.names)) for it in (sheet, first))
-    if own == wanted:
-        return range(first.width)
-    if sorted(own) != sorted(wanted) or len(set(own)) < len(own):
-        raise KnnPraatError(
-            f"{sheet.source} has {listed(sheet.names)}, but {first.source} has "
-            f"{listed(first.names)}. Files that are imported together need the same columns."
-        )
-    return [own.index(name) for name in wanted]
-
-
-def _ends_in_summary(values: Floats) -> bool:
-    """Whether the last value is missing, or the sum or the mean of the others, maybe rounded."""
-    last, others = values[-1], values[:-1]
-    total = np.nansum(others)
-    mean = total / max(1, int(np.count_nonzero(~np.isnan(others))))
-    return bool(np.isnan(last) or np.isclose(last, [total, mean], rtol=1e-3, atol=0.5).any())
-
-
-def _counts_rows(values: Floats) -> bool:
-    return len(values) >= _ENOUGH_TO_COUNT and values[0] in (0, 1) and all(np.diff(values) == 1)
-
-
-class _Import:
     def __init__(
-        self, excerpts: list[Excerpt], request: Request, note: Callable[[str], None]
+        self, sheets: Sequence[Sheet], request: Request, hints: Hints, note: Callable[[str], None]
     ) -> None:
-        self.excerpts, self.note, self.missing = excerpts, note, set(request.missing)
-        self.sheet = sheet = excerpts[0].sheet
+        self.stack, self.request = Stack(sheets, hints, request.missing, note), request
+        self.sheet = sheet = sheets[0]
         self.label = None if request.label is None else find_part(sheet, request.label)
-        self.group = None if request.group is None else find_part(sheet, request.group)
-        self.conditions = [find_condition(sheet, text) for text in request.where]
-        self.nominal = find_columns(sheet, request.nominal)
+        self.group = [] if request.group is None else find_parts(sheet, request.group)
+        self.conditions = find_conditions(sheet, request.where)
+        self.ignored = set(find_columns(sheet, request.ignore))
         self.chosen = find_columns(sheet, request.features)
-        parts = [self.label, self.group, *(condition.part for condition in self.conditions)]
-        self.with_role = {part.column for part in parts if part}
-        self._read: dict[Part, list[str]] = {}
-        self.row_names = {0} if sheet.has_row_names else set()
+        self.nominal = find_columns(sheet, request.nominal)
+        self.asked = {*self.chosen, *self.nominal} - self.ignored
+        self.left_out: dict[int, LeftOut] = {}
+        self.features: dict[int, Floats] = {}
+        self.levels: dict[int, list[str]] = {}
 
-    def result(self) -> Imported:
+    def from_table(self) -> Imported:
+        self._check_asked()
         candidates = self._candidates()
-        for excerpt in self.excerpts:
-            excerpt.expect_numbers(set(candidates) - self.with_role - set(self.nominal))
+        nominal = self._nominal(candidates)
+        self.stack.expect_numbers(set(candidates) - nominal - self._spoken_for)
+        for column in set(candidates) - self.asked - nominal:
+            if any(excerpt.numbers_rows(column) for excerpt in self.stack.excerpts):
+                self.left_out[column] = LeftOut.ROW_NUMBERS
         self._keep_rows()
-        levels, features = {}, {}
         for column in candidates:
-            if column in self.nominal:
-                words = ["" if it in self.missing else it for it in self._texts(Part(column))]
-                levels[column], features[column] = encode_nominal(words)
-            elif (values := self._numbers(column)) is not None:
-                features[column] = values
-        if not features:
-            raise KnnPraatError(
-                f"{self.sheet.source} has no column of numbers to serve as a feature. Name columns "
-                "of words with --nominal, or say how it is laid out with --delimiter or --skip."
-            )
-        self._refuse_totals({at: it for at, it in features.items() if at not in levels})
-        headed = self.sheet.headings is not None
-        shown = [self.sheet.names[at] if headed else str(at + 1) for at in features]
-        patterns = self._patterns(features, levels)
-        return Imported(patterns, self._categories(patterns.row_ids), shown)
+            if column in nominal:
+                self._take_words(column)
+            elif column not in self.left_out:
+                self._take_numbers(column)
+        if not self.features:
+            self._take_text_instead()
+        self.stack.refuse_totals(
+            {at: it for at, it in self.features.items() if at not in self.levels}
+        )
+        return self._imported(np.array(list(self.features.values())).T)
 
-    def _candidates(self) -> list[int]:
-        """The columns that are features, or are so if they hold numbers."""
-        named = list(dict.fromkeys([*self.chosen, *self.nominal]))
-        if self.label and not self.label.pattern and self.label.column in named:
+    def beside_array(self, values: np.ndarray[Any, Any], source: str) -> Imported:
+        """The features are the array's, and the table has a row for each of its rows."""
+        self.stack.expect_numbers(())
+        if len(self.stack) != len(values):
+            raise KnnPraatError(
+                f"{source} has {counted(len(values), 'row')}, but {self.sheet.source} has "
+                f"{len(self.stack)}. The table needs one row for each row of the array."
+            )
+        self._keep_rows()
+        rows = self.stack.kept_rows
+        return self._imported(values if rows is None else values[rows])
+
+    @property
+    def _spoken_for(self) -> set[int]:
+        """The columns of the label and the group."""
+        return {part.column for part in (self.label, *self.group) if part}
+
+    def _check_asked(self) -> None:
+        if self.label and not self.label.pattern and self.label.column in self.asked:
             raise KnnPraatError(
                 f'"{self.sheet.names[self.label.column]}" is the label, and as a feature it would '
-                "give the answer away. Leave it out of --features and --nominal."
+                f"give the answer away. Leave it out of {option('features')} and "
+                f"{option('nominal')}."
             )
-        if self.row_names.intersection(named):
+        if self.sheet.has_row_names and 0 in self.asked:
             raise KnnPraatError(
                 f"Column 1 of {self.sheet.source} has no heading, so it holds row names. "
-                "Give it a heading to use it as a feature."
+                f"To use it as a feature, give it one, as with {option('rename', '1=NAME')}."
             )
-        free = set(range(self.sheet.width)) - self.with_role - self.row_names
-        return named if self.chosen else sorted(free.union(named))
+
+    def _candidates(self) -> list[int]:
+        """The columns that are features, unless their cells turn out unfit."""
+        unasked = set(range(self.sheet.width)) - self.asked - self._spoken_for
+        self.left_out = {at: reason for at in unasked if (reason := self._objection(at))}
+        if self.chosen:
+            return [at for at in dict.fromkeys([*self.chosen, *self.nominal]) if at in self.asked]
+        return sorted(self.asked | (unasked - self.left_out.keys()))
+
+    def _objection(self, column: int) -> LeftOut | None:
+        """What keeps a column from being a default feature, before its cells are read."""
+        name = self.sheet.names[column]
+        objections = {
+            LeftOut.IGNORED: column in self.ignored,
+            LeftOut.ROW_NAMES: column == 0 and self.sheet.has_row_names,
+            LeftOut.TEXT: column in self.sheet.textual,
+            LeftOut.UNASKED: bool(self.chosen),
+            LeftOut.CONDITION: any(it.part.column == column for it in self.conditions.on_text),
+            LeftOut.SPEAKER: names_speakers(name),
+            LeftOut.ID_OR_TIME: names_id_or_time(name),
+        }
+        return next((reason for reason, holds in objections.items() if holds), None)
+
+    def _nominal(self, candidates: list[int]) -> set[int]:
+        """As the user or the file says; or those asked for, in a table without numbers."""
+        others = (at for at in range(self.sheet.width) if at not in self._spoken_for)
+        if self.chosen and not any(map(self._holds_measurements, others)):
+            return set(candidates)
+        return {*self.nominal, *self.sheet.nominal}.intersection(candidates)
+
+    def _holds_measurements(self, column: int) -> bool:
+        """Such as `700` or `700 Hz`, or none yet."""
+        cells = self.sheet.sample(column)
+        return not self._holds_text(column) or 2 * sum(map(has_unit, cells)) > len(cells)
+
+    def _holds_text(self, column: int) -> bool:
+        cells = self.sheet.sample(column)
+        return not mostly_numbers(cells) and not MISSING.issuperset(cells)
 
     def _keep_rows(self) -> None:
-        for excerpt in self.excerpts:
-            if not len(excerpt):
-                raise KnnPraatError(
-                    f"{excerpt.sheet.source} has a header but no rows. "
-                    "If that line is data, use --no-header."
-                )
-        for condition in self.conditions:
-            self._check_values(condition)
-        for excerpt in self.excerpts:
-            excerpt.keep(self.conditions)
-        if not any(self.excerpts):
-            raise KnnPraatError(f"No row of {self.sheet.source} meets all that --where asks.")
+        self.stack.keep(self.conditions)
+        if not self.group and not self.request.no_group:
+            self.group = self._speaker_column()
 
-    def _check_values(self, condition: Condition) -> None:
-        """A mistyped value would silently keep, or lose, the wrong rows."""
-        cells = {cell for it in self.excerpts for cell in it.texts(condition.part.column)}
-        found = {part for part in map(condition.part.of, cells) if part is not None}
-        for value in sorted((condition.values or set()) - found):
-            name = self.sheet.names[condition.part.column]
-            absence = f'No row has "{value}" for {name}, only {listed(sorted(found)) or "others"}.'
-            if not condition.negated:
-                raise KnnPraatError(absence + suggestion(value, found))
-            self.note(absence)
+    def _speaker_column(self) -> list[Part]:
+        named = (Part(at) for at, name in enumerate(self.sheet.names) if names_speakers(name))
+        found = [
+            part
+            for part in named
+            if part != self.label
+            and present(self.stack.words(part)).any()
+            and self._classes_recoded(self.stack.words(part)) < 2
+        ]
+        if len(found) > 1:
+            names = listed(f'"{self.sheet.names[part.column]}"' for part in found)
+            raise KnnPraatError(
+                f"In {self.sheet.source}, {names} could each be the speaker. Choose one with "
+                f"{option('group')}, or none with {option('no_group', True)}."
+            )
+        return found
 
-    def _texts(self, part: Part) -> list[str]:
-        if part not in self._read:
-            self._read[part] = list(chain.from_iterable(it.parts(part) for it in self.excerpts))
-        return self._read[part]
+    def _classes_recoded(self, cells: Iterable[str | float]) -> int:
+        return classes_recoded(cells, self.stack.words(self.label)) if self.label else 0
 
-    def _kept_texts(self, column: int) -> list[str]:
-        if column in self.with_role:
-            return self._texts(Part(column))
-        return list(chain.from_iterable(it.kept_texts(column) for it in self.excerpts))
+    def _take_words(self, column: int) -> None:
+        missing = set(self.request.missing)
+        words = ["" if it in missing else it for it in self.stack.words(Part(column))]
+        levels, values = encode_nominal(words)
+        if self._take(column, values):
+            self.levels[column] = levels
 
-    def _numbers(self, column: int) -> Floats | None:
-        """None for a column that was not asked for and is not numeric."""
-        parsed = [excerpt.numbers(column) for excerpt in self.excerpts]
-        values = np.concatenate([it.values for it in parsed]) if parsed[1:] else parsed[0].values
-        wanted, name = column in self.chosen, self.sheet.names[column]
-        for excerpt, (_, unreadable) in zip(self.excerpts, parsed, strict=True):
-            if not unreadable:
-                continue
-            cells = self._texts(Part(column))
-            words = sum(len(it.unreadable) for it in parsed)
-            numbers = sum(map(is_number, cells))
-            if wanted or numbers >= words or all(map(is_number, set(cells) - {""})):
-                raise excerpt.not_a_number(unreadable[0], column, wanted)
-            if numbers:
-                self.note(f'"{name}" is no feature: it has more words than numbers.')
-            return None
-        if not wanted and _counts_rows(values):
-            self.note(f'"{name}" seems to number the rows. If so, leave it out with --features.')
-        return values if wanted or not np.isnan(values).all() else None
+    def _take_numbers(self, column: int) -> None:
+        if (values := self.stack.numbers(column, wanted=column in self.asked)) is None:
+            self.left_out[column] = LeftOut.TEXT
+        else:
+            self._take(column, values)
 
-    def _refuse_totals(self, numbers: dict[int, Floats]) -> None:
-        """Spreadsheets often end in a row of sums. A word alone is no proof: `mean` is a word."""
-        ends = accumulate(map(len, self.excerpts))
-        for excerpt, end in zip(self.excerpts, ends, strict=True):
-            own = (values[end - len(excerpt) : end] for values in numbers.values())
-            if len(excerpt) < 3 or not numbers or not all(map(_ends_in_summary, own)):
-                continue
-            for column in sorted(set(range(self.sheet.width)) - numbers.keys()):
-                if _SUMMARY.fullmatch(word := excerpt.texts(column)[-1]):
-                    raise KnnPraatError(
-                        f"{excerpt.quote(len(excerpt) - 1, column)} heads a row that sums up the "
-                        f'others. Remove it, or leave it out with --where "{column + 1}!={word}".'
-                    )
+    def _take(self, column: int, values: Floats) -> bool:
+        if column not in self.asked:
+            if np.isnan(values).all():
+                self.left_out[column] = LeftOut.EMPTY
+                return False
+            rows = len(values)
+            if rows >= ENOUGH_ROWS and 2 <= self._classes_recoded(values) <= rows // 2:
+                self.left_out[column] = LeftOut.LABEL
+                return False
+        self.features[column] = values
+        return True
 
-    def _patterns(self, features: dict[int, Floats], levels: dict[int, list[str]]) -> PatternList:
-        names = list(self.sheet.names)
-        if self.sheet.headings is None:
+    def _take_text_instead(self) -> None:
+        """In a table without numbers, words are the features, if they recur."""
+        text = sorted(at for at, reason in self.left_out.items() if reason is LeftOut.TEXT)
+        if self.sheet.width > 1 and not any(map(self._holds_measurements, text)):
+            for column in (at for at in text if at not in self.sheet.textual):
+                words = self.stack.words(Part(column))
+                if len(words) < ENOUGH_ROWS or len(set(words)) < len(words):
+                    del self.left_out[column]
+                    self._take_words(column)
+        if not self.features:
+            reasons = listed(f"{name} ({why})" for name, why in self._reasons().items())
+            raise KnnPraatError(
+                f"{self.sheet.source} has no column of numbers to serve as a feature"
+                f"{reasons and ', having left out ' + reasons}. Name columns with "
+                f"{option('features')} or {option('nominal')}, or say how it is laid out with "
+                f"{option('delimiter')} or {option('skip')}."
+            )
+
+    def _reasons(self) -> dict[str, LeftOut]:
+        """Why each column without a role was left out. For text, that it is text comes first."""
+        final = (LeftOut.IGNORED, LeftOut.ROW_NAMES, LeftOut.LABEL)
+        return {
+            self.sheet.names[at]: LeftOut.TEXT if why not in final and self._holds_text(at) else why
+            for at, why in sorted(self.left_out.items())
+            if at not in self._spoken_for
+        }
+
+    def _imported(self, values: np.ndarray[Any, Any]) -> Imported:
+        patterns, names = self._patterns(values), self.sheet.names
+        categories = self._categories(patterns.row_ids)
+        of_words = sorted(self._spoken_for | self.levels.keys())
+        return Imported(
+            patterns,
+            categories,
+            [names[at] if self.sheet.headings else str(at + 1) for at in self.features],
+            [names[part.column] for part in self.group],
+            self._reasons(),
+            {names[at]: words for at in of_words if (words := self.stack.gap_words(at))},
+            [excerpt.sheet for excerpt in self.stack.excerpts],
+        )
+
+    def _patterns(self, values: np.ndarray[Any, Any]) -> PatternList:
+        sheet, names = self.sheet, list(self.sheet.names)
+        if sheet.headings is None:
             # Such features go by position. Only levels need names, to be filed under.
-            for number, column in enumerate(features, start=1):
-                names[column] = feature_heading(number) if levels else str(number)
-        kept = [column for column in range(self.sheet.width) if column not in self.row_names]
+            for number, column in enumerate(self.features, start=1):
+                names[column] = feature_heading(number) if self.levels else str(number)
+        kept = range(sheet.has_row_names, sheet.width)
+        named = self.features and (sheet.headings or self.levels)
         return PatternList(
-            np.array(list(features.values())).T,
-            [names[column] for column in features] if self.sheet.headings or levels else None,
-            levels={names[column]: words for column, words in levels.items()},
-            groups=self._texts(self.group) if self.group else None,
-            row_names=self._texts(Part(0)) if self.row_names else None,
-            other_columns={names[at]: self._kept_texts(at) for at in kept if at not in features},
+            values,
+            [names[column] for column in self.features] if named else None,
+            levels={names[column]: words for column, words in self.levels.items()},
+            groups=self._groups(),
+            row_names=self.stack.texts(0) if sheet.has_row_names else None,
+            other_columns={names[at]: self._cells(at) for at in kept if at not in self.features},
             table_order=[names[column] for column in kept],
         )
+
+    def _cells(self, column: int) -> list[str]:
+        if Part(column) in (self.label, *self.group):
+            return self.stack.words(Part(column))
+        return self.stack.kept_texts(column)
+
+    def _groups(self) -> list[str] | None:
+        columns = [self.stack.words(part) for part in self.group]
+        if len(columns) < 2:
+            return columns[0] if columns else None
+        rows = list(zip(*columns, strict=True))
+        joined = {it: _BETWEEN_GROUP_COLUMNS.join(it) for it in set(rows) if present(it).all()}
+        return [joined.get(row, "") for row in rows]
 
     def _categories(self, row_ids: Ints) -> Categories | None:
         if self.label is None:
             return None
-        whole = self.label.pattern is None and self.label.column not in self.row_names
-        heading = self.sheet.names[self.label.column] if whole else None
-        return Categories(self._texts(self.label), heading, row_ids=row_ids)
+        column, pattern = self.label
+        whole = pattern is None and not (column == 0 and self.sheet.has_row_names)
+        heading = self.sheet.names[column] if whole else None
+        return Categories(self.stack.words(self.label), heading, row_ids=row_ids)

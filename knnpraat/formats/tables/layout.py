@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.numbers import is_number, is_word, magnitude, mostly_numbers
-from knnpraat.formats.tables.sheet import Hints, Layout, Row, folded
+from knnpraat.formats.tables.numbers import UNIT, is_number, is_word, magnitude, mostly_numbers
+from knnpraat.formats.tables.sheet import Hints, Layout, LayoutError, Row, folded
+from knnpraat.options import option
 
 # Among fewer rows than this, the first may well hold the least or the greatest of each column.
 _ENOUGH_TO_COMPARE = 10
 _ENOUGH_TO_RECUR = 4
 _PLAIN_WORD = re.compile(r"[^\W\d_]+[.,:]?")
+_UNIT = re.compile(rf"[(\[]?{UNIT}[)\]]?")
 
 
 def typical_rows(rows: Sequence[list[str]]) -> list[list[str]]:
@@ -32,29 +34,82 @@ def find_layout(
     if not rows:
         after = f" after line {hints.skip}" if hints.skip else ""
         raise KnnPraatError(f"{source} is empty{after}; expected a table.")
+    remarks = []
+    if hints.header is not False:
+        rows = _header_uncommented(rows)
+        if (units := _row_of_units(rows)) is not None:
+            rows = [row for row in rows if row is not units]
+            remarks.append(f"line {units.line} holds units, and was passed over")
     survey = _Survey(rows, source, hints, spaced)
     start = 0 if hints.skip is not None else survey.start()
     first, rest = rows[start], rows[start + 1 :]
     if not (survey.is_header(first, rest) if hints.header is None else hints.header):
-        return Layout(None, survey.width_of(rows[start:]), rows[start:], start)
+        return Layout(None, survey.width_of(rows[start:]), rows[start:], start, remarks)
     unsettled = hints.header is None and hints.skip is None and spaced and not quoted
     if unsettled and survey.may_be_title(first, rest):
-        raise KnnPraatError(
+        raise LayoutError(
             f"{source}, line {first.line}: this could be a title or the header. "
-            f"Say which with --skip {first.line} or --header."
+            f"Say which with {option('skip', first.line)} or {option('header', True)}."
         )
     headings = first.cells[: _extent(first.cells)]
     width = survey.width_of(rest) if rest else 0
     if len(first.cells) == width - 1 and _starts_with_row_names(rest, quoted):
         headings = ["", *headings]
+        remarks.append("the header is one name short, so the first column became row names")
     elif len(first.cells) < width:
-        raise KnnPraatError(
+        raise LayoutError(
             f"{source}, line {first.line}: the header has {len(first.cells)} names, but line "
             f"{next(row.line for row in rest if len(row.cells) >= width)} has {width} cells. "
-            "Mend the file, or say how it is laid out with --delimiter or --skip."
+            f"Mend the file, or say how it is laid out with {option('delimiter')} or "
+            f"{option('skip')}."
+        )
+    elif hints.header is None and _may_hide_row_names(first.cells, rest, quoted):
+        raise LayoutError(
+            f"{source}, line {first.line}: the rows have one cell more than the header. Either "
+            "they start with row names and their last column is empty: then put a separator "
+            f'before "{headings[0]}". Or they end in a separator, and "{headings[0]}" is their '
+            f"first cell: then say so with {option('header', True)}."
         )
     headings += [""] * (width - len(headings))
-    return Layout(headings, len(headings), rest, start)
+    return Layout(headings, len(headings), rest, start, remarks)
+
+
+def _header_uncommented(rows: list[Row]) -> list[Row]:
+    """NumPy and gnuplot write the header as the last comment above the numbers: `# F1 F2`."""
+    data = next((at for at, row in enumerate(rows) if not row.cells[0].startswith("#")), 0)
+    if not data:
+        return rows
+    (line, (first, *others)), below = rows[data - 1], rows[data].cells
+    names = others if first == "#" else [first.removeprefix("# "), *others]
+    if len(names) != len(below) or not all(map(is_word, names)) or not any(map(is_number, below)):
+        return rows
+    return [*rows[: data - 1], Row(line, names), *rows[data:]]
+
+
+def _row_of_units(rows: list[Row]) -> Row | None:
+    """Such as `,Hz,Hz` between the header and the first numbers."""
+    for header, row, below in zip(rows, rows[1:], rows[2:], strict=False):
+        units = [at for at, cell in enumerate(row.cells) if cell not in ("", "-")]
+        if (
+            all(_UNIT.fullmatch(row.cells[at]) for at in units)
+            and any(is_number(cell) for at in units for cell in below.cells[at : at + 1])
+            and len(header.cells) >= len(below.cells) - 1
+        ):
+            return row
+        if len(row.cells) == len(below.cells) and any(map(is_number, row.cells)):
+            break
+    return None
+
+
+def _may_hide_row_names(header: list[str], rows: list[Row], quoted: bool) -> bool:
+    """R's rows are one cell longer than its header, but so are rows that end in a separator."""
+    if len(rows) < 2 or not header[-1] or any(len(it.cells) != len(header) + 1 for it in rows):
+        return False
+    names = [row.cells[0] for row in rows]
+    if not all(map(_is_whole, names)) or len(set(names)) < len(names):
+        return False
+    rising = names == sorted(names, key=int)
+    return quoted or (rising and (int(names[0]) < 2 or len(names) >= _ENOUGH_TO_COMPARE))
 
 
 class _Survey:
@@ -129,9 +184,10 @@ class _Survey:
         *earlier, last = named or headers
         if earlier and self.rows[earlier[-1]].line + 1 == self.rows[last].line:
             line = self.rows[last].line
-            raise KnnPraatError(
+            raise LayoutError(
                 f"{self.source}: line {line - 1} and line {line} could both be the header. Say "
-                f"which with --skip {line - 2} or --skip {line - 1}; all below it must be data."
+                f"which with {option('skip', line - 2)} or {option('skip', line - 1)}; all below "
+                "it must be data."
             )
         return last
 
@@ -155,9 +211,9 @@ class _Survey:
             return True
         even = len(whole) == len(cells) > 2 and len(steps) == 1 and min(steps) > 0
         if self._is_unlike_data(cells, below, even or above_row_names):
-            raise KnnPraatError(
+            raise LayoutError(
                 f"{self.source}, line {first.line}: this could be a header of numbers or a row "
-                "of data. Say which with --header or --no-header."
+                f"of data. Say which with {option('header', True)} or {option('header', False)}."
             )
         return False
 

@@ -15,6 +15,9 @@ from knnpraat.arrays import Floats
 
 _SPELLINGS = ["?", "--undefined--", "NA", "NaN", "None", "NULL", "N/A", "#N/A", "<NA>"]
 MISSING = frozenset(["", *_SPELLINGS, *map(str.lower, _SPELLINGS), *map(str.upper, _SPELLINGS)])
+# Among labels far fewer words are gaps: `na` is a syllable, and `None` may be a class.
+GAP_WORDS = frozenset(["NA", "NaN", "#N/A", "--undefined--"])
+UNIT = r"(?i:k?Hz|m?s|m?sec|seconds|dB(?: SPL)?|Bark|mels?|ERB|st|semitones|[mc]m|k?Pa|%)"
 
 _EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
 _SIGN = "[-+−–]?"
@@ -25,6 +28,9 @@ _WITHOUT_PLAIN = dict.fromkeys(b"0123456789+-eE.")
 _INFINITY = re.compile(rf"{_SIGN}(?:inf|infinity|∞)", re.IGNORECASE)
 # A thousand and more to some, a little over one to others.
 _DOUBTFUL = re.compile(rf"{_SIGN}{_LEAD}[.,][0-9]{{3}}")
+_WITH_UNIT = re.compile(rf"{_SIGN}[0-9][0-9.,]*\s*{UNIT}")
+# Once a column of whole numbers has a gap, pandas writes them so.
+POINT_ZERO = re.compile(r"-?[0-9]+\.0")
 
 
 class Notation:
@@ -53,6 +59,14 @@ NOTATIONS = {".": POINT, ",": COMMA}
 def is_number(cell: str) -> bool:
     """In any notation."""
     return bool(POINT.fits(cell) or COMMA.fits(cell) or _INFINITY.fullmatch(cell))
+
+
+def has_unit(cell: str) -> bool:
+    return _WITH_UNIT.fullmatch(cell) is not None
+
+
+def without_point_zero(cell: str) -> str:
+    return cell[:-2] if POINT_ZERO.fullmatch(cell) else cell
 
 
 def magnitude(number: str) -> float:

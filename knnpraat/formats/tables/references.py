@@ -1,17 +1,17 @@
-"""How users point at columns: by name, number or range, at part of a cell, or with a condition."""
+"""How users point at columns: by name, number or range, or at a part of each cell."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.formats.tables.sheet import Sheet, folded
+from knnpraat.formats.tables.sheet import Sheet, composed, folded
+from knnpraat.options import option
 from knnpraat.wording import counted, listed
-
-# The first = or != that does not belong to a look-around, such as (?=...).
-_COMPARISON = re.compile(r"(.*?)(?<!\(\?)(?<!\(\?<)(!?=)(.*)", re.DOTALL)
 
 
 class Part(NamedTuple):
@@ -28,19 +28,9 @@ class Part(NamedTuple):
         return match and next((group for group in match.groups() if group is not None), match[0])
 
 
-class Condition(NamedTuple):
-    part: Part
-    values: frozenset[str] | None  # None: the pattern need only match
-    negated: bool = False
-
-    def holds(self, cell: str) -> bool:
-        part = self.part.of(cell)
-        return part is not None if self.values is None else (part in self.values) != self.negated
-
-
 def mentioned_names(references: Iterable[str]) -> set[str]:
     """The names of columns in such references, as far as can be told without the table."""
-    heads = (re.split(r":|!?=", reference)[0] for reference in references)
+    heads = (re.split(r"[:<>]|!?=", reference)[0] for reference in references)
     names = (name.strip() for head in heads for name in re.split(r",|\.\.", head))
     return {name for name in names if name and not name.isdigit()}
 
@@ -49,10 +39,10 @@ def find_columns(sheet: Sheet, lists: Sequence[str]) -> list[int]:
     """The columns in lists such as `F0,F1..F3`, each once."""
     found: list[int] = []
     for text in lists:
-        items = [text] if _matches(sheet, text) else filter(str.strip, text.split(","))
+        items = [text] if sheet.columns_called(text) else filter(str.strip, text.split(","))
         for item in items:
             first, dots, last = item.partition("..")
-            if _matches(sheet, item) or not dots:
+            if sheet.columns_called(item) or not dots:
                 first = last = item
             start, end = _find(sheet, first), _find(sheet, last)
             if end < start:
@@ -64,38 +54,42 @@ def find_columns(sheet: Sheet, lists: Sequence[str]) -> list[int]:
 def find_part(sheet: Sheet, text: str) -> Part:
     """`COLUMN` or `COLUMN:REGEX`. A column's own name may have colons in it."""
     ends = [len(text), *(place for place, sign in enumerate(text) if sign == ":")]
-    end = next((end for end in ends if _matches(sheet, text[:end])), min(ends))
+    end = next((end for end in ends if sheet.columns_called(text[:end])), min(ends))
     column, expression = _find(sheet, text[:end]), text[end + 1 :]
     try:
-        return Part(column, re.compile(expression) if expression else None)
+        return Part(column, re.compile(composed(expression)) if expression else None)
     except (re.error, OverflowError) as error:
         raise KnnPraatError(f'"{expression}" is no regular expression: {error}.') from error
 
 
-def find_condition(sheet: Sheet, text: str) -> Condition:
-    if comparison := _COMPARISON.fullmatch(text):
-        subject, sign, values = comparison.groups()
-        wanted = frozenset(value.strip() for value in values.split(","))
-        return Condition(find_part(sheet, subject), wanted, negated=sign == "!=")
-    if ":" in text and (part := find_part(sheet, text)).pattern:
-        return Condition(part, None)
-    raise KnnPraatError(f'--where takes COLUMN=VALUE, COLUMN!=VALUE or COLUMN:REGEX, not "{text}".')
+def find_parts(sheet: Sheet, text: str) -> list[Part]:
+    """Columns with commas between them. The last may be `COLUMN:REGEX`, commas and all."""
+    names = text.partition(":")[0]
+    if sheet.columns_called(text) or sheet.columns_called(names):
+        return [find_part(sheet, text)]
+    return [find_part(sheet, item) for item in text.split(",", names.count(","))]
 
 
-def _matches(sheet: Sheet, name: str) -> list[int]:
-    """The exact name comes first, then the name in another case, then the number."""
-    headings, key = sheet.headings or [], folded(name)
-    if not key:
-        return []
-    return (
-        [at for at, heading in enumerate(headings) if heading == name]
-        or [at for at, heading in enumerate(headings) if folded(heading) == key]
-        or [at for at, own in enumerate(sheet.names) if key in (folded(own), str(at + 1))]
-    )
+def renamed(sheet: Sheet, lists: Sequence[str]) -> Sheet:
+    """The sheet with the new headings in lists such as `4=F1,5=F2`."""
+    if not lists:
+        return sheet
+    new: dict[int, str] = {}
+    for text in lists:
+        for item in text.split(",") if text.count("=") > 1 else [text]:
+            old, _, name = map(str.strip, item.rpartition("="))
+            if not old or not name:
+                raise KnnPraatError(f'{option("rename")} takes COLUMN=NAME, not "{item}".')
+            new[_find(sheet, old)] = composed(name)
+    headings = [new.get(at, it) for at, it in enumerate(sheet.headings or sheet.names)]
+    uses = Counter(map(folded, headings))
+    if taken := [name for name in new.values() if uses[folded(name)] > 1]:
+        raise KnnPraatError(f'Two columns of {sheet.source} would be named "{taken[0]}".')
+    return replace(sheet, layout=sheet.layout._replace(headings=headings))
 
 
 def _find(sheet: Sheet, name: str) -> int:
-    match _matches(sheet, name):
+    match sheet.columns_called(name):
         case [column]:
             return column
         case []:
@@ -112,5 +106,6 @@ def _help(sheet: Sheet, name: str) -> str:
     if name.strip().isdigit():
         return f": it has {size}, numbered from 1."
     if sheet.headings is None:
-        return f": it has {size} and no header. Give a number, or use --header or --skip."
+        remedies = f"{option('header', True)} or {option('skip')}"
+        return f": it has {size} and no header. Give a number, or use {remedies}."
     return f", only {listed(sheet.names)}.{suggestion(name, sheet.names)}"

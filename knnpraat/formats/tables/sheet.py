@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.numbers import GAP_WORDS
+from knnpraat.options import option
 from knnpraat.wording import counted
 
-# The layout of a file, and the notation of its numbers, are judged by this many rows.
+# The layout of a file, and the notation of its numbers, are judged by its first rows.
 SAMPLE_SIZE = 500
+_LEAST_SAMPLE_SIZE, _SAMPLE_CELLS = 20, 50_000
 # A column is kept in blocks, each one string: ten million cells apart would take a gigabyte.
 _BLOCK_SIZE = 512
 _JOINT = "\0"
 # pandas and readr give such a heading to row names that they have read and written again.
 _NO_HEADING = ("", "Unnamed: 0", "...1")
+
+
+class LayoutError(KnnPraatError):
+    """A file that one of the `Hints` may help to read, and the message says which."""
 
 
 class Hints(NamedTuple):
@@ -29,6 +38,9 @@ class Hints(NamedTuple):
     decimal: str | None = None
     skip: int | None = None
     header: bool | None = None
+    encoding: str | None = None
+    literal_labels: bool = False
+    rename: Sequence[str] = ()
     # The columns that they asked for by name: a row that holds these is the header.
     names: Collection[str] = ()
 
@@ -42,7 +54,8 @@ class Layout(NamedTuple):
     headings: list[str] | None
     width: int
     sample: list[Row]  # the first rows of data
-    passed_over: int  # lines of text above the table
+    passed_over: int = 0  # lines of text above the table
+    remarks: Sequence[str] = ()  # on how the header was read, for the summary
 
 
 @dataclass
@@ -52,6 +65,18 @@ class Sheet:
     body: Iterator[Row]  # all rows of data, read when they are first needed
     delimiter: str = ","
     notes: list[str] = field(default_factory=list)
+    # The columns that the file itself declares to be nominal, and to be free text.
+    nominal: Collection[int] = ()
+    textual: Collection[int] = ()
+    gap_words: frozenset[str] = GAP_WORDS  # what stands for a missing label in this file
+    assumed_encoding: str | None = None
+
+    @staticmethod
+    def of(source: str, headings: list[str], rows: Iterable[Sequence[str]] = ()) -> Sheet:
+        """A table whose layout is known."""
+        body = (Row(line, list(map(composed, cells))) for line, cells in enumerate(rows, start=1))
+        sample = list(islice(body, SAMPLE_SIZE))
+        return Sheet(source, Layout(headings, len(headings), sample), chain(sample, body))
 
     @property
     def headings(self) -> list[str] | None:
@@ -71,6 +96,23 @@ class Sheet:
         """A distinct name for each column."""
         headings = enumerate(self.headings or [""] * self.width, start=1)
         return distinct(heading or f"column {number}" for number, heading in headings)
+
+    def columns_called(self, name: str) -> list[int]:
+        """The exact name comes first, then the name in another case, then the number."""
+        exact, loose, given = self._columns_by_name
+        key = folded(name)
+        return (exact.get(name) or loose.get(key) or given.get(key, [])) if key else []
+
+    @cached_property
+    def _columns_by_name(self) -> list[dict[str, list[int]]]:
+        exact, loose, given = found = [defaultdict[str, list[int]](list) for _ in range(3)]
+        for at, heading in enumerate(self.headings or []):
+            exact[heading].append(at)
+            loose[folded(heading)].append(at)
+        for at, name in enumerate(self.names):
+            for key in {folded(name), str(at + 1)}:
+                given[key].append(at)
+        return list(map(dict, found))
 
     @property
     def lines(self) -> Sequence[int]:
@@ -105,17 +147,27 @@ class Sheet:
         if len(cells) == width:
             return cells
         if len(cells) < width or any(cells[width:]):
-            raise KnnPraatError(
+            raise LayoutError(
                 f"{self.source}, line {line}: expected {counted(width, 'cell')}, as the table "
                 f"has, but found {len(cells)}. Mend that line, or say how the file is laid out "
-                "with --delimiter or --skip."
+                f"with {option('delimiter')} or {option('skip')}."
             )
         return cells[:width]
 
 
+def sample_size(width: int) -> int:
+    """The number of rows to judge a table by: fewer of a very wide one."""
+    return min(SAMPLE_SIZE, max(_LEAST_SAMPLE_SIZE, _SAMPLE_CELLS // max(width, 1)))
+
+
+def composed(text: str) -> str:
+    """Unicode has two spellings of ã, which look the same and must count the same."""
+    return unicodedata.normalize("NFC", text)
+
+
 def folded(name: str) -> str:
     """Names of columns match whatever their letter case and spacing."""
-    return " ".join(name.casefold().split())
+    return " ".join(composed(name).casefold().split())
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -1,0 +1,145 @@
+"""The files of an import, by their kind: tables, arrays, or folders of bitmaps."""
+
+from __future__ import annotations
+
+import glob
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.arrays import Arrays, holds_array, read_arrays
+from knnpraat.formats.bitmaps import holds_bitmaps, read_bitmaps
+from knnpraat.formats.disk import read_ahead, read_bytes, source_name
+from knnpraat.formats.tables import read_sheet
+from knnpraat.formats.tables.importer import Imported, Importer, Request
+from knnpraat.formats.tables.references import mentioned_names, renamed
+from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.objects import PatternList
+from knnpraat.options import option
+from knnpraat.wording import counted
+
+
+def expanded(files: Sequence[Path]) -> list[Path]:
+    """The files, with those that `*` and `?` stand for: Windows leaves that to the program."""
+    paths = [path for file in files for path in _matching(file)]
+    if not paths:
+        raise KnnPraatError("Import needs a file.")
+    # A row that is there twice is its own nearest neighbour, and flatters every estimate.
+    seen = set()
+    for path in paths:
+        if path.absolute() in seen:
+            raise KnnPraatError(f"{path} is named twice, which would double its rows.")
+        seen.add(path.absolute())
+    return paths
+
+
+def _matching(file: Path) -> list[Path]:
+    if not set("*?") & set(str(file)) or file.exists():
+        return [file]
+    matches = glob.glob(str(file).replace("[", "[[]"))  # noqa: PTH207 - it may be absolute
+    return [Path(match) for match in sorted(matches)] or [file]
+
+
+def import_files(
+    paths: Sequence[Path],
+    rows: Path | None,
+    request: Request,
+    hints: Hints,
+    note: Callable[[str], None],
+) -> Imported:
+    """`rows` is the table that describes the rows of an array."""
+    if arrays := [path for path in paths if holds_array(path)]:
+        if len(arrays) < len(paths):
+            raise KnnPraatError(
+                f"{arrays[0]} is an array, and joins other arrays only. "
+                f"Give the table of its labels with {option('rows')}."
+            )
+        return _import_arrays(paths, rows, request, hints, note)
+    if rows is not None:
+        raise KnnPraatError(
+            f"{option('rows')} goes with an .npy or .npz array, which {paths[0]} is not."
+        )
+    if bitmaps := [path for path in paths if holds_bitmaps(path)]:
+        if len(bitmaps) < len(paths) or (request, hints) != (Request(), Hints()):
+            raise KnnPraatError(
+                f"{bitmaps[0]} is a folder or zip of bitmaps, which have no columns and are "
+                "labelled by their names. Leave out tables, and the options for them."
+            )
+        return Imported(*read_bitmaps(paths))
+    sheets = [_sheet(path, request, hints) for path in paths]
+    for remark in (remark for sheet in sheets for remark in _notes(sheet)):
+        note(remark)
+    return Importer(sheets, request, hints, note).from_table()
+
+
+def headings(path: Path, rows: Path | None, request: Request, hints: Hints) -> list[str] | None:
+    """The names of a table's columns, or of those beside an array; None if it has none."""
+    if holds_bitmaps(path):
+        return None
+    if not holds_array(path):
+        sheet = _sheet(path, request, hints, read_ahead)
+    elif rows is None:
+        return list(read_arrays([path], hints.sheet).columns) or None
+    else:
+        sheet = _sheet(rows, request, _for_rows(hints, path), read_ahead)
+    return sheet.names if sheet.headings else None
+
+
+def _sheet(
+    path: Path, request: Request, hints: Hints, read: Callable[[Path], bytes] = read_bytes
+) -> Sheet:
+    references = [request.label, request.group, *request.features, *request.nominal]
+    references += [*request.where, *request.ignore, *hints.rename]
+    names = mentioned_names(filter(None, references))
+    return renamed(
+        read_sheet(read(path), source_name(path), hints._replace(names=names)), hints.rename
+    )
+
+
+def _for_rows(hints: Hints, array: Path) -> Hints:
+    """With an .npz file, the sheet is one of its arrays."""
+    return hints._replace(sheet=None) if array.suffix.lower() == ".npz" else hints
+
+
+def _notes(sheet: Sheet) -> Iterable[str]:
+    yield from sheet.notes
+    if lines := sheet.layout.passed_over:
+        yield f"Passed over {counted(lines, 'line')} of text above the table in {sheet.source}."
+    for heading, name in zip(sheet.headings or [], sheet.names, strict=False):
+        if heading and heading != name:
+            yield f'{sheet.source} repeats the heading "{heading}"; that column is now "{name}".'
+
+
+def _import_arrays(
+    paths: Sequence[Path],
+    rows: Path | None,
+    request: Request,
+    hints: Hints,
+    note: Callable[[str], None],
+) -> Imported:
+    source = str(paths[0]) + (f" with {counted(len(paths) - 1, 'other')}" if paths[1:] else "")
+    if request.features or request.nominal or request.ignore or request.missing:
+        raise KnnPraatError(
+            f"{paths[0]} is an array: all its columns are features, and NaN is missing. Leave out "
+            f"{option('features')}, {option('nominal')}, {option('ignore')} and "
+            f"{option('missing')}; the command subset takes some of the features."
+        )
+    arrays = read_arrays(paths, hints.sheet)
+    if rows is not None:
+        sheet = _sheet(rows, request, _for_rows(hints, paths[0]))
+    elif arrays.columns:
+        sheet = renamed(_own_table(arrays, source), hints.rename)
+    elif request.label or request.group or request.where or hints.rename:
+        raise KnnPraatError(
+            f"{paths[0]} holds features only. For labels and groups, give a table with a row for "
+            f"each of its rows: {option('rows', 'TABLE')}."
+        )
+    else:
+        return Imported(PatternList(arrays.values))
+    for remark in _notes(sheet):
+        note(remark)
+    return Importer([sheet], request, hints, note).beside_array(arrays.values, source)
+
+
+def _own_table(arrays: Arrays, source: str) -> Sheet:
+    return Sheet.of(source, list(arrays.columns), zip(*arrays.columns.values(), strict=True))
