@@ -99,5 +99,5 @@ def _run_line(words: Sequence[str], workspace: Path) -> str:
         raise KnnPraatError(told.getvalue().split("Error: ", 1)[-1].strip())
     for line in told.getvalue().splitlines():
         if line.startswith("Note: "):
-            terminal.tell(line)
+            terminal.note(line.removeprefix("Note: "))
     return printed.getvalue()

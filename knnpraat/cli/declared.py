@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ import click
 from click.core import ParameterSource
 
 from knnpraat.cli import terminal
+from knnpraat.cli.completion import object_names
 from knnpraat.cli.subcommand import Subcommand
 from knnpraat.commands.declaration import Command, Group
 from knnpraat.commands.settings import REQUIRED, Setting
@@ -26,11 +26,15 @@ from knnpraat.workspace.workspace import Outcome, Workspace
 def build_subcommand(name: str, overloads: Sequence[Command]) -> Subcommand:
     first = overloads[0]
     parameters: list[click.Parameter] = []
-    if any(command.slots for command in overloads):
-        parameters.append(click.Argument(["objects"], nargs=-1, metavar="[OBJECT]..."))
     settings: dict[str, Setting] = {}
     for command in overloads:
         settings |= {key: it for key, it in command.settings.items() if key not in settings}
+    if kinds := [slot.kind for command in overloads for slot in command.slots]:
+        files = any(it.about.argument and it.kind is Path for it in settings.values())
+        names = object_names(*kinds, or_files=files)
+        parameters.append(
+            click.Argument(["objects"], nargs=-1, metavar="[OBJECT]...", shell_complete=names)
+        )
     parameters += [_parameter(setting) for key, setting in settings.items() if key != "name"]
     if any(command.makes for command in overloads):
         parameters.append(click.Option(["--name"], help="The name of what it makes."))
@@ -60,6 +64,9 @@ class _Choice(click.ParamType):  # type: ignore[type-arg,unused-ignore]
         if (choice := self.setting.choice(value)) is None:
             self.fail(f'"{value}" is not one of {", ".join(self.setting.choices)}.', param, ctx)
         return choice
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
+        return click.Choice(self.setting.choices).shell_complete(ctx, param, incomplete)
 
 
 def _numbers(text: str) -> list[float]:
@@ -127,28 +134,37 @@ def _run(
 
 @contextmanager
 def stored(workspace: Workspace) -> Iterator[None]:
-    """Commit, and then print. If nobody is there to read it, the command fails as a whole."""
+    """Commit, and then print. If that fails, as on a full disk, the command fails as a whole."""
     workspace.commit()
-    if sys.stdout.isatty() or not workspace.steps:
-        yield
-        return
-    # In one piece, so that `| head -1` has all of it before it closes the pipe.
-    with redirect_stdout(io.StringIO()) as printed:
-        yield
     try:
-        print(printed.getvalue(), end="", flush=True)
+        yield
+        sys.stdout.flush()
     except OSError:
-        workspace.take_back()
+        if workspace.steps:
+            workspace.take_back()
         raise
+
+
+def _document(outcome: Outcome) -> dict[str, Any]:
+    """Of several calls, each result has its settings, and the whole has those that they share."""
+    results = [report.as_json() for report in outcome.reports]
+    if len(results) == len(outcome.settings):
+        results = [
+            it | {"settings": its} for it, its in zip(results, outcome.settings, strict=True)
+        ]
+    document: dict[str, Any] = {"results": results} if len(results) > 1 else dict(*results)
+    if outcome.created:
+        document["created"] = [entry.as_json() for entry in outcome.created]
+    if outcome.settings:
+        first, *others = outcome.settings
+        shared = [name for name in first if all(it.get(name) == first[name] for it in others)]
+        document["settings"] = {name: first[name] for name in shared}
+    return document
 
 
 def present(outcome: Outcome, as_json: bool) -> None:
     if as_json:
-        results = [report.as_json() for report in outcome.reports]
-        document = {"results": results} if len(results) > 1 else dict(*results)
-        if outcome.created:
-            document["created"] = [entry.as_json() for entry in outcome.created]
-        terminal.print_json(document)
+        terminal.print_json(_document(outcome))
         return
     for report in outcome.reports:
         if report.text:

@@ -12,9 +12,10 @@ import click
 
 from knnpraat.cli import terminal
 from knnpraat.cli.declared import build_subcommand
+from knnpraat.cli.pipes import is_closed_pipe
 from knnpraat.cli.subcommand import Subcommand
 from knnpraat.commands.declaration import Group
-from knnpraat.commands.registry import overloads_of, script_commands, subcommands, title_key
+from knnpraat.commands.registry import indexed_overloads, script_commands, subcommands, title_key
 from knnpraat.errors import KnnPraatError, suggestion, system_problem
 from knnpraat.options import FrontEnd, spelled_for
 
@@ -40,11 +41,13 @@ class Program(click.Group):
         return [*subcommands(), *handwritten()]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if overloads := overloads_of(cmd_name):
+        if overloads := indexed_overloads(cmd_name):
             return build_subcommand(cmd_name, overloads)
         key = title_key(cmd_name)
         if key in handwritten():
             return handwritten()[key]
+        if cmd_name in subcommands():
+            return build_subcommand(cmd_name, subcommands()[cmd_name])
         titled = script_commands().get(key, [])
         if in_shell := [command for command in titled if command.group]:
             return build_subcommand(cmd_name, in_shell)
@@ -67,15 +70,12 @@ class Program(click.Group):
             return result
         except KeyboardInterrupt:
             ctx.exit(130)
-        except BrokenPipeError:
-            raise
         except KnnPraatError as error:
             problem = str(error)
         except MemoryError:
             problem = "There is not enough memory for this. Try fewer rows, or a larger machine."
         except OSError as error:
-            # This is how Windows reports a closed pipe.
-            if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+            if is_closed_pipe(error):
                 raise BrokenPipeError(errno.EPIPE, error.strerror) from error
             problem = system_problem(error)
         terminal.tell(f"Error: {problem}")

@@ -9,7 +9,7 @@ import click
 
 from knnpraat.cli import terminal
 from knnpraat.cli.declared import present, stored
-from knnpraat.cli.subcommand import objects_or_selection, subcommand
+from knnpraat.cli.subcommand import objects_argument, objects_or_selection, subcommand
 from knnpraat.commands.declaration import Group
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import listed
@@ -17,7 +17,7 @@ from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.naming import everything_named, required_objects
 from knnpraat.workspace.workspace import Outcome, Workspace
 
-some_objects = click.argument("objects", nargs=-1, required=True, metavar="OBJECT...")
+some_objects = objects_argument("objects", "OBJECT...", required=True)
 
 
 def _finish(workspace: Workspace, verb: str, entries: Sequence[Entry], as_json: bool) -> None:
@@ -56,7 +56,7 @@ def minus(path: Path, objects: Sequence[str], as_json: bool) -> None:
 
 
 @subcommand("rename", Group.WORKSPACE, "vowels adults")
-@click.argument("words", nargs=-1, metavar="[OBJECT]... NAME")
+@objects_argument("words", "[OBJECT]... NAME")
 @click.option("--name", help="The new name, in place of the last argument.")
 def rename(path: Path, words: Sequence[str], name: str | None, as_json: bool) -> None:
     """Give objects another name."""
@@ -72,7 +72,7 @@ def rename(path: Path, words: Sequence[str], name: str | None, as_json: bool) ->
 
 
 @subcommand("copy", Group.WORKSPACE, "vowels backup")
-@click.argument("words", nargs=-1, metavar="[OBJECT [NAME]]")
+@objects_argument("words", "[OBJECT [NAME]]")
 @click.option("--name", help="The name of the copy. Default: that of the original.")
 def copy(path: Path, words: Sequence[str], name: str | None, as_json: bool) -> None:
     """Copy objects."""

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import click
 
+from knnpraat.cli import terminal
+from knnpraat.cli.completion import object_names
+from knnpraat.cli.pipes import unread_output_dropped
 from knnpraat.commands.declaration import Group
 
 
@@ -33,6 +37,18 @@ class Subcommand(click.Command):
             advice = f"The workspace comes first: knnpraat -w FILE {self.name} ..."
             raise click.UsageError(advice, ctx) from None
 
+    def invoke(self, ctx: click.Context) -> Any:
+        options = [it for it in self.params if isinstance(it, click.Option)]
+        settings = {
+            it.opts[-1].lstrip("-").replace("-", "_"): ctx.params[str(it.name)]
+            for it in options
+            if it.name != "as_json"
+        }
+        # A script that keeps nothing may print for ever, so a closed pipe does end that.
+        pipes = nullcontext() if settings.get("keep") is False else unread_output_dropped()
+        with terminal.running_with(settings), pipes:
+            return super().invoke(ctx)
+
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Example"):
             for example in self.examples:
@@ -52,4 +68,10 @@ def subcommand(
     return declare
 
 
-objects_or_selection = click.argument("objects", nargs=-1, metavar="[OBJECT]...")
+def objects_argument(name: str, metavar: str, required: bool = False) -> Callable[[Any], Any]:
+    return click.argument(
+        name, nargs=-1, required=required, metavar=metavar, shell_complete=object_names()
+    )
+
+
+objects_or_selection = objects_argument("objects", "[OBJECT]...")

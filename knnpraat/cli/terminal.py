@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import math
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -15,6 +16,8 @@ from knnpraat.wording import printable
 
 # Laying out more than this with rich takes longer than anyone wants to wait.
 _MOST_RICH_CELLS = 600
+# What goes with the result of each running subcommand; `check` runs others inside itself.
+_BACKGROUNDS: list[dict[str, Any]] = [{"settings": {}, "notes": []}]
 
 
 def show(item: str | Grid) -> None:
@@ -28,11 +31,24 @@ def tell(item: str | Grid) -> None:
 
 
 def note(text: str) -> None:
+    _BACKGROUNDS[-1]["notes"].append(text)
     tell(f"Note: {text}")
 
 
+@contextmanager
+def running_with(settings: dict[str, Any]) -> Iterator[None]:
+    """For the time of one subcommand, whose JSON gets these settings and the notes so far."""
+    _BACKGROUNDS.append({"settings": settings, "notes": []})
+    try:
+        yield
+    finally:
+        _BACKGROUNDS.pop()
+
+
 def print_json(document: dict[str, Any]) -> None:
-    print(json.dumps(_without_undefined(document)))
+    """With the `settings` and the `notes` of the subcommand, unless it has its own settings."""
+    background = {key: it for key, it in _BACKGROUNDS[-1].items() if key not in document}
+    print(json.dumps(_without_undefined(document | background), default=os.fspath))
 
 
 def _without_undefined(value: Any) -> Any:

@@ -2,26 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
+from knnpraat.commands._index import MODULES
 from knnpraat.commands.declaration import DECLARED, Command
 
 
-def _import_all(*subpackage: str, mentioning: Sequence[str] = ()) -> None:
-    for file in sorted(Path(__file__).parent.joinpath(*subpackage).glob("[!_.]*.py")):
-        if not mentioning or any(map(file.read_text(encoding="utf-8").__contains__, mentioning)):
-            import_module(".".join(["knnpraat.commands", *subpackage, file.stem]))
+def _import(*modules: str) -> None:
+    for module in modules:
+        import_module(f"knnpraat.commands.{module}")
     # The same order, whichever files were imported first.
     DECLARED.sort(key=lambda command: command.function.__module__)
 
 
-def overloads_of(subcommand: str) -> list[Command]:
-    """As in `subcommands`, but it imports only the files that declare it, to start sooner."""
-    _import_all(mentioning=[f"def {subcommand.replace('-', '_')}(", f'subcommand="{subcommand}"'])
-    return [command for command in DECLARED if command.group and command.subcommand == subcommand]
+def _import_all(*subpackage: str) -> None:
+    files = sorted(Path(__file__).parent.joinpath(*subpackage).glob("[!_.]*.py"))
+    _import(*(".".join([*subpackage, file.stem]) for file in files))
+
+
+def indexed_overloads(subcommand: str) -> list[Command]:
+    """As in `subcommands`, but it imports only the files that the index names, to start sooner.
+
+    If it finds none, the index may be out of date, and `subcommands` has the last word.
+    """
+    with suppress(ModuleNotFoundError):
+        _import(*MODULES.get(subcommand, []))
+        return [it for it in DECLARED if it.group and it.subcommand == subcommand]
+    return []
 
 
 def title_key(title: str) -> str:

@@ -126,7 +126,7 @@ def _code(error: Exception) -> int:
 
 
 def _not_ours(path: Path) -> str:
-    return f"{path} is not a knnpraat workspace, and was left as it is. Name another with -w."
+    return f"{path} is not a knnpraat workspace, and was left as it is. Name another file."
 
 
 def _explain(error: Exception, path: Path) -> str:

@@ -16,6 +16,7 @@ from knnpraat.commands.context import Context
 from knnpraat.commands.files import TABLE_SUFFIXES, require_no_workspace
 from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.formats.disk import read_bytes, written_whole
+from knnpraat.options import option
 from knnpraat.script.runner import run_script
 from knnpraat.script.values import Value
 from knnpraat.workflows.comparison import difference, variable_problem
@@ -158,7 +159,8 @@ class Checker:
     def _run_line(self, words: Sequence[str], workspace: Path) -> str:
         try:
             if "--allow-system" in words and not self.allow_system:
-                raise KnnPraatError("If you trust this line, give --allow-system to check as well.")
+                allowing = option("allow_system", True)
+                raise KnnPraatError(f"If you trust this line, give {allowing} to check as well.")
             return self.run_line(list(map(_portable, words)), workspace)
         except KnnPraatError as error:
             raise KnnPraatError(f"{error}\n    knnpraat {shlex.join(words)}") from error
@@ -186,7 +188,7 @@ def _stamps(files: list[Path]) -> set[tuple[Path, int]]:
 
 def _mismatch(result: _Result, workflow: Workflow) -> str | None:
     if not result.expected.exists():
-        return f"There is no file {result.expected} yet. Write it with --record."
+        return f"There is no file {result.expected} yet. Write it with {option('record', True)}."
     one_table = Path(result.what).suffix.lower() in TABLE_SUFFIXES
     diff = difference(read_bytes(result.expected), result.content, workflow.tolerance, one_table)
     return diff and f"{result.what} (+) differs from {result.expected} (-):\n{diff}"

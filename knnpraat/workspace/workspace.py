@@ -21,6 +21,8 @@ from knnpraat.workspace.matching import calls, misfit
 class Outcome(NamedTuple):
     created: list[Entry]
     reports: list[Report]
+    # Of each call: as completed, or as the command's reports say that it resolved them.
+    settings: Sequence[dict[str, Any]] = ()
 
 
 class Workspace:
@@ -99,18 +101,25 @@ class Workspace:
         planned = calls(command, entries)
         if not planned:
             raise misfit([command], entries)
-        outcome = Outcome([], [])
+        created: list[Entry] = []
+        reports: list[Report] = []
+        used = []
         if self.file:
             context = context._replace(workspace=self.file.path)
         for inputs in planned:
             names = tuple(entry.name for entry in inputs)
             ids = tuple(entry.id for entry in inputs)
-            told = context._replace(report=outcome.reports.append, names=names, ids=ids)
-            outcome.created.extend(self._call(command, inputs, given, told, name, respell))
+            told = context._replace(report=reports.append, names=names, ids=ids)
+            earlier = len(reports)
+            settings = command.complete([entry.object for entry in inputs], given)
+            created += self._call(command, inputs, settings, told, name, respell)
+            for report in reports[earlier:]:
+                settings = settings | (getattr(report, "settings", None) or {})
+            used.append(settings)
             context.progress(1)  # a search that ends early never says so itself
-        if outcome.created:
-            self.select(outcome.created)
-        return outcome
+        if created:
+            self.select(created)
+        return Outcome(created, reports, used)
 
     def edit(self, command: Command, entry: Entry, given: Mapping[str, Any]) -> None:
         """`apply` without its planning, for a fitting editor that is given every setting."""
@@ -125,13 +134,12 @@ class Workspace:
         self,
         command: Command,
         inputs: list[Entry],
-        given: Mapping[str, Any],
+        settings: dict[str, Any],
         context: Context,
         name: str | None,
         respell: Callable[[str], str],
     ) -> list[Entry]:
         objects = [entry.object for entry in inputs]
-        settings = command.complete(objects, given)
         recording = command.alters_workspace and self.file
         times = {it: time_of_change(it) for it in _files(command, settings)} if recording else {}
         result = command.run(objects, settings, context)

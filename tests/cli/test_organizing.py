@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from knnpraat.commands.registry import subcommands
 from tests.samples import AWKWARD_LABELS
 
 
@@ -13,7 +15,7 @@ def listing(shell):
 
 
 def test_reading_creates_no_workspace_and_a_query_writes_nothing(shell):
-    assert shell.json("list") == {"objects": []}
+    assert shell.json("list") == {"objects": [], "settings": {}, "notes": []}
     shell("history")
     shell.refuses("undo")
     shell.refuses("get-accuracy-estimate")
@@ -70,13 +72,11 @@ def test_the_last_ten_changes_can_be_taken_back(shell):
 
 def test_the_history_holds_every_setting(vowels):
     vowels("to-categories vowels test -k 5")
-    assert vowels.json("history")["history"][-1] == {
-        "change": 4,
-        "command": "To Categories",
-        "inputs": [5, 3],
-        "settings": {"k": 5, "vote": "inverse-squared-distance", "emulate_praat": False},
-        "outputs": [6],
-    }
+    step = vowels.json("history")["history"][-1]
+    settings = step.pop("settings")
+    assert step == {"change": 4, "command": "To Categories", "inputs": [5, 3], "outputs": [6]}
+    assert list(settings) == list(subcommands()["to-categories"][0].settings)
+    assert (settings["k"], settings["vote"]) == (5, "inverse-squared-distance")
 
 
 @pytest.fixture
@@ -123,13 +123,31 @@ def test_a_closed_pipe_ends_quietly(vowels):
     process.wait()
 
 
-@pytest.mark.parametrize("line", ["cross-validate", "remove train"])
-def test_a_closed_pipe_leaves_the_workspace_as_it_was(vowels, line):
-    before = listing(vowels), vowels.json("history")
+@pytest.mark.parametrize(
+    "line", ["cross-validate", "remove train", "do 'writeInfoLine: 1' 'Create iris data set'"]
+)
+def test_a_closed_pipe_takes_no_change_back(vowels, line):
+    before = vowels.json("history")["history"]
     reader, writer = os.pipe()
     os.close(reader)
-    process = vowels.start(line, stdout=writer)
+    process = vowels.start(line, stdout=writer, stderr=writer)
     os.close(writer)
-    assert "rror" not in process.communicate()[1]
+    assert process.wait() == 0
+    assert vowels.json("history")["history"][:-1] == before
+
+
+def test_a_closed_pipe_ends_a_script_that_keeps_nothing(shell):
+    process = shell.start("run", shell.write("s.praat", "while 1\nappendInfoLine: 1\nendwhile"))
+    process.stdout.close()
+    assert process.wait(timeout=60) == 1
+    assert process.stderr.read() == ""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device here is always full")
+def test_output_to_a_full_disk_leaves_the_workspace_as_it_was(vowels):
+    before = listing(vowels), vowels.json("history")
+    with Path("/dev/full").open("w") as full:
+        process = vowels.start("remove train", stdout=full)
+    assert "No space" in process.communicate()[1]
     assert process.returncode != 0
     assert (listing(vowels), vowels.json("history")) == before
