@@ -3,6 +3,7 @@
 from knnpraat.objects.base import PraatObject
 from knnpraat.objects.knn import KNN, Pruning
 from knnpraat.objects.labels import NO_LABEL, Categories, Strings
+from knnpraat.objects.normalization import NormalizationStep, Tally
 from knnpraat.objects.patterns import PatternList
 from knnpraat.objects.tables import (
     Configuration,
@@ -12,6 +13,7 @@ from knnpraat.objects.tables import (
     Table,
     TableOfReal,
 )
+from knnpraat.objects.tracks import Frames, Tracks
 from knnpraat.objects.weights import FeatureWeights
 
 # The types that can be stored and saved.
@@ -31,9 +33,14 @@ TYPES: dict[str, type[PraatObject]] = {
         Strings,
     )
 }
+# Those that are stored only inside others.
+NESTED_TYPES: dict[str, type[PraatObject]] = {
+    kind.__name__: kind for kind in (Pruning, NormalizationStep, Tally, Tracks, Frames)
+}
 
 __all__ = [
     "KNN",
+    "NESTED_TYPES",
     "NO_LABEL",
     "TYPES",
     "Categories",
@@ -41,11 +48,15 @@ __all__ = [
     "Confusion",
     "Dissimilarity",
     "FeatureWeights",
+    "Frames",
     "Matrix",
+    "NormalizationStep",
     "PatternList",
     "PraatObject",
     "Pruning",
     "Strings",
     "Table",
     "TableOfReal",
+    "Tally",
+    "Tracks",
 ]

@@ -14,6 +14,8 @@ from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
+from knnpraat.objects.normalization import NormalizationStep
+from knnpraat.objects.tracks import Frames, Tracks
 from knnpraat.wording import listed, number_text, numerals
 
 
@@ -21,24 +23,31 @@ from knnpraat.wording import listed, number_text, numerals
 class PatternList(PraatObject):
     """A row per token and a column per feature. NaN marks a missing value."""
 
-    values: Floats
+    values: Floats  # float32 if they came so, and otherwise float64
     columns: list[str] | None = None
     # The words of each nominal column; its values are places in that list.
     levels: dict[str, list[str]] = field(default_factory=dict)
     groups: list[str] | None = None
     row_names: list[str] | None = None
-    normalization: str | None = None
+    normalization: str | None = None  # the methods of `normalization_steps`, as in log+lobanov
     bitmap_width: int | None = None
     # The rest of the user's table as text, and the order of all its columns, features included.
     other_columns: dict[str, list[str]] = field(default_factory=dict)
     table_order: list[str] = field(default_factory=list)
     row_ids: Ints = row_ids_field()
+    normalization_steps: list[NormalizationStep] = field(default_factory=list)
+    # The features that were normalized, as they were before: (rows, raw names).
+    raw_names: list[str] = field(default_factory=list)
+    raw_values: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    # If the rows were made from tracks: how, and from which frames, normalized as the rows are.
+    tracks: Tracks | None = None
+    frames: Frames | None = None
 
     def __post_init__(self) -> None:
         if self.columns is None and hasattr(self.values, "columns"):  # a data frame
             names = list(self.values.columns)
             self.columns = names if all(isinstance(name, str) for name in names) else None
-        self.values = own_numbers(self.values, 2, "PatternList")
+        self.values = _own_values(self.values)
         rows = len(self)
         self.columns = _one_each(self.columns, self.width, "column name", "feature")
         self.groups = _one_each(self.groups, rows, "group", "row")
@@ -50,6 +59,7 @@ class PatternList(PraatObject):
             require_length(cells, rows, "cell", "row")
         self._check_columns()
         self._check_magnitudes()
+        self._own_preparation()
         self.row_ids = own_ids(self.row_ids, rows)
         if len(self.row_ids) != rows:
             self.row_ids = self._identify()
@@ -89,6 +99,29 @@ class PatternList(PraatObject):
         missing = np.isnan(self.values)
         return ~np.any(missing, axis=1) if missing.any() else np.ones(len(self), dtype=bool)
 
+    @property
+    def sources(self) -> dict[str, str]:
+        """For each feature, the table's column that it comes from: itself, or a track's measure."""
+        made = self.tracks.features if self.tracks else {}
+        return {name: made.get(name, name) for name in self.feature_names}
+
+    @property
+    def steps_by_feature(self) -> dict[str, list[NormalizationStep]]:
+        """The normalizations that each feature went through."""
+        reach = [(step, set(step.columns)) for step in self.normalization_steps]
+        return {
+            name: [step for step, columns in reach if source in columns]
+            for name, source in self.sources.items()
+        }
+
+    @property
+    def feature_headings(self) -> list[str]:
+        """The features' names in a table, where F1 is as measured and F1_lobanov is normalized."""
+        return [
+            "_".join([name, *(step.method for step in steps)])
+            for name, steps in self.steps_by_feature.items()
+        ]
+
     def words(self, column: int) -> list[str]:
         """The cells of a nominal column, empty where one is missing."""
         levels = self.levels[self.feature_names[column]]
@@ -97,7 +130,8 @@ class PatternList(PraatObject):
 
     def heading(self, name: str) -> str:
         """The table's own spelling of a column's name, whatever case it was typed in."""
-        headings = [*self.other_columns, *(self.columns or [])]
+        features = [*self.columns, *self.raw_names, *self.feature_headings] if self.columns else []
+        headings = list(dict.fromkeys([*self.other_columns, *features]))
         folded = {heading.strip().casefold(): heading for heading in headings}
         if name in headings or name.strip().casefold() in folded:
             return name if name in headings else folded[name.strip().casefold()]
@@ -109,10 +143,14 @@ class PatternList(PraatObject):
         heading = self.heading(name)
         if heading in self.other_columns:
             return self.other_columns[heading]
-        column = self.feature_names.index(heading)
         if heading in self.levels:
-            return self.words(column)
-        numbers, places = np.unique(self.values[:, column], return_inverse=True)
+            return self.words(self.feature_names.index(heading))
+        if heading in self.raw_names:
+            values = self.raw_values[:, self.raw_names.index(heading)]
+        else:
+            names = self.feature_names if heading in self.feature_names else self.feature_headings
+            values = self.values[:, names.index(heading)]
+        numbers, places = np.unique(values, return_inverse=True)
         return pick(["" if np.isnan(it) else number_text(it) for it in numbers.tolist()], places)
 
     def take(self, rows: Ints) -> PatternList:
@@ -123,7 +161,25 @@ class PatternList(PraatObject):
             row_names=self.row_names and pick(self.row_names, rows),
             other_columns={name: pick(cells, rows) for name, cells in self.other_columns.items()},
             row_ids=self.row_ids[rows],
+            raw_values=self.raw_values[rows],
+            frames=self.frames and self.frames.take(rows),
         )
+
+    def _own_preparation(self) -> None:
+        """Like row ids, raw values and frames go if rows have come or gone without them."""
+        methods = self.normalization.split("+") if self.normalization else []
+        if methods == [step.method for step in self.normalization_steps]:
+            self.normalization_steps = [step.copy() for step in self.normalization_steps]
+        else:  # a method that is only named holds for all numbers
+            numeric = [it for it in dict.fromkeys(self.sources.values()) if it not in self.levels]
+            self.normalization_steps = [NormalizationStep(method, numeric) for method in methods]
+        if self.raw_values.shape == (len(self), len(self.raw_names)):
+            self.raw_names, self.raw_values = list(self.raw_names), _own_values(self.raw_values)
+        else:
+            self.raw_names, self.raw_values = [], np.empty((len(self), 0))
+        self.tracks = self.tracks and self.tracks.copy()
+        frames = self.frames
+        self.frames = frames.copy() if frames and len(frames.lengths) == len(self) else None
 
     def _identify(self) -> Ints:
         names = self.feature_names
@@ -151,9 +207,10 @@ class PatternList(PraatObject):
                 raise KnnPraatError(f'"{name}" is nominal, and can hold nothing but its words.')
 
     def _check_magnitudes(self) -> None:
-        too_large = (self.values > LARGEST_MAGNITUDE) | (self.values < -LARGEST_MAGNITUDE)
-        if too_large.any():
-            row, column = np.argwhere(too_large)[0]
+        limit = min(LARGEST_MAGNITUDE, float(np.finfo(self.values.dtype).max))
+        low, high = (it.reduce(self.values, axis=None, initial=0) for it in (np.fmin, np.fmax))
+        if max(-low, high) > limit:
+            row, column = np.argwhere(np.abs(self.values) > limit)[0]
             raise KnnPraatError(
                 f"Row {row + 1} has {self.values[row, column]:g} for feature "
                 f"{self.feature_names[column]}. Distances need magnitudes of at most "
@@ -167,6 +224,14 @@ def encode_nominal(cells: Sequence[str]) -> tuple[list[str], Floats]:
     known = present(distinct)
     places = np.where(known, np.cumsum(known) - 1, np.nan)
     return pick(distinct, np.flatnonzero(known)), places[codes]
+
+
+def _own_values(values: Any) -> Floats:
+    """Embeddings come as float32, and would take twice the memory as float64."""
+    if isinstance(values, np.ndarray) and values.dtype.type is np.float32 and values.ndim == 2:
+        gaps_as_nan = values.filled(np.nan) if hasattr(values, "filled") else values
+        return np.array(gaps_as_nan, dtype=np.float32, order="C")
+    return own_numbers(values, 2, "PatternList")
 
 
 def _one_each(texts: list[str] | None, count: int, noun: str, per: str) -> list[str] | None:

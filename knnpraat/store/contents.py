@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from knnpraat.objects import TYPES, PraatObject, Pruning
+from knnpraat.objects import NESTED_TYPES, TYPES, PraatObject
 from knnpraat.store.database import DamageError
 
 # Far below SQLite's cap on a blob, so that no piece costs much memory.
 PIECE_BYTES = 1 << 24
-_KINDS = TYPES | {"Pruning": Pruning}
+_KINDS = TYPES | NESTED_TYPES
 
 
 def sealed(document: Any, key: int = 0) -> tuple[bytes, int]:

@@ -39,6 +39,8 @@ def details(item: PraatObject) -> list[str]:
                     "row names": item.row_names,
                     "the table's other columns": item.other_columns,
                     "the name of the normalization": item.normalization,
+                    "the values before normalization": item.raw_names,
+                    "the tracks": item.tracks,
                     "the shape of the bitmaps": item.bitmap_width,
                 }
             )

@@ -46,10 +46,12 @@ class Column(NamedTuple):
     def texts(self) -> Iterator[str]:
         if isinstance(self.cells, list):
             return iter(self.cells)
-        return (number_text(value) if math.isfinite(value) else "" for value in self.cells)
+        return (
+            number_text(value) if math.isfinite(value) else "" for value in map(float, self.cells)
+        )
 
 
-def feature_heading(number: int) -> str:
+def feature_heading(number: int | str) -> str:
     """For a feature without a name. A bare number would make the header look like data."""
     return f"feature {number}"
 
@@ -70,7 +72,7 @@ def side_by_side(objects: Sequence[tuple[str, PraatObject]]) -> list[Column]:
         for column in table:
             if column.heading not in earlier:
                 columns.append(column)
-            elif not _same_text(column, earlier[column.heading]):
+            elif not _same_cells(column, earlier[column.heading]):
                 columns.append(column._replace(heading=f"{column.heading}_{name}".lstrip("_")))
     classes = [set(it.labels) - {"", NO_LABEL} for _, it in objects if isinstance(it, Categories)]
     headings = distinct(column.heading for column in columns)
@@ -98,8 +100,10 @@ def _require_equal_lengths(
         )
 
 
-def _same_text(one: Column, other: Column) -> bool:
-    return isinstance(one.cells, list) and one.words == other.words
+def _same_cells(one: Column, other: Column) -> bool:
+    if isinstance(one.cells, list) or isinstance(other.cells, list):
+        return one.words == other.words
+    return np.array_equal(one.cells, other.cells, equal_nan=True)
 
 
 def _holds_labels(column: Column, classes: list[set[str]]) -> bool:
@@ -133,12 +137,15 @@ def _columns(item: PraatObject, name: str) -> list[Column]:
 def _(item: PatternList, name: str) -> list[Column]:
     places = {heading: place for place, heading in enumerate(item.table_order)}
     named = [(key, _users_column(key, cells)) for key, cells in item.other_columns.items()]
-    for place, key in enumerate(item.feature_names):
-        heading = key if item.columns else feature_heading(place + 1)
+    called = str if item.columns else feature_heading
+    for key, values in zip(item.raw_names, item.raw_values.T, strict=True):
+        if key not in item.other_columns:
+            named.append((key, Column(called(key), values, numeric=True)))
+    for place, key in enumerate(item.feature_headings):
         if key in item.levels:
-            named.append((key, Column(heading, item.words(place))))
+            named.append((key, Column(key, item.words(place))))
         else:
-            named.append((key, Column(heading, item.values[:, place], numeric=True)))
+            named.append((key, Column(called(key), item.values[:, place], numeric=True)))
     named.sort(key=lambda pair: places.get(pair[0], len(places)))
     columns = [column for _, column in named]
     if item.groups and item.groups not in item.other_columns.values():
