@@ -2,37 +2,46 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from enum import StrEnum
-from typing import Annotated
+from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.arrays import Bools
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.setting_types import Seed
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.frame_tables import frames_note, track_column
+from knnpraat.commands.shared.normalizing import (
+    Normalization,
+    chosen_columns,
+    default_columns,
+    normalized,
+)
 from knnpraat.commands.shared.rows import labels_for
-from knnpraat.engine import sampling, speakers
+from knnpraat.engine import sampling
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import Categories, PatternList
-from knnpraat.objects.labels import encode, present
-from knnpraat.wording import counted
+from knnpraat.objects import NO_LABEL, Categories, PatternList
+from knnpraat.objects.labels import encode, pick, present
+from knnpraat.options import option
+from knnpraat.wording import counted, listed
+
+_FAR_OFF = 0.1  # from the fraction that was asked for
 
 
-class Normalization(StrEnum):
-    LOBANOV = "lobanov"
-    NEAREY = "nearey"
-    BARK = "bark"
-    LOG = "log"
+class _Units(NamedTuple):
+    """What stays whole in a split: the name of each row's unit, and what to call one."""
+
+    names: list[str]
+    noun: str
 
 
 @command(
     "Split",
     group=Group.PROCESSING,
     extension=True,
-    example="train --test 0.25 --by-group",
+    example="train --test 0.25",
     makes="{patterns}",
     suffixes=("_train", "_train", "_test", "_test"),
 )
@@ -40,30 +49,43 @@ def split(
     patterns: PatternList,
     categories: Categories,
     *,
-    test: Annotated[float, About("The fraction that goes to the test set.", 0, 1)] = 0.3,
-    by_group: Annotated[bool, About("Keep each group (speaker) whole, on one side.")] = False,
+    test: Annotated[
+        float, About("The fraction of the rows that goes to the test set.", 0, 1)
+    ] = 0.3,
+    by_group: Annotated[
+        bool | None, About("Keep each group (speaker) whole. Default: yes, if there are groups.")
+    ] = None,
     seed: Seed = 0,
     context: Context = DEFAULT_CONTEXT,
+    hold_out: Annotated[
+        str | None, About("Keep the values of this column whole instead, such as words.")
+    ] = None,
 ) -> tuple[PatternList, Categories, PatternList, Categories]:
     """Split labelled patterns into a training and a test set.
 
-    Each class is split in the same proportion, unless whole groups are. Rows keep their order.
+    Each group (speaker) goes to one side, and so does each token of a table of tracks. Otherwise
+    each class is split in the same proportion. Rows keep their order.
     """
     categories = labels_for(patterns, categories)
-    if by_group:
-        names, groups = _groups(patterns, "Splitting by group")
-        tested = sampling.stratified(np.zeros(len(names), np.int64), test, seed)[groups]
+    units = _units(patterns, categories, by_group, hold_out, context)
+    usable = np.ones(len(patterns), dtype=bool)
+    if not hold_out and by_group is not False and _distinct(patterns.groups or []):
+        usable = _known(_Units(patterns.groups or [], "group"), usable, context)
+    rows = np.flatnonzero(_known(units, usable, context) if units else usable)
+    labels = pick(categories.labels, rows)
+    if units is None:
+        tested = sampling.stratified(encode(labels)[1], test, seed)
     else:
-        tested = sampling.stratified(encode(categories.labels)[1], test, seed)
+        units = units._replace(names=pick(units.names, rows))
+        tested = sampling.whole_groups(encode(units.names)[1], test, seed)
     if tested.all() or not tested.any():
-        whole = counted(len(names), "group") if by_group else counted(len(patterns), "row")
-        raise KnnPraatError(f"A test fraction of {test:g} of {whole} leaves one side empty.")
-    if patterns.groups and not by_group:
-        context.note(
-            "The same groups are on both sides, so the test set does not stand for new speakers. "
-            "For that, use --by-group."
+        raise KnnPraatError(
+            f"A test fraction of {test:g} of {counted(len(rows), 'row')} leaves one side empty."
         )
-    train, held = np.flatnonzero(~tested), np.flatnonzero(tested)
+    if units:
+        _check_classes(units, labels, tested, context)
+        _describe(units, tested, test, context)
+    train, held = rows[~tested], rows[tested]
     context.detail(f"{counted(len(train), 'row')} to train on, {len(held)} to test on")
     return patterns.take(train), categories.take(train), patterns.take(held), categories.take(held)
 
@@ -81,62 +103,105 @@ def normalize(
     method: Annotated[
         Normalization, About("Lobanov and Nearey work within each group.")
     ] = Normalization.LOBANOV,
+    context: Context = DEFAULT_CONTEXT,
+    columns: Annotated[
+        Sequence[str],
+        About("Features, as in F1..F3. Default: all; for Nearey and Bark, the frequencies."),
+    ] = (),
 ) -> PatternList:
     """Normalize formants per speaker, or put them on another scale.
 
-    The result remembers the method, and a classifier refuses queries that had another one.
+    The result remembers what was done, and a classifier refuses queries that were normalized
+    otherwise. Tokens that were made from tracks are made anew, from normalized frames.
     """
-    numeric = np.flatnonzero(~patterns.nominal)
-    values = patterns.values.copy()
-    values[:, numeric] = _normalized(patterns, numeric, method)
-    chain = "+".join(filter(None, [patterns.normalization, method.value]))
-    return replace(patterns, values=values, normalization=chain)
+    if not len(patterns):
+        raise KnnPraatError("The PatternList has no rows to normalize.")
+    chosen = chosen_columns(patterns, columns) or default_columns(patterns, method, context)
+    return normalized(patterns, method, chosen)
 
 
-def _normalized(patterns: PatternList, numeric: Ints, method: Normalization) -> Floats:
-    values = patterns.values[:, numeric]
-    names = [patterns.feature_names[column] for column in numeric]
-    if method is Normalization.LOBANOV:
-        group_names, groups = _groups(patterns, "Lobanov normalization")
-        _require_spread(values, names, groups, group_names)
-        return speakers.lobanov(values, groups)
-    if method is Normalization.BARK:
-        _refuse(values < 0, values, names, "The Bark scale needs frequencies of at least 0")
-        return speakers.bark(values)
-    _refuse(values <= 0, values, names, "A logarithm needs values above 0")
-    if method is Normalization.NEAREY:
-        return speakers.nearey(values, _groups(patterns, "Nearey normalization")[1])
-    return np.log(values)
-
-
-def _groups(patterns: PatternList, purpose: str) -> tuple[list[str], Ints]:
-    if not patterns.groups:
+def _units(
+    patterns: PatternList,
+    categories: Categories,
+    by_group: bool | None,
+    hold_out: str | None,
+    context: Context,
+) -> _Units | None:
+    """None where single rows are split."""
+    if hold_out:
+        units = _Units(patterns.cells(hold_out), f'"{patterns.heading(hold_out)}" value')
+        if len(_distinct(units.names)) < 2:
+            raise KnnPraatError(f"Holding out takes at least two different {units.noun}s.")
+        return units
+    groups = _distinct(patterns.groups or [])
+    if by_group and not groups:
         raise KnnPraatError(
-            f"{purpose} needs groups, and these patterns have none. "
-            "Import their table with --group, naming the column of speakers."
+            "Splitting by group needs groups, and these patterns have none. "
+            f"Import their table with {option('group')}, naming the column of speakers."
         )
-    if not (known := present(patterns.groups)).all():
+    if len(groups) == 1:
+        context.note(
+            f'There is only one group, "{min(groups)}", so its rows are split, and the test set '
+            "stands for this speaker alone."
+        )
+    elif groups and by_group is False:
+        context.note(
+            "The same groups are on both sides, so the test set does not stand for new speakers."
+        )
+    elif patterns.groups and groups:
+        return _Units(patterns.groups, "group")
+    if column := track_column(patterns, categories.labels):
+        context.note(frames_note(column))
+        return _Units(patterns.cells(column), "token")
+    return None
+
+
+def _known(units: _Units, usable: Bools, context: Context) -> Bools:
+    """The usable rows that belong to a unit."""
+    known = usable & present(units.names)
+    if lacking := int(usable.sum() - known.sum()):
+        context.note(f"Left out {counted(lacking, 'row')} without a {units.noun}.")
+    return known
+
+
+def _check_classes(units: _Units, labels: list[str], tested: Bools, context: Context) -> None:
+    """A class that is only in the test set can never be answered right."""
+    classes = _distinct(labels)
+    pairs = {pair for pair in zip(labels, units.names, strict=True) if pair[0] in classes}
+    # Numbers to predict may all differ, as they are no classes.
+    if len(classes) > len(labels) / 2 and all(map(_is_number, classes)):
+        return
+    if classes and len(pairs) == len(classes):
         raise KnnPraatError(
-            f"{purpose} needs every row's group; row {known.argmin() + 1} has none."
+            f"Each class has only one {units.noun}, so no class of the test set would be among "
+            f"those to train on. Split rows with {option('by_group', False)}, or keep another "
+            f"column whole with {option('hold_out')}."
         )
-    return encode(patterns.groups)
-
-
-def _refuse(wrong: Bools, values: Floats, names: list[str], rule: str) -> None:
-    if wrong.any():
-        row, column = np.argwhere(wrong)[0]
-        value = values[row, column]
-        hint = " If 0 means missing, import with --missing 0." if value == 0 else ""
-        raise KnnPraatError(f"{rule}, but row {row + 1} has {value:g} for {names[column]}.{hint}")
-
-
-def _require_spread(values: Floats, names: list[str], groups: Ints, group_names: list[str]) -> None:
-    if len(flat := np.argwhere(speakers.lacks_spread(values, groups))):
-        group, column = flat[0]
-        own = values[groups == group, column]
-        own = own[~np.isnan(own)]
-        fault = "only one token" if len(own) == 1 else f"the same value, {own[0]:g}, in every token"
-        raise KnnPraatError(
-            f'Lobanov divides by each speaker\'s spread, but speaker "{group_names[group]}" has '
-            f"{fault} for {names[column]}. Leave that speaker out with `import --where`."
+    if unseen := classes - set(pick(labels, np.flatnonzero(~tested))):
+        context.note(
+            f"No row to train on has {listed(sorted(unseen), 'or')}, so such rows of the test set "
+            "can never be answered right."
         )
+
+
+def _describe(units: _Units, tested: Bools, asked: float, context: Context) -> None:
+    held = sorted(set(pick(units.names, np.flatnonzero(tested))))
+    everything = counted(len(set(units.names)), units.noun)
+    context.detail(f"Held out {len(held)} of {everything}: {listed(held)}")
+    if abs(tested.mean() - asked) > _FAR_OFF:
+        context.note(
+            f"With whole {units.noun}s, the test set has {tested.mean():.2f} of the rows, "
+            f"not {asked:g}."
+        )
+
+
+def _distinct(texts: list[str]) -> set[str]:
+    return set(texts) - {"", NO_LABEL}
+
+
+def _is_number(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
