@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
-from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args
@@ -18,7 +17,7 @@ from knnpraat.commands.setting_types import LargestK, Neighbours, Validating, Vo
 from knnpraat.commands.settings import About
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
-from knnpraat.errors import KnnPraatError, missing_extra
+from knnpraat.errors import KnnPraatError
 from knnpraat.objects import (
     KNN,
     Categories,
@@ -29,6 +28,9 @@ from knnpraat.objects import (
     PatternList,
     PraatObject,
 )
+from knnpraat.options import option
+from knnpraat.plots import require_matplotlib
+from knnpraat.plots.page import Page, Picture, Size
 from knnpraat.wording import listed
 
 FORMATS = ("png", "svg", "pdf")
@@ -55,13 +57,15 @@ class Recipe(NamedTuple):
         return subject + (f" and optionally a {self.companion.__name__}" if self.companion else "")
 
 
+_PLANE = ("x", "y", "reverse")
+_CLOUD = (*_PLANE, "ellipses", "coverage", "means", "order")
 _RECIPES = {
-    Kind.SCATTER: Recipe((PatternList,), Categories, ("x", "y")),
-    Kind.REGIONS: Recipe((KNN,), FeatureWeights, ("x", "y", "k", "vote")),
-    Kind.ACCURACY: Recipe((KNN,), FeatureWeights, ("k_max", "method")),
-    Kind.CONFUSION: Recipe((Confusion,)),
+    Kind.SCATTER: Recipe((PatternList,), Categories, (*_CLOUD, "facet")),
+    Kind.REGIONS: Recipe((KNN,), FeatureWeights, (*_PLANE, "k", "vote")),
+    Kind.ACCURACY: Recipe((KNN,), FeatureWeights, ("k_max", "method", "hold_out")),
+    Kind.CONFUSION: Recipe((Confusion,), None, ("percent", "order")),
     Kind.WEIGHTS: Recipe((FeatureWeights,)),
-    Kind.MAP: Recipe((Configuration, Dissimilarity), Categories, ("x", "y")),
+    Kind.MAP: Recipe((Configuration, Dissimilarity), Categories, _CLOUD),
 }
 
 
@@ -74,17 +78,26 @@ def _for_one_kind(shared: Any, help: str) -> About:
 _K = _for_one_kind(Neighbours, "For regions: how many neighbours count. Default: the KNN's, or 1.")
 _VOTE = _for_one_kind(Voting, "For regions. Default: the KNN's, or inverse-squared-distance.")
 _K_MAX = _for_one_kind(LargestK, "For accuracy: the largest k. Default: 50.")
-_METHOD = _for_one_kind(Validating, "For accuracy. Default: leave-one-out.")
+_METHOD = _for_one_kind(
+    Validating, "For accuracy. Default: automatic, which is by group where there are groups."
+)
+_REVERSE = About("Run both axes backwards, or neither. Default: for F2 and F1.", extension=True)
+_COVERAGE = About("The percentage that an ellipse holds. Default: 68.", 1, 99.9, extension=True)
+_SIZE = About("The whole figure's size, such as 85x70mm, or its width: 85mm.", extension=True)
+_ORDER = About("The classes of a heat map or legend in your order: i,e,a.", extension=True)
+_HOLD_OUT = About("For accuracy: the column whose values are held out whole.", extension=True)
 
 
 @command("Plot", group=Group.FILES, example="train -o vowels.png")
 def plot(
     *objects: PraatObject,
-    output: Annotated[Path, About("The .png, .svg or .pdf file to write.", flag="-o")],
+    output: Annotated[
+        Path | None, About("The .png, .svg or .pdf file to write.", flag="-o")
+    ] = None,
     force: Annotated[bool, About("Replace the file if it exists.", extension=True)] = False,
     kind: Annotated[Kind, About("Which picture to draw.", extension=True)] = Kind.AUTOMATIC,
-    x: Annotated[str, About("The feature across, by name or number.", extension=True)] = "",
-    y: Annotated[str, About("The feature upwards, by name or number.", extension=True)] = "",
+    x: Annotated[str, About("The feature across: a name, a number or PC1.", extension=True)] = "",
+    y: Annotated[str, About("The feature upwards, likewise.", extension=True)] = "",
     k: Annotated[int | None, _K] = None,
     vote: Annotated[Vote | None, _VOTE] = None,
     k_max: Annotated[int | None, _K_MAX] = None,
@@ -93,25 +106,50 @@ def plot(
     y_label: Annotated[str, About("The title upwards.", extension=True)] = "",
     dpi: Annotated[int, About("Pixels per inch.", 50, 1200, extension=True)] = 300,
     context: Context = DEFAULT_CONTEXT,
-) -> None:
+    ellipses: Annotated[bool, About("Draw an ellipse around each class.", extension=True)] = False,
+    means: Annotated[
+        bool, About("Mark each class's mean, and fade its tokens.", extension=True)
+    ] = False,
+    facet: Annotated[
+        str, About("Draw a panel for each value of this column.", extension=True)
+    ] = "",
+    size: Annotated[str, _SIZE] = "",
+    reverse: Annotated[bool | None, _REVERSE] = None,
+    percent: Annotated[
+        bool, About("Give confusions in percent of each row.", extension=True)
+    ] = False,
+    order: Annotated[Sequence[str], _ORDER] = (),
+    coverage: Annotated[float | None, _COVERAGE] = None,
+    hold_out: Annotated[str | None, _HOLD_OUT] = None,
+) -> Picture | None:
     """Draw objects as a PNG, SVG or PDF figure.
 
     A PatternList gives a scatter, labelled if a Categories comes with it. A KNN, with or without
     FeatureWeights, gives its decision regions, or with --kind accuracy its accuracy against k.
     A Confusion gives a heat map, and FeatureWeights give bars. A Dissimilarity or Configuration
     gives a map, which a Categories can label.
+
+    In Python, a call without a file returns the picture, which a notebook shows.
     """
-    format = _format_of(output, force, context)
+    if output is None and context.names:  # only a call from Python has objects without names
+        raise KnnPraatError(f"Name the file to draw to, as in {option('output', 'figure.pdf')}.")
+    format = _format_of(output, force, context) if output else "png"
+    page = Page(format, dpi, x_label, y_label, size=Size.parse(size) if size else None)
     names = context.names or [""] * len(objects)
     kind, drawn = _choose([Named(*it) for it in zip(names, objects, strict=True)], kind, context)
-    given = {"x": x, "y": y, "k": k, "vote": vote, "k_max": k_max, "method": method}
+    given: dict[str, Any] = {"x": x, "y": y, "k": k, "vote": vote, "k_max": k_max, "method": method}
+    given |= {"ellipses": ellipses, "coverage": coverage, "means": means, "facet": facet}
+    given |= {"percent": percent, "order": order, "hold_out": hold_out}
+    given = {name: value for name, value in given.items() if value}
+    if reverse is not None:
+        given["reverse"] = reverse
     settings = _settings_for(kind, drawn[0].object, given, context)
-    if find_spec("matplotlib") is None:
-        raise missing_extra("Pictures need matplotlib", "plot")
+    page = page._replace(reverse=settings.pop("reverse", None))
+    require_matplotlib()
 
     from knnpraat.commands.shared import classifier_pictures, pictures
     from knnpraat.formats.disk import written_whole
-    from knnpraat.plots.canvas import Drawing, Page, render
+    from knnpraat.plots.canvas import Drawing, render
 
     painters: dict[Kind, Callable[..., Drawing]] = {
         Kind.SCATTER: pictures.scatter,
@@ -122,15 +160,18 @@ def plot(
         Kind.MAP: pictures.mds_map,
     }
     drawing = painters[kind](*(it.object for it in drawn), **settings, context=context)
-    picture = render(drawing, Page(format, dpi, x_label, y_label))
-    with written_whole(output) as draft:
-        draft.write_bytes(picture.content)
+    picture = render(drawing, page)
     if picture.missing_signs:
         context.note(
             f"The picture's fonts lack {listed(picture.missing_signs)}, so boxes stand in. "
             "Use labels in Latin, Greek, Cyrillic or IPA letters."
         )
+    if output is None:
+        return picture
+    with written_whole(output) as draft:
+        draft.write_bytes(picture.content)
     context.detail(f"Drew {_listed(drawn)} to {output} ({kind}).")
+    return None
 
 
 def _format_of(file: Path, force: bool, context: Context) -> str:
@@ -141,7 +182,9 @@ def _format_of(file: Path, force: bool, context: Context) -> str:
         raise KnnPraatError(f'Cannot draw to "{file}". Name a file that ends in {endings}.')
     require_no_workspace(file, context)
     if file.exists() and not force:
-        raise KnnPraatError(f"{file} exists already. Use --force to replace it, or another name.")
+        raise KnnPraatError(
+            f"{file} exists already. Use {option('force', True)} to replace it, or another name."
+        )
     return format
 
 
@@ -176,14 +219,16 @@ def _settings_for(
 ) -> dict[str, Any]:
     """Those that this kind of picture takes, with a KNN's own defaults for any not given."""
     remembered = subject.defaults if isinstance(subject, KNN) else {}
-    settings = remembered | {name: value for name, value in given.items() if value}
+    settings = remembered | given
     taken = _RECIPES[kind].settings
     idle = [
         name for name in settings if name not in taken and settings[name] != remembered.get(name)
     ]
     if idle:
         words = listed((f'"{name.replace("_", " ")}"' for name in idle), "or")
-        context.note(f'The kind "{kind}" has no use for {words}. --kind picks another picture.')
+        context.note(
+            f'The kind "{kind}" has no use for {words}. {option("kind")} picks another picture.'
+        )
     return {name: settings[name] for name in taken if name in settings}
 
 

@@ -1,44 +1,91 @@
-"""Accuracy against k, and feature weights as bars."""
+"""A score against k, and feature weights as bars."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
 
-from knnpraat.arrays import Floats
-from knnpraat.plots.canvas import INK, MOST_VECTOR_MARKS, WIDTH, resize, shown
+from knnpraat.arrays import Floats, Ints
+from knnpraat.plots.canvas import (
+    INK,
+    MOST_VECTOR_MARKS,
+    SMALLEST_LEGIBLE,
+    WIDTH,
+    no_room,
+    resize,
+    shown,
+    type_size,
+)
 from knnpraat.plots.classes import COLOURS
 
 _LINES = (("-", "o"), ("--", "^"), (":", "s"))
-_MOST_MARKED_KS = 60
+_ROOM_FOR_A_MARKER = 5.5  # points
 _MOST_NAMED_BARS = 64
 
 
-def draw_accuracy(axes: Axes, percentages: Mapping[str, Floats]) -> None:
-    """A line for each vote, over k = 1, 2, ..."""
+class Measure(NamedTuple):
+    """What a score is called, and which way is good."""
+
+    name: str
+    unit: str = ""
+    higher_is_better: bool = True
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+
+ACCURACY = Measure("Accuracy", "%")
+
+
+def draw_accuracy(
+    axes: Axes, curves: Mapping[str, Floats], measure: Measure = ACCURACY, ks: Ints | None = None
+) -> None:
+    """A named line for each array of scores, over `ks` or else 1, 2, ...; the best has a ring."""
     _open_frame(axes, height=3)
-    for place, (vote, scores) in enumerate(percentages.items()):
-        dashes, shape = _LINES[place]
+    table = np.array(list(curves.values()), dtype=float)
+    ks = np.arange(table.shape[1]) + 1 if ks is None else ks
+    scale = type_size() / 9
+    for place, (name, scores) in enumerate(zip(curves, table, strict=True)):
+        dashes, shape = _LINES[place % len(_LINES)]
         axes.plot(
-            np.arange(len(scores)) + 1,
+            ks,
             scores,
-            label=vote,
-            color=COLOURS[place],
+            label=shown(name),
+            color=COLOURS[place % len(COLOURS)],
             linestyle=dashes,
-            linewidth=1.2,
-            marker=shape if len(scores) <= _MOST_MARKED_KS else "",
-            markersize=3,
-            zorder=3 - place / 10,
+            linewidth=1.2 * scale,
+            marker=shape if axes.bbox.width / len(ks) >= _ROOM_FOR_A_MARKER else "",
+            markersize=3 * scale,
+            zorder=3 - place / 100,
         )
-    low, high = axes.get_ylim()
-    axes.set(xlabel="Number of neighbours, k", ylabel="Accuracy (%)")
-    axes.set_ylim(max(low, -0.5), min(high, 100.5))
+    if np.isfinite(table).any():
+        # Of equally good ones, the smallest k.
+        losses = -table.T if measure.higher_is_better else table.T
+        column, row = np.unravel_index(np.nanargmin(losses), losses.shape)
+        best = ks[column], table[row, column]
+        ring: dict[str, Any] = {"s": (8 * scale) ** 2, "fc": "none", "ec": INK, "lw": 0.7}
+        axes.scatter(*best, **ring, zorder=4, clip_on=False, label=f"Best: k = {best[0]}")
+    if measure.unit == "%":
+        low, high = axes.get_ylim()
+        axes.set_ylim(max(low, -0.5), min(high, 100.5))
+    axes.set(xlabel="Number of neighbours, k", ylabel=shown(measure.title))
     axes.xaxis.set_major_locator(_whole_numbers())
     axes.grid(axis="y")
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=3, handlelength=2.6)
+    below = ScaledTranslation(0, -3.3 * type_size() / 72, axes.figure.dpi_scale_trans)
+    axes.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=axes.transAxes + below,
+        ncols=2 if axes.bbox.width > type_size(22) else 1,
+        handlelength=2.6,
+        columnspacing=1.2,
+    )
 
 
 def draw_weights(axes: Axes, weights: Floats, names: Sequence[str]) -> None:
@@ -53,11 +100,14 @@ def draw_weights(axes: Axes, weights: Floats, names: Sequence[str]) -> None:
         axes.xaxis.set_major_locator(_whole_numbers())
         return
     _open_frame(axes, height=0.3 + count * (0.3 if count <= 12 else 0.16))
+    size = min(type_size(), axes.bbox.height / count)
+    if size < SMALLEST_LEGIBLE:
+        raise no_room(f"{count} bars")
     bars = axes.barh(np.arange(count), weights, height=0.68, color=COLOURS[0])
     values = [f"{weight:.3g}".replace("-", "−") for weight in weights]
-    axes.bar_label(bars, values, padding=3, fontsize=8)
+    axes.bar_label(bars, values, padding=3, fontsize=min(size, type_size(0.9)))
     axes.axvline(0, color=INK, linewidth=0.6)
-    axes.set_yticks(np.arange(count), [shown(name) for name in names])
+    axes.set_yticks(np.arange(count), [shown(name) for name in names], size=size)
     axes.set(xlabel="Weight", ylim=(count - 0.35, -0.65), xmargin=0.16)
     axes.tick_params(axis="y", length=0, pad=6)
     axes.spines["left"].set_visible(False)

@@ -10,10 +10,9 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from knnpraat.plots.canvas import shown
+from knnpraat.plots.canvas import shown, type_size
 
 MOST_IN_LEGEND = 54
-_LEGEND_ROWS = 18
 
 # Mostly from the palettes for colour-blind readers by Okabe and Ito, and by Paul Tol.
 COLOURS = (
@@ -30,12 +29,16 @@ _SIZES = {"s": 0.88, "D": 0.8, "+": 1.25, "*": 1.4, "^": 1.08, "v": 1.08}
 
 
 class Classes:
-    """How each class looks, by its number. The first 144 all differ."""
+    """How each class looks, by its number. The first 144 all differ.
 
-    def __init__(self, labels: Sequence[str]) -> None:
+    `order` lists the numbers as the legend is to have them, and leaves the looks alone.
+    """
+
+    def __init__(self, labels: Sequence[str], order: Sequence[int] = ()) -> None:
         self.names = [shown(label) for label in labels]
-        self._order = sorted(range(len(labels)), key=lambda it: _reading_order(self.names[it]))
-        self._ranks = {number: rank for rank, number in enumerate(self._order)}
+        usual = sorted(range(len(labels)), key=lambda it: reading_order(self.names[it]))
+        self._ranks = {number: rank for rank, number in enumerate(usual)}
+        self._order = list(dict.fromkeys([*order, *usual]))
 
     def __len__(self) -> int:
         return len(self.names)
@@ -59,11 +62,12 @@ class Classes:
     def add_legend(self, axes: Axes, title: str) -> None:
         if len(self) > MOST_IN_LEGEND:
             return
+        rows = max(int(axes.bbox.height / type_size(1.5)), 4)
         legend = axes.legend(
-            [Line2D([], [], **self.marks(number, 5.5)) for number in self._order],
+            [Line2D([], [], **self.marks(number, 0.6 * type_size())) for number in self._order],
             [""] * len(self),
             title=shown(title),
-            ncols=math.ceil(len(self) / _LEGEND_ROWS),
+            ncols=math.ceil(len(self) / rows),
             loc="upper left",
             bbox_to_anchor=(1.02, 1),
             alignment="left",
@@ -71,6 +75,7 @@ class Classes:
             borderpad=0.1,
             handlelength=1,
             handletextpad=0.5,
+            labelspacing=0.4,
             columnspacing=1.2,
         )
         # Only now, as matplotlib may drop a label that starts with an underscore.
@@ -78,7 +83,7 @@ class Classes:
             text.set_text(self.names[number])
 
 
-def _reading_order(name: str) -> list[tuple[int, str]]:
+def reading_order(name: str) -> list[tuple[int, str]]:
     """2 comes before 10."""
     parts = re.split(r"([0-9]+)", name)
     return [(len(part) * (place % 2), part) for place, part in enumerate(parts)]

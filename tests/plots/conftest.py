@@ -11,6 +11,10 @@ class Drawn:
         self.axes = figure.axes[0]
 
     @property
+    def panels(self):
+        return {panel.get_title(): panel for panel in self.axes.child_axes}
+
+    @property
     def titles(self):
         return self.axes.get_xlabel(), self.axes.get_ylabel()
 
@@ -60,8 +64,9 @@ def notes():
 @pytest.fixture
 def draw(tmp_path, saved, notes):
     def draw(*objects, **settings):
+        """At 72 dpi, where a pixel is a point."""
         context = Context(note=notes.append)
-        plot(*objects, output=tmp_path / "x.png", force=True, dpi=50, context=context, **settings)
+        plot(*objects, output=tmp_path / "x.png", force=True, dpi=72, context=context, **settings)
         return saved[-1]
 
     return draw

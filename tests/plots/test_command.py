@@ -1,6 +1,9 @@
 """The plot subcommand: naming its objects, and the files that it writes."""
 
+import os
+import subprocess
 import sys
+from base64 import b64decode
 
 import numpy as np
 import pytest
@@ -81,7 +84,54 @@ def test_the_workspace_is_never_drawn_over(shell):
 def test_without_matplotlib_the_error_says_how_to_get_it(shell, monkeypatch):
     shell("create-iris-example")
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "knnpraat[plot]" in shell.refuses("plot -o x.png")
+    assert 'pip install "matplotlib' in shell.refuses("plot -o x.png")
+
+
+def test_jupyters_backend_plays_no_part(shell):
+    backend = "module://matplotlib_inline.backend_inline"
+    shell("create-iris-example")
+    command = [sys.executable, "-m", "knnpraat", "plot", "-o", "x.svg"]
+    subprocess.run(command, env=os.environ | {"MPLBACKEND": backend}, check=True)
+    assert (shell.folder / "x.svg").read_bytes().startswith(b"<?xml")
+
+
+def test_the_callers_own_figures_keep_their_backend():
+    program = (
+        "import os, knnpraat.plots; knnpraat.plots.require_matplotlib(); import matplotlib;"
+        "print(matplotlib.get_backend(), os.environ['MPLBACKEND'])"
+    )
+    environment = os.environ | {"MPLBACKEND": "ps"}
+    printed = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert printed.split() == ["ps", "ps"]
+
+
+def test_python_gets_the_picture_where_it_names_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    patterns = PatternList([[1, 2], [3, 5]])
+    picture = plot(patterns, size="85x70mm", dpi=50)
+    assert list(tmp_path.iterdir()) == []
+    assert repr(picture) == "<Picture: PNG, 85 x 70 mm>"
+    assert plot(patterns, size="85x70mm", dpi=50, output="x.png") is None
+    assert picture._repr_png_() == (tmp_path / "x.png").read_bytes()
+    images, metadata = picture._repr_mimebundle_(include=None, exclude=None)
+    assert b64decode(images["image/png"]) == picture.content
+    assert metadata == {"image/png": {"width": 368}}
+
+
+def test_the_shell_and_scripts_need_a_file(shell):
+    shell("create-iris-example")
+    assert "--output figure.pdf" in shell.refuses("plot")
+    script = shell.write("x.praat", 'Create iris example: 0, 0\nPlot: ""\n')
+    assert "Name the file" in shell.refuses("run", script)
+
+
+def test_the_figure_options_reach_the_picture(vowels, saved):
+    vowels("plot train -o x.svg --facet sex --ellipses --means --no-reverse --order uw,iy")
+    (drawn,) = saved
+    assert list(drawn.panels) == ["Sex: f", "Sex: m"]
+    assert not any(it.xaxis_inverted() or it.yaxis_inverted() for it in drawn.panels.values())
+    assert drawn.legend[:3] == ["uw", "iy", "aa"]
+    assert drawn.caption == "68% normal ellipses about the means. Large symbols are means."
 
 
 def test_a_crowd_of_points_makes_a_small_vector_file(tmp_path):

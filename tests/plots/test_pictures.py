@@ -149,8 +149,9 @@ def test_regions_show_a_sample_of_a_crowd(draw):
 def test_accuracy_curves_are_the_accuracy_estimates(draw, method):
     knn = to_knn_classifier(*cloud(4, 60))
     drawn = draw(knn, kind="accuracy", k_max=6, method=method)
-    assert drawn.legend == ["Inverse squared distance", "Inverse distance", "Flat"]
-    for vote, line in zip(drawn.legend, drawn.axes.lines, strict=True):
+    votes = drawn.legend[:-1]
+    assert votes == ["Inverse squared distance", "Inverse distance", "Flat"]
+    for vote, line in zip(votes, drawn.axes.lines, strict=True):
         scores = [get_accuracy_estimate(knn, method=method, k=k, vote=vote) for k in range(1, 7)]
         assert line.get_xdata().tolist() == [1, 2, 3, 4, 5, 6]
         assert line.get_ydata() == pytest.approx([100 * it.correct / 60 for it in scores])

@@ -5,28 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PatternList
+from knnpraat.options import option
 from knnpraat.plots.plane import Frame
 from knnpraat.wording import listed
 
 # Normalized values are no longer in the unit that their heading names.
 _HERTZ = re.compile(r"(?:[ _.]+|[ _.]*[(\[])Hz[)\]]?$", re.IGNORECASE)
+_COMPONENT = re.compile(r"PC([1-9][0-9]{0,5})", re.IGNORECASE)
+_MOST_FOR_A_PAIR = 8  # of more features than this, the first two say little
 
 
 def two_features(patterns: PatternList, x: str, y: str) -> PatternList:
     """Those asked for; or else F2 and F1; or else the first that hold numbers."""
     names = patterns.feature_names
-    numeric = [name for name in names if name not in patterns.levels]
+    numeric = _numeric(patterns)
     if len(numeric) < 2:
         raise KnnPraatError(
             f"This picture needs two numeric features, and there is "
-            f"{'only ' + numeric[0] if numeric else 'none'}. Import the table with more --features."
+            f"{'only ' + numeric[0] if numeric else 'none'}. Import the table with more features."
         )
     asked = [_feature(patterns, word) if word else None for word in (x, y)]
     if asked[0] is not None and asked[0] == asked[1]:
-        raise KnnPraatError(f'Both axes would show "{asked[0]}". Give --x and --y two features.')
+        raise KnnPraatError(
+            f'Both axes would show "{asked[0]}". Give {option("x")} and {option("y")} two features.'
+        )
     formants = _formants(numeric)
     usual = formants[::-1] if x and formants else formants
     spare = (name for name in dict.fromkeys([*usual, *numeric]) if name not in asked)
@@ -35,6 +42,65 @@ def two_features(patterns: PatternList, x: str, y: str) -> PatternList:
     return PatternList(
         values, chosen, normalization=patterns.normalization, row_ids=patterns.row_ids
     )
+
+
+def wants_components(patterns: PatternList, x: str, y: str) -> bool:
+    """Whether the axes are named as PC1 is, or the table is wide and has no obvious pair."""
+    numeric = _numeric(patterns)
+    if not x and not y:
+        return len(numeric) > _MOST_FOR_A_PAIR and not _formants(numeric)
+    own = {name.casefold() for name in patterns.feature_names}
+    return any(_COMPONENT.fullmatch(word) and word.casefold() not in own for word in (x, y))
+
+
+def two_components(patterns: PatternList, x: str, y: str) -> tuple[PatternList, str]:
+    """The rows on two principal axes, and a sentence on the method. Incomplete rows get NaN.
+
+    The features are z-scored, so that their units play no part.
+    """
+    values = patterns.values[:, ~patterns.nominal]
+    complete = ~np.isnan(values).any(axis=1)
+    values = values[complete]
+    values = values[:, np.any(values != values[:1], axis=0)]
+    available = min(values.shape[1], len(values) - 1)
+    if available < 2:
+        raise KnnPraatError(
+            "Principal axes need three rows without a missing value, and two features that vary. "
+            f"Name two features with {option('x')} and {option('y')}."
+        )
+    chosen = _component_numbers(x, y, available)
+    centred = values - values.mean(axis=0)
+    centred /= np.abs(centred).max(axis=0)  # or tiny values would have no square
+    scores = centred / centred.std(axis=0, ddof=1)
+    _, lengths, directions = np.linalg.svd(scores, full_matrices=False)
+    # An axis could point either way, so it points with its weightiest feature.
+    loadings = [it * np.sign(it[np.abs(it).round(9).argmax()]) for it in directions[chosen]]
+    places = np.full((len(patterns), 2), np.nan)
+    places[complete] = scores @ np.transpose(loadings)
+    shares = 100 * lengths**2 / np.sum(lengths**2)
+    names = [f"PC{number + 1} ({shares[number]:.1f}% of variance)" for number in chosen]
+    method = f"Principal axes of {values.shape[1]:,} z-scored features."
+    return PatternList(places, names, row_ids=patterns.row_ids), method
+
+
+def _component_numbers(x: str, y: str, available: int) -> list[int]:
+    """Counted from 0."""
+    asked: dict[str, int] = {}
+    for axis, word in {"x": x, "y": y}.items():
+        found = _COMPONENT.fullmatch(word)
+        if found and int(found[1]) <= available and int(found[1]) - 1 not in asked.values():
+            asked[axis] = int(found[1]) - 1
+        elif word:
+            raise KnnPraatError(
+                f'Cannot show "{word}" here. Give two different principal axes from PC1 to '
+                f"PC{available}, or two features."
+            )
+    spare = (number for number in (0, 1) if number not in asked.values())
+    return [asked[axis] if axis in asked else next(spare) for axis in "xy"]
+
+
+def _numeric(patterns: PatternList) -> list[str]:
+    return [name for name in patterns.feature_names if name not in patterns.levels]
 
 
 def _feature(patterns: PatternList, word: str) -> str:
