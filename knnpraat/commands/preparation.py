@@ -28,6 +28,7 @@ from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
 _FAR_OFF = 0.1  # from the fraction that was asked for
+_MOST_NAMED = 12
 
 
 class _Units(NamedTuple):
@@ -187,7 +188,8 @@ def _check_classes(units: _Units, labels: list[str], tested: Bools, context: Con
 def _describe(units: _Units, tested: Bools, asked: float, context: Context) -> None:
     held = sorted(set(pick(units.names, np.flatnonzero(tested))))
     everything = counted(len(set(units.names)), units.noun)
-    context.detail(f"Held out {len(held)} of {everything}: {listed(held)}")
+    named = f": {listed(held)}" if len(held) <= _MOST_NAMED else ""
+    context.detail(f"Held out {len(held)} of {everything}{named}")
     if abs(tested.mean() - asked) > _FAR_OFF:
         context.note(
             f"With whole {units.noun}s, the test set has {tested.mean():.2f} of the rows, "
