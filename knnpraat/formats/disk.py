@@ -142,7 +142,7 @@ def written_whole(path: Path) -> Iterator[Path]:
         yield draft
         draft.replace(target)
     except OSError as error:
-        cause = "no such folder" if isinstance(error, FileNotFoundError) else error.strerror
+        cause = error.strerror if target.parent.is_dir() else "no such folder"
         raise KnnPraatError(f"Cannot write {path}: {cause or error}.") from error
     finally:
         with suppress(OSError):

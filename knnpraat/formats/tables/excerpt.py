@@ -206,7 +206,7 @@ class Excerpt:
             return self._usual_notation
         cells = self.sheet.sample(place)
         if marks := evident_marks(cells):
-            return NOTATIONS[Counter(marks).most_common(1)[0][0]]
+            return NOTATIONS[marks[0]]
         unsure = doubtful(cells)
         if not unsure or not mostly_numbers(cells):
             return self._usual_notation

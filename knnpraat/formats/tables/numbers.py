@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,7 @@ _SPACERS = " \u00a0\u2009\u202f'’"
 _AS_PYTHON = {ord("−"): "-", ord("–"): "-"} | dict.fromkeys(map(ord, _SPACERS))
 _WITHOUT_PLAIN = dict.fromkeys(b"0123456789+-eE.")
 _INFINITY = re.compile(rf"{_SIGN}(?:inf|infinity|∞)", re.IGNORECASE)
+_PLAIN_LINES = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:e[-+]?[0-9]++)?+\n)++")
 # A thousand and more to some, a little over one to others.
 _DOUBTFUL = re.compile(rf"{_SIGN}{_LEAD}[.,][0-9]{{3}}")
 _WITH_UNIT = re.compile(rf"{_SIGN}[0-9][0-9.,]*\s*{UNIT}")
@@ -81,16 +83,26 @@ def is_word(cell: str) -> bool:
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
     """Whether at least half of the cells that hold anything hold a number."""
+    if _are_plain(cells):
+        return True
     known = Counter(cell for cell in cells if cell not in MISSING)
     numbers = sum(count for cell, count in known.items() if is_number(cell))
     return bool(known) and 2 * numbers >= known.total()
 
 
+def _are_plain(cells: Sequence[str]) -> bool:
+    """Whether all are numbers as a program writes them: one match for a whole column."""
+    return _PLAIN_LINES.fullmatch("\n".join(cells) + "\n") is not None
+
+
 def evident_marks(cells: Sequence[str]) -> list[str]:
-    """The decimal mark of each different cell that can be read in one way only."""
+    """The decimal marks of the cells that can be read in one way only, the commonest first."""
     marked = (cell for cell in dict.fromkeys(cells) if not cell.isdigit())
     readings = ([it.mark for it in (POINT, COMMA) if it.fits(cell)] for cell in marked)
-    return [marks[0] for marks in readings if len(marks) == 1]
+    evident = (marks[0] for marks in readings if len(marks) == 1)
+    if _are_plain(cells):  # then they all agree
+        return list(islice(evident, 1))
+    return [mark for mark, _ in Counter(evident).most_common()]
 
 
 def doubtful(cells: Sequence[str]) -> list[str]:

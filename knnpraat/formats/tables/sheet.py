@@ -120,7 +120,12 @@ class Sheet:
         return self._packed[0]
 
     def sample(self, column: int) -> list[str]:
-        return [cells[column] for _, cells in self.layout.sample if column < len(cells)]
+        return self._sample_columns[column]
+
+    @cached_property
+    def _sample_columns(self) -> list[list[str]]:
+        rows = [row.cells for row in self.layout.sample]
+        return [[cells[at] for cells in rows if at < len(cells)] for at in range(self.width)]
 
     def texts(self, column: int) -> list[str]:
         blocks = self._packed[1][column]
