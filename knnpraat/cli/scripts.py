@@ -27,7 +27,10 @@ def _script_options(function: Callable[..., None]) -> Callable[..., None]:
     )
     emulation = click.option("--emulate-praat", is_flag=True, help=EMULATE_PRAAT.about.help)
     system = click.option("--allow-system", is_flag=True, help="Let it run system commands.")
-    return seed(emulation(system(function)))
+    pictures = click.option(
+        "--skip-pictures", is_flag=True, help="A picture that cannot be written is no error."
+    )
+    return seed(emulation(system(pictures(function))))
 
 
 @subcommand(

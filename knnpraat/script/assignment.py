@@ -21,12 +21,13 @@ from knnpraat.script.evaluation import (
     numeric,
 )
 from knnpraat.script.formula import ScriptFormula
-from knnpraat.script.functions.files import read_file, write_file
+from knnpraat.script.functions.files import read_file
 from knnpraat.script.operators import ON_NUMBERS
 from knnpraat.script.state import Expression, State, Statement
 from knnpraat.script.substitution import Words, as_written
 from knnpraat.script.syntax import CONSTANTS, VARIABLE, Element, Name, Operation, parse
 from knnpraat.script.values import Kind, kind_named, require
+from knnpraat.script.writing import write_file
 
 _TARGET = re.compile(rf"({VARIABLE})\s*")
 _SIGN = re.compile(r"\s*([-+*/]?=|~|>>|[<>])\s*")
@@ -121,8 +122,8 @@ def _redirect(value: Expression, store: _Store, sign: str, file: str) -> Stateme
     if sign == "<":
         return lambda state: store(state, read_file(state, file))
     what = f'What "{sign}" writes to a file'
-    mode = "a" if sign == ">>" else "w"
-    return lambda state: write_file(state, file, require(Kind.STRING, value(state), what), mode)
+    append = sign == ">>"
+    return lambda state: write_file(state, file, require(Kind.STRING, value(state), what), append)
 
 
 def _fill(name: str, text: str, state: State) -> None:

@@ -16,12 +16,11 @@ from knnpraat.commands.declaration import EMULATE_PRAAT, Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.errors import KnnPraatError, missing_extra, suggestion
-from knnpraat.objects import PraatObject
-from knnpraat.script import parselmouth
+from knnpraat.objects import Matrix, PraatObject
+from knnpraat.script import parselmouth, pictures
 from knnpraat.script.arguments import Arguments, settings_given
 from knnpraat.script.evaluation import compiled_list
 from knnpraat.script.parselmouth.objects import Foreign
-from knnpraat.script.pictures import only_shows
 from knnpraat.script.state import Expression, State
 from knnpraat.script.substitution import Words
 from knnpraat.script.syntax import parse_arguments
@@ -38,6 +37,19 @@ RENAME_EXACTLY = "Rename (exactly)"
 _KIND = attrgetter("kind")
 _NOTHING = Outcome([], [])
 _LIST_COMMANDS = ("Rename", RENAME_EXACTLY, "Copy", "Remove")
+# What loops call, cell by cell.
+_ON_CELLS = {
+    *("Get value", "Get value in cell", "Get string", "Get number of rows", "Search column"),
+    *("Get number of columns", "Get number of strings", "Get column index", "Get column label"),
+    *(
+        "Set value",
+        "Set numeric value",
+        "Set string value",
+        "Append row",
+        "Insert row",
+        "Remove row",
+    ),
+}
 
 
 @dataclass(eq=False)
@@ -54,7 +66,14 @@ def command_call(text: str, words: Words) -> Callable[[State], Outcome]:
         current = words(rest)
         return lambda state: perform(title, current(state), state)
     arguments = compiled_list([] if found[2] == ";" else parse_arguments(rest))
+    if found[2] == "...":
+        return lambda state: perform(title, _as_words(arguments(state)), state)
     return lambda state: perform(title, arguments(state), state)
+
+
+def _as_words(arguments: list[Any]) -> Arguments:
+    """A history writes an old-style call as `Title...: "a b"`, in which any text can stand."""
+    return arguments[0] if len(arguments) == 1 and isinstance(arguments[0], str) else arguments
 
 
 def without_notes(action: Expression) -> Expression:
@@ -84,27 +103,64 @@ def _chosen(title: str, selection: list[Entry]) -> Command | None:
 def perform(title: str, arguments: Arguments, state: State) -> Outcome:
     selection = state.workspace.selection
     if command := _chosen(title, selection):
-        given = settings_given(command, arguments, state)
+        return _perform_ours(command, arguments, state)
+    return _handler(title)(title, arguments, state)
+
+
+def do(title: str, arguments: list[Any], kind: Kind, state: State) -> Value:
+    return result(perform(title, arguments, state), kind, state)
+
+
+def _perform_ours(command: Command, arguments: Arguments, state: State) -> Outcome:
+    workspace, twins = state.workspace, state.session.twins
+    selection = workspace.selection
+    given = settings_given(command, arguments, state)
+    if len(selection) == 1 and (outcome := _left_to_praat(command, given, state)):
+        return outcome
+    try:
         if command.edits and len(selection) == 1:
-            state.workspace.edit(command, selection[0], given)
+            workspace.edit(command, selection[0], given)
             return _NOTHING
         return (_read if command.title == "Read from file" else _apply)(command, given, state)
-    key = title_key(title)
-    if key.capitalize() in _LIST_COMMANDS:
-        return _on_the_list(key.capitalize(), arguments, state)
-    if only_shows(key):
-        state.session.skipped[title] = None
-        return _NOTHING
-    return _perform_elsewhere(title, arguments, state)
+    finally:
+        if twins and (command.edits or command.changes):
+            for entry in selection:
+                if entry in twins:
+                    twins[entry].forget(entry)
+
+
+def _left_to_praat(command: Command, given: dict[str, Any], state: State) -> Outcome | None:
+    """Praat has these commands of ours too, and sometimes is much the quicker way."""
+    (entry,), twins = state.workspace.selection, state.session.twins
+    if entry.kind is Matrix and command.title == "Formula":
+        bridge = _bridge()
+        return _NOTHING if bridge and bridge.fills_matrix(given["formula"].text, state) else None
+    if twins and command.title in _ON_CELLS and entry in twins and twins[entry].stays():
+        bridge, idle = _bridge(), twins[entry].idle
+        assert bridge
+        values = [it if isinstance(it, str) else float(it) for it in given.values()]
+        outcome: Outcome = bridge.perform(command.title, values, state)
+        twins[entry].idle = idle
+        return outcome
+    return None
+
+
+@cache
+def _handler(title: str) -> pictures.Handler:
+    if title_key(title).capitalize() in _LIST_COMMANDS:
+        return _on_the_list
+    return pictures.handler(title) or _perform_elsewhere
 
 
 def _perform_elsewhere(title: str, arguments: Arguments, state: State) -> Outcome:
     """Every call that no command of ours takes ends here, whether for its title or its objects."""
-    selection = state.workspace.selection
-    bridge = _bridge()
-    outcome: Outcome | None = bridge.perform(title, arguments, state) if bridge else None
-    if outcome:
-        return outcome
+    selection, reason = state.workspace.selection, ""
+    if bridge := _bridge():
+        try:
+            outcome: Outcome = bridge.perform(title, arguments, state)
+            return outcome
+        except bridge.Unavailable as error:
+            reason = str(error)
     titled = script_commands().get(title_key(title))
     if titled and all(entry.kind is not Foreign for entry in selection):
         raise misfit(titled, selection, f'"{title}"')
@@ -114,7 +170,7 @@ def _perform_elsewhere(title: str, arguments: Arguments, state: State) -> Outcom
     if not bridge:
         raise missing_extra(f"{unknown}.{hint} Praat's other commands need Parselmouth", "praat")
     selected = f"for {listed(selection)}" if selection else "with nothing selected"
-    raise KnnPraatError(f"{unknown} {selected}.{hint} {bridge.obstacles(selection)}".rstrip())
+    raise KnnPraatError(f"{unknown} {selected}.{hint} {reason}".rstrip())
 
 
 @cache
@@ -178,6 +234,7 @@ def _praat_name(name: str) -> str:
 
 def _on_the_list(title: str, arguments: Arguments, state: State) -> Outcome:
     workspace, selection = state.workspace, state.workspace.selection
+    title = title_key(title).capitalize()
     if not selection:
         raise KnnPraatError(f'"{title}" needs an object, but nothing is selected.')
     if title == "Remove":
@@ -203,7 +260,8 @@ def show(outcome: Outcome, state: State) -> None:
     """Only what Praat would print: the tables that go with a report are for the shell."""
     for report in outcome.reports:
         if report.text or report.value is not None:
-            state.session.print(report.text + "\n", clears=report is outcome.reports[0])
+            text = report.text.removesuffix("\n") + "\n"
+            state.session.print(text, clears=report is outcome.reports[0])
 
 
 def result(outcome: Outcome, kind: Kind, state: State) -> Value:

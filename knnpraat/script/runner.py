@@ -6,14 +6,18 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
+from contextvars import copy_context
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError, system_problem
+from knnpraat.options import FrontEnd, option, spelled_for
+from knnpraat.script import calls
 from knnpraat.script.blocks import Program
 from knnpraat.script.forms import fill_form
+from knnpraat.script.pictures import uses_picture
 from knnpraat.script.session import Chance, Session
 from knnpraat.script.source import ScriptError, lines_of, read_text
 from knnpraat.script.state import Exit, State, Statement
@@ -39,6 +43,7 @@ def run_script(
     seed: int = 0,
     emulate_praat: bool = False,
     allow_system: bool = False,
+    skip_pictures: bool = False,
     output: Callable[[str], object] | None = None,
     workspace: Workspace | None = None,
     context: Context = DEFAULT_CONTEXT,
@@ -51,20 +56,32 @@ def run_script(
     workspace = workspace or Workspace()
     if workspace.file:
         context = context._replace(workspace=workspace.file.path)
+    outside = copy_context()
     session = Session(
         workspace,
         output or sys.stdout.write,
         context._replace(note=cache(context.note)),  # each distinct note once
         Chance(seed),
         _run_file,
+        calls.do,
+        lambda *named: outside.run(option, *named),
         emulate_praat,
         allow_system,
     )
     values = [as_value(os.fspath(it) if isinstance(it, Path) else it) for it in arguments]
-    variables = _run_file(session, Path(script), values, text)
+    with spelled_for(FrontEnd.SCRIPT), session.at_end:
+        variables = _run_file(session, Path(script), values, text)
     if session.skipped:
         titles = listed(f'"{title}"' for title in session.skipped)
         context.note(f"Skipped what only draws or plays: {titles}.")
+    if unsaved := session.picture.unsaved:
+        told = f"The script ran to its end, but could not write {listed(unsaved)}."
+        if not skip_pictures:
+            raise KnnPraatError(
+                f"{told} Pictures need Parselmouth, which saves only EPS and Praat picture files. "
+                f"To do without them, add {option('skip_pictures', True)}."
+            )
+        context.note(told)
     return ScriptResult(variables, frozenset(filter(Path.is_file, session.written)))
 
 
@@ -74,7 +91,9 @@ def _run_file(
     if session.depth >= _DEEPEST_SCRIPT:
         raise KnnPraatError(f"Scripts run each other more than {_DEEPEST_SCRIPT} deep.")
     program = Program(lines_of(read_text(file) if text is None else text, file))
-    state = State(session, program, file.parent, _predefined(file.parent.absolute()))
+    session.picture.is_used |= uses_picture("\n".join(line.text for line in program.lines))
+    variables = _predefined(file.parent.absolute(), session.emulate_praat)
+    state = State(session, program, file.parent, variables)
     fill_form(state, arguments)
     session.depth += 1
     try:
@@ -86,14 +105,20 @@ def _run_file(
     return state.variables
 
 
-def _predefined(folder: Path) -> dict[str, Value]:
+def _predefined(folder: Path, emulate_praat: bool) -> dict[str, Value]:
     system = {"win32": "windows", "darwin": "macintosh"}.get(sys.platform, "unix")
     return {
         **{name: float(name == system) for name in ("windows", "macintosh", "unix")},
         "newline$": "\n",
         "tab$": "\t",
-        "praatVersion": 6109.0,
-        "praatVersion$": "6.1.09",
+        "left": 1.0,
+        "right": 2.0,
+        "mono": 1.0,
+        "stereo": 2.0,
+        "all": 0.0,
+        "average": 0.0,
+        "praatVersion": 6109.0 if emulate_praat else 6138.0,
+        "praatVersion$": "6.1.09" if emulate_praat else "6.1.38",
         "defaultDirectory$": folder.as_posix(),
         "shellDirectory$": Path.cwd().as_posix(),
         "homeDirectory$": Path.home().as_posix(),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,14 +37,12 @@ def _find_named(workspace: Workspace, wanted: str) -> Entry:
     raise KnnPraatError(f'No object with name "{wanted}".{hint}')
 
 
-def find_all(workspace: Workspace, arguments: Iterable[Any]) -> list[Entry]:
-    """Each argument is an id, a name, or a vector of either."""
-    found = []
-    for argument in arguments:
+def find_each(workspace: Workspace, arguments: Sequence[Any]) -> Iterator[Entry]:
+    """Each argument is an id, a name, or a vector of either. Praat starts with the last one."""
+    for argument in reversed(arguments):
         several = argument.tolist() if isinstance(argument, np.ndarray) else argument
         for wanted in several if isinstance(several, list) else [several]:
-            found.append(find(workspace, wanted))
-    return found
+            yield find(workspace, wanted)
 
 
 def selected_of_type(workspace: Workspace, kind: str = "") -> list[Entry]:

@@ -5,16 +5,21 @@ from __future__ import annotations
 import io
 import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from knnpraat.commands.context import Context
 from knnpraat.commands.files import require_no_workspace
 from knnpraat.errors import KnnPraatError
+from knnpraat.script.parselmouth.objects import Twin
 from knnpraat.script.values import Value
+from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -32,12 +37,16 @@ class Chance:
     def restart(self, seed: int) -> None:
         if not 0 <= seed < _SEEDS:
             raise KnnPraatError(f"A seed must be from 0 to {_SEEDS - 1}, not {seed}.")
-        self._seed = seed
-        self._generator: RandomState | None = None
+        self._seed, self._is_running = seed, False
+
+    @cached_property
+    def _generator(self) -> RandomState:
+        return np.random.RandomState()
 
     def generator(self) -> RandomState:
-        if self._generator is None:
-            self._generator = np.random.RandomState(self._seed)
+        if not self._is_running:
+            self._generator.seed(self._seed)
+            self._is_running = True
         return self._generator
 
     def fresh_seed(self) -> int:
@@ -45,9 +54,17 @@ class Chance:
 
     def checkpoint(self) -> int:
         """A seed from which `restart` gives the very numbers that come next."""
-        if self._generator is not None:
+        if self._is_running:
             self.restart(self.fresh_seed())
         return self._seed
+
+
+@dataclass
+class Picture:
+    is_used: bool = False  # a script saves it or asks about it, so Praat is to draw it
+    started: bool = False
+    is_whole: bool = True  # nothing was left out since it was erased
+    unsaved: dict[Path, None] = field(default_factory=dict)  # the files that could not be written
 
 
 @dataclass
@@ -56,13 +73,21 @@ class Session:
     output: Callable[[str], object]
     context: Context
     chance: Chance
-    # Runs a script file with arguments; `runScript` reaches the runner through this.
+    # The functions `runScript` and `do` reach the interpreter, which imports them, through these.
     run_file: Callable[[Session, Path, Sequence[Value] | str], object]
+    do: Callable[..., Value]
+    # Names an option of the run itself, in the words of whoever started it.
+    option: Callable[..., str]
     emulate_praat: bool = False
     allow_system: bool = False
     info: io.StringIO = field(default_factory=io.StringIO)  # what the Info window would hold
     written: set[Path] = field(default_factory=set)
     skipped: dict[str, None] = field(default_factory=dict)  # titles, in order of first use
+    utf_8_sizes: dict[Path, int] = field(default_factory=dict)
+    picture: Picture = field(default_factory=Picture)
+    twins: WeakKeyDictionary[Entry, Twin] = field(default_factory=WeakKeyDictionary)
+    hears_praat: bool = False
+    at_end: ExitStack = field(default_factory=ExitStack)
     depth: int = 0
     stopwatch: float = field(default_factory=time.perf_counter)
 

@@ -14,12 +14,13 @@ from knnpraat.script.arguments import first_word
 from knnpraat.script.assignment import assignment
 from knnpraat.script.evaluation import CACHED_TEXTS, compiled, expression, numeric
 from knnpraat.script.flow import FLOW, procedure_call
-from knnpraat.script.functions import builtin_names
-from knnpraat.script.functions.files import write_file
+from knnpraat.script.functions import builtin, builtin_names
+from knnpraat.script.selection import find
 from knnpraat.script.source import keyword_of
 from knnpraat.script.state import State, Statement
 from knnpraat.script.substitution import Words, as_written, operand_names, substitution
 from knnpraat.script.syntax import VARIABLE, Call, Constant, parse
+from knnpraat.script.writing import write_file
 
 _FUNCTION_CALL = re.compile(rf"{VARIABLE}\s*[(:]|stopwatch\s*$")
 
@@ -84,18 +85,21 @@ def _selecting(function: str) -> Callable[[str], Statement]:
         if (function, text) == ("selectObject", "all"):
             return lambda state: state.workspace.select(state.workspace.entries.values())
         by_name = re.match(r"[A-Z][^\W_]*\s", text)
-        return compiled(Call(function, [Constant(text) if by_name else parse(text)]))
+        wanted = compiled(Constant(text) if by_name else parse(text))
+        change = builtin(function).bound(function, 1)
+        # Unlike `selectObject`, a `select` that fails leaves the selection as it was.
+        return lambda state: change(state, [float(find(state.workspace, wanted(state)).id)])
 
     return compile_with
 
 
 def _fileappend(text: str) -> Statement:
     file, content = first_word(text)
-    return lambda state: write_file(state, file, content, "a")
+    return lambda state: write_file(state, file, content, append=True)
 
 
 def _fappendinfo(text: str) -> Statement:
-    return lambda state: write_file(state, text.strip(), state.session.info.getvalue(), "a")
+    return lambda state: write_file(state, text.strip(), state.session.info.getvalue(), append=True)
 
 
 def _execute(text: str) -> Statement:
@@ -136,7 +140,7 @@ def _nowarn(text: str) -> Statement:
 
 _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
     **FLOW,
-    "echo": _with_text("writeInfoLine"),
+    "echo": lambda text: _with_text("writeInfoLine")(text.removesuffix("\n")),
     "printline": _with_text("appendInfoLine"),
     "print": _with_text("appendInfo"),
     "printtab": lambda text: _with_text("appendInfo")("\t"),

@@ -94,7 +94,7 @@ def list_table(table: Table, *, include_row_numbers: bool = True) -> Report:
     lines = ["\t".join(it or NO_LABEL for it in row) for row in (table.columns, *table.rows)]
     if include_row_numbers:
         lines = [f"{number or 'row'}\t{line}" for number, line in enumerate(lines)]
-    return text_answer("\n".join(lines))
+    return text_answer("\n".join(lines) + "\n")
 
 
 def _statistic(

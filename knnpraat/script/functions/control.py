@@ -33,7 +33,8 @@ def _system(checked: bool) -> Builtin:
 
         if not state.session.allow_system:
             raise KnnPraatError(
-                "This script wants to run a system command. If you trust it, add --allow-system."
+                "This script wants to run a system command. "
+                f"If you trust it, add {state.session.option('allow_system', True)}."
             )
         line = "".join(map(text_of, values)).replace("\0", "")
         done = subprocess.run(line, shell=True, cwd=state.folder, stdout=subprocess.PIPE)

@@ -10,19 +10,11 @@ from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.source import read_text
 from knnpraat.script.state import State
 from knnpraat.script.values import text_of
+from knnpraat.script.writing import write_file
 
 
 def read_file(state: State, name: str) -> str:
     return read_text(state.path(name))
-
-
-def write_file(state: State, name: str, text: str, mode: str) -> bool:
-    path = state.path(name)
-    resolved = state.session.writable(path)
-    with path.open(mode, encoding="utf-8", errors="replace", newline="") as file:
-        file.write(text)
-    state.session.written.add(resolved)
-    return True
 
 
 def _to_info(ending: str, clears: bool = False) -> Builtin:
@@ -33,9 +25,9 @@ def _to_info(ending: str, clears: bool = False) -> Builtin:
     return Builtin("state any*", write)
 
 
-def _to_file(mode: str, ending: str) -> Builtin:
+def _to_file(ending: str, append: bool = False) -> Builtin:
     def write(state: State, name: str, *values: Any) -> bool:
-        return write_file(state, name, "".join(map(text_of, values)) + ending, mode)
+        return write_file(state, name, "".join(map(text_of, values)) + ending, append)
 
     return Builtin("state string any*", write)
 
@@ -61,10 +53,10 @@ FUNCTIONS = {
     "writeInfoLine": _to_info("\n", clears=True),
     "appendInfoLine": _to_info("\n"),
     "info$": Builtin("state", lambda state: state.session.info.getvalue()),
-    "writeFile": _to_file("w", ""),
-    "appendFile": _to_file("a", ""),
-    "writeFileLine": _to_file("w", "\n"),
-    "appendFileLine": _to_file("a", "\n"),
+    "writeFile": _to_file(""),
+    "appendFile": _to_file("", append=True),
+    "writeFileLine": _to_file("\n"),
+    "appendFileLine": _to_file("\n", append=True),
     "readFile$": Builtin("state string", read_file),
     "readFile": Builtin("state string", lambda *it: leading_number(read_file(*it))),
     "readLinesFromFile$#": Builtin("state string", lambda *it: read_file(*it).splitlines()),

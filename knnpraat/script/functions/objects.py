@@ -2,30 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from knnpraat.script.functions.signature import Builtin
-from knnpraat.script.selection import find, find_all, nth_selected, selected_of_type
+from knnpraat.script.selection import find, find_each, nth_selected, selected_of_type
 from knnpraat.script.state import State
 from knnpraat.script.values import Kind, require, whole
 from knnpraat.workspace.entry import Entry
+from knnpraat.workspace.workspace import Workspace
 
 
-def _selecting(combine: Callable[[set[Entry], list[Entry]], Iterable[Entry]]) -> Builtin:
-    def select(state: State, *wanted: Any) -> bool:
-        workspace = state.workspace
-        workspace.select(combine(set(workspace.selection), find_all(workspace, wanted)))
+def _select(state: State, *wanted: Any) -> bool:
+    state.workspace.select([])  # so that after a failure, `Remove` cannot take the wrong object
+    return _plus(state, *wanted)
+
+
+def _changing(change: Callable[[Workspace, list[Entry]], None]) -> Callable[..., bool]:
+    """As in Praat, the objects that come before an unknown one have had their turn."""
+
+    def function(state: State, *wanted: Any) -> bool:
+        found: list[Entry] = []
+        try:
+            found.extend(find_each(state.workspace, wanted))
+        finally:
+            if found:
+                change(state.workspace, sorted(found, key=lambda entry: entry.id))
         return True
 
-    return Builtin("state any*", select)
+    return function
 
 
-def _remove(state: State, *wanted: Any) -> bool:
-    state.workspace.remove(find_all(state.workspace, wanted))
-    return True
+_plus = _changing(lambda workspace, found: workspace.select([*workspace.selection, *found]))
+_minus = _changing(lambda workspace, found: workspace.select({*workspace.selection} - {*found}))
+_remove = _changing(Workspace.remove)
 
 
 def _selected(state: State, first: Any = "", position: int = 1) -> Entry:
@@ -51,18 +63,16 @@ def _identical(state: State, *wanted: Any) -> bool:
 
 def _do(kind: Kind) -> Builtin:
     def do(state: State, title: str, *arguments: Any) -> Any:
-        from knnpraat.script import calls  # its formulas need these functions in turn
-
-        outcome = calls.perform(title.removesuffix("..."), list(arguments), state)
-        return require(kind, calls.result(outcome, kind, state), f'The result of "{title}"')
+        value = state.session.do(title.removesuffix("..."), list(arguments), kind, state)
+        return require(kind, value, f'The result of "{title}"')
 
     return Builtin("state string any*", do)
 
 
 FUNCTIONS = {
-    "selectObject": _selecting(lambda selected, named: named),
-    "plusObject": _selecting(set.union),
-    "minusObject": _selecting(set.difference),
+    "selectObject": Builtin("state any*", _select),
+    "plusObject": Builtin("state any*", _plus),
+    "minusObject": Builtin("state any*", _minus),
     "removeObject": Builtin("state any*", _remove),
     "selected": Builtin("state any? whole?", lambda *arguments: _selected(*arguments).id),
     "selected$": Builtin("state any? whole?", _selected_name),

@@ -65,12 +65,15 @@ def _restart(state: State, seed: int) -> float:
 
 
 def _stay_seeded(state: State) -> float:
-    state.session.context.note("A run always follows its seed. Use another --seed for other draws.")
+    seed = state.session.option("seed")
+    state.session.context.note(
+        f"A run always follows its seed. Use another {seed} for other draws."
+    )
     return math.nan
 
 
 _DRAWS = {"randomUniform": _uniform, "randomGauss": _gauss, "randomInteger": _integer}
-FUNCTIONS = {
+DRAWING = {
     **{name: Builtin("state number number", draw) for name, draw in _DRAWS.items()},
     **{f"{name}#": _vector_of(draw) for name, draw in _DRAWS.items()},
     **{f"{name}##": _matrix_of(draw) for name, draw in _DRAWS.items()},
@@ -79,6 +82,8 @@ FUNCTIONS = {
     "randomGamma": Builtin("state number number", _gamma),
     "randomBernoulli": Builtin("state number", lambda state, p: _uniform(state, 0, 1) < p),
     "shuffle#": Builtin("state vector", lambda state, it: state.generator().permutation(it)),
+}
+FUNCTIONS = DRAWING | {
     "random_initializeWithSeedUnsafelyButPredictably": Builtin("state whole", _restart),
     "random_initializeSafelyAndUnpredictably": Builtin("state", _stay_seeded),
 }

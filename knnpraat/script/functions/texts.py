@@ -62,9 +62,8 @@ def _to_trigraphs(text: str) -> str:
 def _by_praat(function: str, text: str) -> str:
     if not parselmouth.is_installed():
         raise missing_extra(f'"{function}" needs Parselmouth for "{text[:40]}"', "praat")
-    from knnpraat.script.parselmouth import guards, praat
+    from knnpraat.script.parselmouth import praat
 
-    guards.require_characters(text)
     return praat.text_function(function, text)
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.script.parselmouth import praat
-from knnpraat.script.parselmouth.guards import require_characters
 from knnpraat.script.parselmouth.objects import Foreign
 from knnpraat.script.state import Cell
 from knnpraat.script.syntax import BETWEEN_CELLS
@@ -24,8 +23,7 @@ def foreign_part(item: Foreign, attribute: str, indexes: list[Any], current: Cel
         access = f"({inside})"
     else:
         access = "." * attribute[:1].isalpha() + attribute + (inside and f"[{inside}]")
-    with praat.translated():
-        text: str = praat.call("Calculator", f"Object_1{access}", extra_objects=[item.data])
+    text: str = praat.call("Calculator", f"Object_1{access}", extra_objects=[item.data])
     return text if attribute.endswith("$") else leading_number(text)
 
 
@@ -42,6 +40,6 @@ def _sample(data: Any, indexes: list[Any]) -> float | None:
 
 def _spelled(index: Any) -> str:
     if isinstance(index, str):
-        require_characters(index)
+        praat.require_characters(index)
         return quoted(index)
     return repr(index) if math.isfinite(require(Kind.NUMBER, index, "An index")) else "undefined"

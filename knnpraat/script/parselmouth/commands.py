@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import chdir
+import os
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,135 +11,128 @@ import numpy as np
 
 from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.praat import praat_name
+from knnpraat.formats.disk import written_whole
+from knnpraat.script.arguments import Arguments
 from knnpraat.script.parselmouth import crossing, guards, praat
-from knnpraat.script.parselmouth.formulas import Formula, call_with_formulas
-from knnpraat.script.parselmouth.objects import Foreign
+from knnpraat.script.parselmouth.call import Call
+from knnpraat.script.parselmouth.formulas import Formula
 from knnpraat.script.parselmouth.titles import traits
-from knnpraat.script.parselmouth.words import takes_arguments, values_of
+from knnpraat.script.session import Session
 from knnpraat.script.state import State
 from knnpraat.script.values import as_value, text_of
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.workspace import Outcome
 
+# Up to this size, a formula is computed here sooner than the Matrix goes to Praat.
+_SMALL_MATRIX = 1000
 
-def perform(title: str, arguments: list[Any] | str, state: State) -> Outcome | None:
-    """None if Praat has no such command for the selection either."""
-    guards.require_allowed_title(title)
+
+class Unavailable(KnnPraatError):
+    """Praat has no such command for the selection, or may not be asked. Any message says why."""
+
+
+def perform(title: str, arguments: Arguments, state: State) -> Outcome:
+    if not guards.works_on_objects(title):
+        raise Unavailable(
+            "Only commands that create, read, query, change, draw or save objects go to Praat."
+        )
+    session = state.session
+    listen(session)
     inputs = [] if traits(title).ignores_selection else state.workspace.selection
-    if any(entry.kind is not Foreign and crossing.obstacle(entry) for entry in inputs):
-        return None
     try:
-        with praat.translated(state.session.context.note):
-            return _Call(title, inputs, arguments, state).outcome()
+        call = Call(title, inputs, arguments, state)
+        return save(call, session) if call.traits.writes else _outcome(call, session)
+    except crossing.Obstacle as error:
+        raise Unavailable(error) from None
     except praat.NotAvailable:  # also what Praat says when all arguments are missing
-        if not arguments and takes_arguments(title, list(map(crossing.over, inputs))):
-            raise KnnPraatError(f'"{title}" takes arguments, but got none.') from None
-        return None
+        raise Unavailable("" if arguments else "If it takes arguments, give them.") from None
 
 
-def obstacles(selection: list[Entry]) -> str:
-    """What kept the selection from going over, if anything did."""
-    return next(filter(None, map(crossing.obstacle, selection)), "")
+def listen(session: Session) -> None:
+    """From now until the run ends, Praat's warnings are notes."""
+    if not session.hears_praat:
+        session.hears_praat = True
+        session.at_end.enter_context(praat.warnings_to(lambda text: session.context.note(text)))
 
 
-class _Call:
-    def __init__(
-        self, title: str, inputs: list[Entry], arguments: list[Any] | str, state: State
-    ) -> None:
-        self._title, self._traits, self._inputs, self._state = title, traits(title), inputs, state
-        self._selected = [crossing.over(entry) for entry in inputs]
-        self._named = list(inputs)  # and after them, those that a formula names
-        if isinstance(arguments, str):
-            guards.require_characters(arguments)
-            arguments = values_of(arguments, title, self._selected, state)
-        guards.require_allowed_arguments(arguments, state.session)
-        self._arguments = list(arguments)
-        self._file = self._locate_file() if self._traits.reads or self._traits.writes else None
-        for place in range(len(arguments))[len(arguments) - self._traits.formulas :]:
-            if isinstance(arguments[place], str):
-                self._arguments[place] = Formula(arguments[place], self._named, state)
+def fills_matrix(formula: str, state: State) -> bool:
+    """Let Praat compute a `Formula` for the selected Matrix, if that is quicker and the same."""
+    session, (entry,) = state.session, state.workspace.selection
+    twin = session.twins.get(entry)
+    cells: Any = twin.data if twin and twin.data is not None else entry.object
+    if cells.values.size <= _SMALL_MATRIX or not guards.computes_alike(formula):
+        return False
+    call = Call("Formula", [entry], [formula], state)
+    try:
+        call.run()
+    except crossing.Obstacle:
+        return False
+    finally:
+        crossing.take_change(entry, session)
+    state.workspace.record("Formula", [entry], {"formula": call.arguments[0].recorded()})
+    return True
 
-    def _locate_file(self) -> Path | None:
-        for place, argument in enumerate(self._arguments):
-            if isinstance(argument, str):
-                file = self._state.path(argument).absolute()
-                self._arguments[place] = str(file)
-                return file
-        return None
 
-    def outcome(self) -> Outcome:
-        if self._traits.writes:
-            return self._save()
-        if self._traits.asks and not self._traits.formulas and (text := self._answer()):
-            return Outcome([], [Report(text, text)])
-        chance = self._state.session.chance
-        seed = None if self._traits.asks else chance.checkpoint()
-        if seed is not None:
-            praat.seed(chance.fresh_seed())
-        made, answer = self._run()
-        changed = not made and not self._traits.asks and self._take_changes_back()
-        created = self._listed(made)
-        if created or changed:
-            self._record(seed, created)
-        return Outcome(created, [] if answer is None else [_report(answer)])
+def _outcome(call: Call, session: Session) -> Outcome:
+    seed = None
+    if call.may_be_random:
+        seed = session.chance.checkpoint()
+        praat.seed(session.chance.fresh_seed())
+    try:
+        made, answer = call.run()
+    except KnnPraatError as error:
+        if not isinstance(error, praat.NotAvailable | crossing.Obstacle):
+            _take_changes(call, session)  # a formula that fails halfway has made some too
+        raise
+    changed = not made and _take_changes(call, session)
+    created = [crossing.adopted(data, session) for data in made]
+    if created:
+        session.workspace.select(created)
+    if (created or changed) and session.workspace.file:
+        _record(call, seed, created, session)
+    return Outcome(created, [] if answer is None else [_report(answer, call)])
 
-    def _answer(self) -> str:
-        """With its unit. Empty if the answer is a vector or an object, or indeed is empty."""
-        text: str = praat.call(self._selected, self._title, *self._arguments, return_string=True)
-        if self._title == "Info":
-            return text.replace("Object id: 1", f"Object id: {self._inputs[0].id}", 1).rstrip("\n")
-        return text if self._title.startswith("Get") else text.removesuffix("\n")
 
-    def _run(self) -> tuple[list[Any], Any]:
-        """The objects that it makes, and any other result."""
-        title, arguments, selected = self._title, self._arguments, self._selected
-        with chdir(self._state.folder):  # for the paths that we cannot tell from other texts
-            if any(isinstance(argument, Formula) for argument in arguments):
-                others = [crossing.over(entry) for entry in self._named[len(selected) :]]
-                made, text = call_with_formulas(title, arguments, selected, others, self._state)
-                return made, text or None
-            result = praat.call(selected, title, *arguments)
-        if isinstance(result, praat.Data):
-            return [result], None
-        return (result, None) if isinstance(result, list) else ([], result)
+def _take_changes(call: Call, session: Session) -> bool:
+    """Whether anything may have changed."""
+    changed = [crossing.take_change(it, session) for it in call.inputs if not call.traits.asks]
+    return any(changed)
 
-    def _save(self) -> Outcome:
-        session = self._state.session
-        files = [session.writable(self._file)] if self._file else []
-        self._run()
-        for entry in self._inputs:
-            crossing.note_losses(entry, session.context)
-        session.written.update(files)
-        return Outcome([], [])
 
-    def _take_changes_back(self) -> bool:
-        """Whether anything may have changed: of a foreign object, there is no telling."""
-        changed = False
-        for entry, data in zip(self._inputs, self._selected, strict=True):
-            if entry.kind is Foreign:
-                changed = True
-            elif (
-                item := crossing.updated(entry, data, self._state.session.context)
-            ) != entry.object:
-                self._state.workspace.replace(entry, item)
-                changed = True
-        return changed
+def save(call: Call, session: Session) -> Outcome:
+    if not call.file:
+        raise KnnPraatError(f'"{call.title}" needs the name of a file.')
+    resolved = session.writable(call.file)
+    with written_whole(call.file) as draft:
+        if call.title.startswith("Append"):
+            shutil.copyfile(call.file, draft)
+        call.redirect(draft)
+        try:
+            call.run()
+        except KnnPraatError as error:
+            raise type(error)(str(error).replace(draft.name, call.file.name)) from error
+        _require_room(draft)
+    for entry in call.inputs:
+        crossing.note_losses(entry, session.context)
+    session.written.add(resolved)
+    return Outcome([], [])
 
-    def _listed(self, made: list[Any]) -> list[Entry]:
-        workspace = self._state.workspace
-        named = [(crossing.back(data), praat_name(data.name or "")) for data in made]
-        created = [workspace.add(item, name) for item, name in named]
-        if created:
-            workspace.select(created)
-        return created
 
-    def _record(self, seed: int | None, created: list[Entry]) -> None:
-        if self._state.workspace.file:
-            settings = {f"argument {n}": _recorded(it) for n, it in enumerate(self._arguments, 1)}
-            self._state.workspace.record(
-                self._title, self._inputs, settings | {"seed": seed}, created
-            )
+def _require_room(draft: Path) -> None:
+    """For FLAC and EPS, Praat overlooks a full disk. But then one more byte does not fit either."""
+    size = draft.stat().st_size
+    with draft.open("ab") as file:
+        file.write(b"\0")
+    os.truncate(draft, size)
+
+
+def _record(call: Call, seed: int | None, created: list[Entry], session: Session) -> None:
+    """An old-style call is replayed as `Title...: "its arguments"`."""
+    title, given = (
+        (f"{call.title}...", [call.words]) if call.words else (call.title, call.arguments)
+    )
+    settings = {f"argument {number}": _recorded(it) for number, it in enumerate(given, 1)}
+    session.workspace.record(title, call.inputs, settings | {"seed": seed}, created)
 
 
 def _recorded(argument: Any) -> Any:
@@ -147,8 +141,12 @@ def _recorded(argument: Any) -> Any:
     return argument.tolist() if isinstance(argument, np.ndarray) else argument
 
 
-def _report(answer: Any) -> Report:
+def _report(answer: Any, call: Call) -> Report:
+    if isinstance(answer, str):
+        if call.title == "Info":
+            answer = answer.replace("Object id: 1", f"Object id: {call.inputs[0].id}", 1)
+        return Report(answer, answer)
     if isinstance(answer, complex):
         raise KnnPraatError("This command gives a complex number, which scripts cannot hold.")
     value = as_value(answer)
-    return Report(value, text_of(value).removesuffix("\n"))
+    return Report(value, text_of(value))

@@ -1,69 +1,99 @@
-"""Objects on their way to Praat and back. Ours travel as Praat's binary files."""
+"""Objects on their way to Praat and back.
+
+Ours travel as Praat's binary files, which is slow. So each side keeps its copy until the other
+changes the object, and what Praat makes is fetched only when a command of ours needs it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from knnpraat.commands.context import Context
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.praat import losses, read_praat, write_binary
+from knnpraat.formats.praat import losses, praat_name, read_praat, write_binary
 from knnpraat.objects import KNN, TYPES, Categories, FeatureWeights, Matrix, PatternList
 from knnpraat.objects.base import PraatObject
 from knnpraat.script.parselmouth import praat
-from knnpraat.script.parselmouth.objects import Foreign
+from knnpraat.script.parselmouth.objects import Foreign, Twin
+from knnpraat.script.session import Session
 from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry
 
 _KNOWN_THERE = {Foreign, *TYPES.values()} - {KNN, FeatureWeights}
+_WITH_ADDITIONS = (PatternList, Categories)  # such as groups, which Praat has no room for
 
 
-def obstacle(entry: Entry) -> str:
-    """Why this object cannot go over; empty if it can."""
-    if entry.kind not in _KNOWN_THERE:
-        return f"Praat's other commands cannot take {entry}, which only knnpraat knows."
-    item = entry.object
-    if isinstance(item, Matrix | PatternList) and not item.values.size:
-        return f"{entry} is empty, which Praat does not allow."
-    if essentials := losses.essentials(item):
-        return f"Praat's other commands have no room for {listed(essentials)} of {entry}."
-    return ""
+class Obstacle(KnnPraatError):
+    """The object cannot go to Praat."""
 
 
-def over(entry: Entry) -> Any:
+def over(entry: Entry, session: Session) -> Any:
     """The object as Parselmouth holds it, under its present name."""
-    if isinstance(entry.object, Foreign):
-        data = entry.object.data
-    elif reason := obstacle(entry):
-        raise KnnPraatError(reason)
+    if entry.kind is Foreign:
+        data = entry.object.data  # type: ignore[attr-defined]
     else:
-        data = sent(entry.object)
+        twin = session.twins.setdefault(entry, Twin())
+        if twin.data is None:
+            twin.data = _sent(entry)
+            twin.copies += 1
+        data, twin.idle = twin.data, 0
     data.name = entry.name
     return data
 
 
-def sent(item: PraatObject) -> Any:
+def _sent(entry: Entry) -> Any:
+    if entry.kind not in _KNOWN_THERE:
+        raise Obstacle(f"Praat's other commands cannot take {entry}, which only knnpraat knows.")
+    item = entry.object
+    if isinstance(item, Matrix | PatternList) and not item.values.size:
+        raise Obstacle(f"{entry} is empty, which Praat does not allow.")
+    if essentials := losses.essentials(item):
+        raise Obstacle(f"Praat's other commands have no room for {listed(essentials)} of {entry}.")
     with _passage() as file:
         write_binary(file, [("", item)])
-        return praat.Data.read(str(file))
+        return praat.read(str(file))
 
 
-def back(data: Any) -> PraatObject:
-    """It becomes ours if we have its type."""
-    if data.class_name not in TYPES:
-        return Foreign(data)
+def adopted(data: Any, session: Session) -> Entry:
+    """List an object that Praat made. It counts as ours if we have its type."""
+    entry = session.workspace.add(Foreign(data), praat_name(data.name or ""))
+    if kind := TYPES.get(data.class_name):
+        twin = session.twins[entry] = Twin(data)
+        entry.kind, entry.load = kind, partial(_fetched, twin)
+    return entry
+
+
+def _fetched(twin: Twin) -> PraatObject:
+    twin.copies += 1
     with _passage() as file:
-        data.save_as_binary_file(str(file))
+        praat.save(twin.data, str(file))
         return read_praat(file)[0][1]
 
 
-def updated(entry: Entry, data: Any, context: Context) -> PraatObject:
-    """One of ours after its stay there, with what Praat had no room for put back."""
-    before, after = entry.object, back(data)
+def take_change(entry: Entry, session: Session) -> bool:
+    """After a command that may have changed it there. False if it surely did not."""
+    if entry.kind is Foreign:
+        return True
+    twin = session.twins[entry]
+    if entry.kind not in _WITH_ADDITIONS:
+        with suppress(AttributeError):
+            del entry.object
+        entry.load, entry.unsaved = partial(_fetched, twin), True
+        return True
+    item = _with_additions(entry, _fetched(twin), session.context)
+    if changed := item != entry.object:
+        session.workspace.replace(entry, item)
+    return changed
+
+
+def _with_additions(entry: Entry, after: PraatObject, context: Context) -> PraatObject:
+    before = entry.object
     match before, after:
         case PatternList(), PatternList() if before.values.shape == after.values.shape:
             return replace(before, values=after.values)
@@ -74,7 +104,7 @@ def updated(entry: Entry, data: Any, context: Context) -> PraatObject:
 
 
 def note_losses(entry: Entry, context: Context) -> None:
-    if dropped := losses.details(entry.object):
+    if entry.kind in _WITH_ADDITIONS and (dropped := losses.details(entry.object)):
         context.note(f"Dropped what Praat has no room for in {entry}: {listed(dropped)}.")
 
 

@@ -1,48 +1,97 @@
-"""What may not go over: Praat would do it out of our sight."""
+"""What may go to Praat, which works out of our sight. All that is not listed here stays out.
+
+The lists hold for the Praat inside the Parselmouth that pyproject.toml pins. A test goes through
+all of that Praat's fixed menu commands and functions.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
-
-import numpy as np
+from functools import cache, lru_cache
 
 from knnpraat.errors import KnnPraatError
+from knnpraat.script.functions import arrays, numbers, random, texts
+from knnpraat.script.parselmouth import praat
 from knnpraat.script.session import Session
 
-# These run scripts (a manual's pages hold some), or end the process.
-_BEYOND_OBJECTS = re.compile(r"\b[Ss]cript\b|HTML|^Add .*(command|menu)$|^(Quit|Praat test|Debug)$")
-_RUNS = "runSystem|runSystem_nocheck|runSubprocess|runScript"
-# With these a formula could spell one of the above in pieces, or write over a workspace.
-_ACTS = r"do|evaluate|evaluate_nocheck|(?:write|append)File(?:Line)?|deleteFile"
-# Any text may turn out to be a formula. A label such as "do (it)" has no string to act on.
-_CALL = re.compile(rf'(?<![A-Za-z_])({_RUNS}|(?:{_ACTS})(?=.*["“$]))\W*[(:]', re.DOTALL)
-_NO_CHARACTER = re.compile(r"[\0\ud800-\udfff]")
+# Every command that starts with one of these creates, reads, queries or changes objects.
+_VERBS = """
+    Align Append Apply Are Autocorrelate Average Calculator Centralize Centre Cepstral Change
+    Circular Clone Collapse Collect Combine Compare Compress Compute Concatenate Condense
+    Confidence Conflate Convert Convex Convolve Correlate Count Cross-correlate Cut De-emphasize
+    Deepen Derivative Detrend Diagonalize Difference Divide Double Down Duplicate Eigen End Equal?
+    Equalize Estimate Evaluate Extend Extract Fade Fill Filter Find First Fit Flatten Formula
+    Generate Genericize Get Group Has High-pass Improve Increase Info Input Inputs Insert
+    Interleave Interpolate Intersection Into Invert Is Join Jump Kill LPC Learn Lengthen List Map
+    Measure Merge Mix Modify Monotone Multiply Nativize Next Nodes Normalize Override Path Permute
+    Polish Pool Power Pre-emphasize Predict Previous Project Randomize Read Reduce Reflect Reject
+    Remove Replace Report Resample Reset Reverse Rotate Rows Salesperson Sample Scale Set Shift
+    Simplify Smooth Solve Sort Split Spread Standardize Start Stylize Subtract Sum Swap Synthesize
+    Tabulate To Track Translate Transplant Transpose Trim Union Unmix Up Update Voice Weights Zero
+"""
+# These verbs also start commands of Praat's program, so the rest of the title counts too.
+_PHRASES = (
+    r"Add( (.* )?(points?|tiers?|(anti)?formant|node|connection|word|context|VocalTract))?",
+    r"Add (items to set|to ExcitationList)",
+    r"Create (?!C |.*Editor).*",
+    r"Edit (ranking|constraint|external electrode names)",
+    r"Open long sound file",
+    r"(Save|Write) .*\bfile( without Sound)?",
+    r"Search column",
+    r"Select (all weights|biases|rows where column|(columns|rows) where .*)",
+    r"Show (one file )?as code",
+    r"Speech output settings",
+)
+_ON_OBJECTS = re.compile(
+    "|".join([*(rf"{re.escape(verb)}( .*)?" for verb in _VERBS.split()), *_PHRASES])
+)
+# With a colon, dots or a line break, a title could bring arguments of its own.
+_TITLE = re.compile(r"(?:[\w ()&,/?'+*^-]|\.(?!\.))+", re.ASCII)
+
+_CALL = re.compile(r"([A-Za-z][A-Za-z0-9_.]*+[$#]*+)[^!-~]*+[(:]")
+_GRAMMAR = """
+    and or not div mod if then else fi endif from to pi e undefined
+    x y row col row$ col$ self self$ Self Self$ object object$ nrow ncol nx ny dx dy
+    xmin xmax ymin ymax sumOver
+"""
+_ONLY_LOOKING = """
+    environment$ fileNames$# fileReadable folderNames$# info$ numberOfSelected objectsAreIdentical
+    readFile readFile$ readLinesFromFile$# selected selected# selected$ stopwatch variableExists
+    hash peaks## solveNonnegative# solveSparse# solveWeaklyConstrained#
+"""
+NO_EFFECT = frozenset([*_GRAMMAR.split(), *_ONLY_LOOKING.split()]).union(
+    arrays.FUNCTIONS, numbers.FUNCTIONS, texts.FUNCTIONS, random.DRAWING
+)
 
 
 @cache
-def require_allowed_title(title: str) -> None:
-    if _BEYOND_OBJECTS.search(title) or _NO_CHARACTER.search(title):
-        raise KnnPraatError(f'"{title}" is for Praat\'s own program, and knnpraat cannot do it.')
+def is_title(text: str) -> bool:
+    return bool(_TITLE.fullmatch(text))
 
 
-def require_allowed_arguments(arguments: Sequence[Any], session: Session) -> None:
-    for argument in arguments:
-        if isinstance(argument, list):
-            raise KnnPraatError("Praat's other commands take no string vectors. Give one string.")
-        if isinstance(argument, np.ndarray) and not argument.size:
-            raise KnnPraatError("Praat's other commands take no empty vectors or matrices.")
-        if isinstance(argument, str):
-            require_characters(argument)
-            if not session.allow_system and (found := _CALL.search(argument)):
-                raise KnnPraatError(
-                    f'With "{found[1]}", this formula could run a system command or replace a '
-                    "file. If you trust the script, add --allow-system."
-                )
+@cache
+def works_on_objects(title: str) -> bool:
+    return is_title(title) and bool(_ON_OBJECTS.fullmatch(title))
 
 
-def require_characters(text: str) -> None:
-    if found := _NO_CHARACTER.search(text):
-        raise KnnPraatError(f"Praat cannot take a text with {found[0]!a} in it. Change that text.")
+def require_no_effect(text: str, session: Session) -> None:
+    """For any text that Praat might compute."""
+    praat.require_characters(text)
+    if not session.allow_system and (function := _effect_in(text)):
+        raise KnnPraatError(
+            f'"{function}" does more than compute, so a formula for Praat may not call it. '
+            f"If you trust the script, add {session.option('allow_system', True)}."
+        )
+
+
+def computes_alike(formula: str) -> bool:
+    """Whether Praat has all its functions, and none of them is random or has an effect."""
+    names = _CALL.findall(formula)
+    return "random" not in formula and all(it in NO_EFFECT and praat.knows_word(it) for it in names)
+
+
+@lru_cache(1000)
+def _effect_in(text: str) -> str:
+    """A word that Praat does not know is no function, but perhaps a label: `a:`, `pause (long)`."""
+    names = (name for name in _CALL.findall(text) if name not in NO_EFFECT)
+    return next(filter(praat.knows_word, names), "")

@@ -6,39 +6,56 @@ import re
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import parselmouth
-from parselmouth.praat import call, run
 
 from knnpraat.errors import KnnPraatError
 
-__all__ = ["Data", "Matrix", "NotAvailable", "call", "run", "seed", "text_function", "translated"]
-
-Data, Matrix = parselmouth.Data, parselmouth.Matrix
+Data, Matrix, Sound = parselmouth.Data, parselmouth.Matrix, parselmouth.Sound
 
 _NOT_AVAILABLE = re.compile(r'Command ".*" not available')
 _OWN_SCRIPT = re.compile(r"^Script line \d+ not performed.*", re.DOTALL | re.MULTILINE)
-
-call("Text writing preferences", "UTF-8")  # as in every file that knnpraat writes
+_NO_CHARACTER = re.compile(r"[\0\ud800-\udfff]")
 
 
 class NotAvailable(KnnPraatError):
     """Praat has no such command for these objects."""
 
 
-@contextmanager
-def translated(note: Callable[[str], None] | None = None) -> Iterator[None]:
-    with warnings.catch_warnings(record=True, action="always") as caught:
+def _translated(function: Callable[..., Any]) -> Callable[..., Any]:
+    def translated(*arguments: Any, **keywords: Any) -> Any:
         try:
-            yield
+            return function(*arguments, **keywords)
         except (parselmouth.PraatError, parselmouth.PraatFatal) as error:
             message = _one_line(_OWN_SCRIPT.sub("", str(error)))
             kind = NotAvailable if _NOT_AVAILABLE.match(message) else KnnPraatError
             raise kind(message) from error
-    for warning in caught or ():
-        if note and issubclass(warning.category, parselmouth.PraatWarning):
-            note(_one_line(warning.message))
+
+    return translated
+
+
+call, run = _translated(parselmouth.praat.call), _translated(parselmouth.praat.run)
+read, save = _translated(Data.read), _translated(Data.save_as_binary_file)
+
+call("Text writing preferences", "UTF-8")  # as in every file that knnpraat writes
+
+
+@contextmanager
+def warnings_to(note: Callable[[str], None]) -> Iterator[None]:
+    """Python's other warnings are shown as ever."""
+    with warnings.catch_warnings(action="always", category=parselmouth.PraatWarning):
+        usual = warnings.showwarning
+
+        def show(message: Any, category: type[Warning], *more: Any, **keywords: Any) -> None:
+            if issubclass(category, parselmouth.PraatWarning):
+                note(_one_line(message))
+            else:
+                usual(message, category, *more, **keywords)
+
+        warnings.showwarning = show
+        yield
 
 
 def _one_line(message: Any) -> str:
@@ -47,12 +64,31 @@ def _one_line(message: Any) -> str:
     return " ".join(f"{line} »." if line.startswith("« ") else line for line in lines)
 
 
+def require_characters(text: str) -> None:
+    if found := _NO_CHARACTER.search(text):
+        raise KnnPraatError(f"Praat cannot take a text with {found[0]!a} in it. Change that text.")
+
+
 def seed(number: int) -> None:
     run(f"random_initializeWithSeedUnsafelyButPredictably ({number})")
 
 
+@lru_cache(10_000)
+def knows_word(word: str) -> bool:
+    """Whether a word that a parenthesis follows means anything in a formula.
+
+    Praat looks up all words before it reads the grammar, and the stray parenthesis at the start
+    stops it there. So nothing is ever computed.
+    """
+    try:
+        call("Calculator", f") {word} (")
+    except KnnPraatError as error:
+        return not str(error).startswith(("Unknown ", "No such object"))
+    return True
+
+
 def text_function(function: str, text: str) -> str:
     """One of Praat's functions from a string to a string."""
+    require_characters(text)
     script = f"form Text\ntext given\nendform\nresult$ = {function} (given$)"
-    with translated():
-        return str(run(script, text, return_variables=True)[1]["result$"])
+    return str(run(script, text, return_variables=True)[1]["result$"])

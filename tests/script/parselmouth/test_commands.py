@@ -200,8 +200,8 @@ def test_old_style_choices_and_texts_may_hold_spaces(script):
 def test_errors_carry_our_line(script):
     error = script.refuses(GRID, "# a remark", "Get label of interval: 3, 1")
     assert "test.praat, line 3:" in error and "tier number (3)" in error
-    assert "takes 2 arguments, but got 1" in script.refuses(GRID, "Get label of interval... 1")
-    assert "takes arguments, but got none" in script.refuses(RAMP, "To Pitch")
+    assert "Interval number" in script.refuses(GRID, "Get label of interval... 1")
+    assert "If it takes arguments, give them" in script.refuses(RAMP, "To Pitch")
     error = script.refuses(RAMP, 'Formula: "self * gain"')
     assert "line 2: Unknown variable: « self * gain »." in error and "Script line" not in error
 
@@ -238,7 +238,7 @@ def test_without_the_extra_the_error_says_how_to_get_it(shell, line, told):
     words = [sys.executable, "-c", blocked, "do", line]
     done = subprocess.run(words, capture_output=True, encoding="utf-8")
     assert done.returncode == 1
-    assert told in done.stderr and 'pip install "knnpraat[praat]"' in done.stderr
+    assert told in done.stderr and 'pip install "praat-parselmouth' in done.stderr
 
 
 def test_a_script_of_our_own_commands_does_not_import_parselmouth(shell):
