@@ -83,7 +83,7 @@ def test_the_history_holds_every_setting(vowels):
 def awkward(shell):
     rows = "".join(f"{label}\t{number}\n" for number, label in enumerate(AWKWARD_LABELS))
     shell(
-        "import --label v --name [bold]",
+        "import --label v --features x --literal-labels --name [bold]",
         shell.write("t.tsv", "v\tx\n" + rows.replace('"q"', '"""q"""')),
     )
     return shell

@@ -7,21 +7,31 @@ from pathlib import Path
 
 
 def checksum(path: Path) -> str | None:
-    """The SHA-256 of a file, or of the names and contents of a folder's files. None for a pipe.
+    """The SHA-256 of a file, or of the names and contents of the files of a folder or `*.csv`.
 
-    A folder inside a zip file has that of the zip file.
+    A folder inside a zip file has that of the zip file. None for a pipe, or if nothing is there.
     """
     import hashlib
 
-    if path.is_dir():
-        files = sorted(it.name for it in path.iterdir() if it.is_file() and it.name[0] != ".")
-        listing = "".join(f"{checksum(path / name)}  {name}\n" for name in files)
+    if (files := _members(path)) != [path]:
+        listing = "".join(f"{checksum(file)}  {file.name}\n" for file in files)
         return hashlib.sha256(os.fsencode(listing)).hexdigest()
     file = next(filter(os.path.isfile, [path, *path.parents]), None)
     if file is None:
         return None
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def _members(path: Path) -> list[Path]:
+    if path.is_dir():
+        files = [it for it in path.iterdir() if it.is_file() and not it.name.startswith(".")]
+        return sorted(files, key=str)
+    if path.exists():
+        return [path]
+    from knnpraat.formats.sources import expanded
+
+    return expanded([path])
 
 
 def time_of_change(path: Path) -> int | None:
