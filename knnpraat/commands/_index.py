@@ -26,6 +26,7 @@ MODULES = {
     "set-defaults": ["modification"],
     "shuffle": ["modification"],
     "split": ["preparation"],
+    "subset": ["subsetting"],
     "to-categories": ["classification"],
     "to-categories-cluster": ["clustering"],
     "to-configuration": ["clustering"],

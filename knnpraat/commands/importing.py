@@ -10,7 +10,15 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.frame_tables import frames_note, track_column
 from knnpraat.commands.shared.taken import Taken, taken
+from knnpraat.commands.shared.tokens import (
+    Coefficients,
+    Points,
+    TimeColumn,
+    TokenColumns,
+    as_tokens,
+)
 from knnpraat.errors import KnnPraatError
 from knnpraat.options import option
 
@@ -81,13 +89,17 @@ def import_table(
     rows: Annotated[
         Path | None, _option("For an array: the table of its rows' labels and groups.")
     ] = None,
+    token: TokenColumns = (),
+    time: TimeColumn = None,
+    dct: Coefficients = None,
+    points: Points = (),
 ) -> list[Named]:
     """Import a table, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
     Categories if --label names a column. Its layout is found from its content. An array is an
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
-    other.
+    other. With --token and --time, a table with a row per frame gives a row per token.
     """
     from knnpraat.formats.sources import expanded, import_files
     from knnpraat.formats.tables.importer import Request
@@ -98,10 +110,20 @@ def import_table(
     request = Request(label, group, features, nominal, missing, where, no_group, ignore)
     hints = _hints(sheet, delimiter, decimal, skip, header, encoding, literal_labels, rename)
     imported = import_files(files, rows, request, hints, context.note)
-    context.report(taken(imported, group_was_found=group is None))
+    made = patterns, categories = as_tokens(
+        imported.patterns,
+        imported.categories,
+        token=token,
+        time=time,
+        dct=dct,
+        points=points,
+        context=context,
+    )
+    context.report(taken(imported, patterns, categories, group_was_found=group is None))
+    if categories is not None and (column := track_column(patterns, categories.labels)):
+        context.note(frames_note(column))
     first = files[0].absolute()
     name = Path(first.stem).stem if first.suffix.lower() == ".gz" else first.stem
-    made = (imported.patterns, imported.categories)
     return [Named("table" if name == "-" else name, item) for item in made if item is not None]
 
 

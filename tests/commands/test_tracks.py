@@ -196,3 +196,15 @@ def test_real_tracks(public):
         "vowel",
         "fol",
     ]
+
+
+def test_import_makes_tokens_and_describes_them(shell):
+    shell.write("t.csv", "\n".join([HEADER.replace(",t,", ",percent,"), *table()]))
+    tokens = shell("import t.csv --label v --token id --time percent --points 20,80")
+    assert tokens.stdout.startswith(
+        "Took 16 tokens, 5 features (F1_20, F1_80, F2_20, F2_80 and dur), 2 classes, 2 groups;"
+    )
+    assert "Left out" not in tokens.stdout
+    assert "Note" not in tokens.stderr
+    assert "--token id and --time" in shell("import t.csv --label v").stderr
+    assert "--time" in shell.refuses("import t.csv --label v --token id")

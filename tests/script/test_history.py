@@ -47,6 +47,7 @@ to-categories-cluster iris -k 3 --seed 2 --restarts 1
 to-dissimilarity iris_test mine --name distances
 to-configuration distances --model ratio
 normalize train --method lobanov
+subset train_normalized train --where F1>=500 --features F1,F2
 create-knn --name growing
 learn growing test --seed 11
 learn growing train --ordering sequential
@@ -148,7 +149,7 @@ def test_every_setting_is_written_and_reads_back(monkeypatch):
             it.name: [*it.choices, 1 if it.kind in (int, float) else "x"][0] for it in required
         }
         values = {it.name: it.recorded(command.complete([], given)[it.name]) for it in settings}
-        types = [slot.kind.__name__ for slot in command.slots]
+        types = [next(it for it in TYPES if issubclass(TYPES[it], s.kind)) for s in command.slots]
         ids, workspace = list(range(len(types))), Workspace()
         steps = [
             Step("Make", [], {}, ids, ["x"] * len(ids), types),
@@ -321,6 +322,7 @@ def test_praats_other_commands_get_their_arguments_in_order():
     ("line", "file"),
     [
         ("import first.csv t.csv --label v", "t.csv"),
+        ("import *.csv --label v", ".csv"),
         ("read t.csv", "t.csv"),
         ("do 'Read Table from comma-separated file: \"t.csv\"'", "t.csv"),
         ("import digits", "digits/0_1.txt"),

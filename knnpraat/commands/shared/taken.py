@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knnpraat.commands.results import Report
-from knnpraat.objects import NO_LABEL
+from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.labels import present
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
@@ -37,10 +37,23 @@ class Taken(Report):
     assumed_encodings: dict[str, str]
 
 
-def taken(imported: Imported, group_was_found: bool) -> Taken:
-    patterns, categories = imported.patterns, imported.categories
+def taken(
+    imported: Imported, patterns: PatternList, categories: Categories | None, group_was_found: bool
+) -> Taken:
+    """The patterns and categories are those imported, or the tokens that were made of them."""
+    noun = "token" if patterns.tracks else "row"
+    if patterns.tracks:
+        used = [*patterns.tracks.token, patterns.tracks.time]
+        used += [f"column {name}" for name in used]  # in a table without a header
+        imported = replace(
+            imported,
+            patterns=patterns,
+            categories=categories,
+            features=patterns.feature_names,
+            left_out={name: why for name, why in imported.left_out.items() if name not in used},
+        )
     complete, classes, groups = patterns.complete, None, None
-    facts = [counted(len(patterns), "row"), _features(imported)]
+    facts = [counted(len(patterns), noun), _features(imported)]
     if categories is not None:
         labels = set(categories.labels)
         if not labels.isdisjoint(_ABSENT):
@@ -51,7 +64,7 @@ def taken(imported: Imported, group_was_found: bool) -> Taken:
         groups = len(set(patterns.groups).difference(_ABSENT))
         facts.append(counted(groups, "group"))
     incomplete = int(np.count_nonzero(~complete))
-    lines = [f"Took {', '.join(facts)}; {counted(incomplete, 'incomplete row')}."]
+    lines = [f"Took {', '.join(facts)}; {counted(incomplete, f'incomplete {noun}')}."]
     if group_was_found and imported.group_columns:
         declining = option("no_group", True)
         lines.append(f"The groups are from {imported.group_columns[0]}; {declining} declines.")
