@@ -17,9 +17,13 @@ class FrontEnd(Enum):
 _FRONT_END = ContextVar("front_end", default=FrontEnd.PYTHON)
 
 
+def front_end() -> FrontEnd:
+    return _FRONT_END.get()
+
+
 @contextmanager
-def spelled_for(front_end: FrontEnd) -> Iterator[None]:
-    token = _FRONT_END.set(front_end)
+def spelled_for(caller: FrontEnd) -> Iterator[None]:
+    token = _FRONT_END.set(caller)
     try:
         yield
     finally:
@@ -31,7 +35,7 @@ def option(name: str, value: str | float | None = None) -> str:
 
     A switch has the value True or False.
     """
-    match _FRONT_END.get():
+    match front_end():
         case FrontEnd.SHELL:
             return _in_shell(name.replace("_", "-"), value)
         case FrontEnd.SCRIPT:

@@ -23,5 +23,5 @@ selectObject: patterns, species
 weights = To FeatureWeights (relief): 10
 selectObject: knn, weights
 weighted = Evaluate: "Leave one out", k, "Flat"
-# Both k and the weights have seen every flower, so this figure is optimistic.
+# Each fold finds its own weights. But k has seen every flower, so this figure is optimistic.
 appendInfoLine: "With that k and weights: ", fixed$ (weighted, 1), " %"

@@ -1,6 +1,7 @@
 """The engine's rules, stated as plainly and slowly as can be, to test the fast ones against."""
 
 import math
+import statistics
 from collections import defaultdict
 
 TOLERANCE = 1e-9
@@ -13,6 +14,17 @@ def distance(a, b, weights=None, nominal=(), manhattan=False):
         for j, (x, y) in enumerate(zip(a, b, strict=True))
     ]
     return sum(map(abs, parts)) if manhattan else math.sqrt(sum(part**2 for part in parts))
+
+
+def factors(points, scale):
+    """What a scale multiplies each feature's differences by."""
+    spread = {
+        "none": lambda column: 1,
+        "range": lambda column: max(column) - min(column),
+        "symmetric": lambda column: (max(column) - min(column)) / 2,
+        "zscore": lambda column: statistics.stdev(column) if len(column) > 1 else 0,
+    }[scale]
+    return [it and 1 / it for it in map(spread, zip(*points, strict=True))]
 
 
 def ties(distances):

@@ -9,10 +9,11 @@ import numpy as np
 
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.setting_types import Neighbours, Voting, unless_weighted
+from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Voting, unless_weighted
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared import emulation, remarks
-from knnpraat.commands.shared.instances import Instances, labels_or_none
+from knnpraat.commands.shared.classifier import classifier_for
+from knnpraat.commands.shared.emulation import own_classifier
+from knnpraat.commands.shared.targets import require_classes
 from knnpraat.engine.vote import Vote
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, TableOfReal
 
@@ -34,19 +35,18 @@ def to_categories(
     patterns: PatternList,
     weights: FeatureWeights | None = None,
     *,
-    k: Neighbours = 1,
-    vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
+    k: NeighbourCount = None,
+    vote: Voting = None,
     context: Context = DEFAULT_CONTEXT,
+    priors: ClassPriors = None,
 ) -> Categories:
     """Label each pattern by a vote of its nearest instances.
 
-    A row with a missing value gets the label `?`.
+    A row that the classifier cannot answer, for lack of features, gets the label `?`.
     """
-    instances = Instances(knn, weights, context)
-    trial, rows = instances.ask(patterns, instances.labels, k)
-    answers = instances.rules.classify(trial, k, vote, context.progress)
-    remarks.settings_used(context, k, vote)
-    return Categories(labels_or_none(instances.classes, answers, rows, len(patterns)))
+    require_classes(knn, "predict")
+    classifier = classifier_for(knn, weights, context, k=k, vote=vote, priors=priors)
+    return classifier.answer(patterns).categories()
 
 
 @command(
@@ -62,26 +62,22 @@ def to_table_of_real(
     patterns: PatternList,
     weights: FeatureWeights | None = None,
     *,
-    k: Neighbours = 1,
-    vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
+    k: NeighbourCount = None,
+    vote: Voting = None,
     output: Annotated[
         Output, About("Whether the losing classes keep their shares.", extension=True)
     ] = Output.ALL_CANDIDATES,
     context: Context = DEFAULT_CONTEXT,
+    priors: ClassPriors = None,
 ) -> TableOfReal:
     """Give each class's share of the vote, for each pattern."""
-    rules = None
-    if vote is not Vote.FLAT:
-        why = "it weighted every row by the last row's distances"
-        rules = emulation.without_emulation("a table of weighted votes", why, context)
-    instances = Instances(knn, weights, context, rules)
-    trial, rows = instances.ask(patterns, instances.labels, k)
-    classes = len(instances.classes)
-    found = instances.rules.vote_shares(trial, k, vote, classes, context.progress)
+    require_classes(knn, "predict")
+    classifier = classifier_for(knn, weights, context, k=k, vote=vote, priors=priors)
+    if context.emulate_praat and classifier.rule.vote is not Vote.FLAT:
+        what, why = "a table of weighted votes", "it weighted every row by the last row's distances"
+        classifier = own_classifier(knn, weights, context, what, why, k=k, vote=vote)
+    found = classifier.answer(patterns, shares=True)
     if output is Output.WINNERS_ONLY:
-        winners = instances.rules.classify(trial, k, vote, context.progress)
-        found *= winners[:, None] == np.arange(classes)
-    shares = np.full((len(patterns), classes), np.nan)
-    shares[rows] = found
-    remarks.settings_used(context, k, vote)
-    return TableOfReal(shares, patterns.row_names or [], instances.classes)
+        winners, shares = found.predictions
+        shares *= winners[:, None] == np.arange(shares.shape[1])
+    return found.numbers(patterns.row_names)

@@ -7,16 +7,20 @@ from typing import Annotated
 
 import numpy as np
 
+from knnpraat.arrays import Floats
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Report
-from knnpraat.commands.setting_types import Scaling, Seed, unless_weighted
+from knnpraat.commands.setting_types import ScaleChoice, Seed, unless_weighted
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared import emulation, remarks
+from knnpraat.commands.shared.classifier import Answers
 from knnpraat.commands.shared.columns import weights_for
-from knnpraat.commands.shared.instances import labels_or_none
 from knnpraat.engine import kmeans, mds
-from knnpraat.engine.space import Embedding, Geometry, Scale
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances.euclidean import Euclidean
+from knnpraat.engine.distances.scales import Scale
+from knnpraat.engine.poll import Predictions
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, Configuration, Dissimilarity, FeatureWeights, PatternList
 from knnpraat.wording import counted, listed, number_text, numerals
@@ -57,11 +61,11 @@ def to_categories_cluster(
     reseeds: Annotated[int, About("The most further starts to reach that ratio.", 0)] = 1000,
     restarts: Annotated[int, About("How many starts to keep the best of.", 1, extension=True)] = 10,
     seed: Seed = 0,
-    scale: Scaling = Scale.NONE,
+    scale: ScaleChoice = Scale.NONE,
     context: Context = DEFAULT_CONTEXT,
 ) -> Categories:
     """Sort patterns into k clusters (k-means)."""
-    emulation.without_emulation("k-means", emulation.UNSEEDED, context)
+    emulation.unavailable("k-means", emulation.UNSEEDED, context)
     if patterns.levels:
         raise KnnPraatError(
             f"k-means takes means, and the nominal values in {listed(patterns.levels)} have none. "
@@ -73,12 +77,14 @@ def to_categories_cluster(
             f"No row has every feature ({counted(len(patterns), 'row')} in all). "
             "Import the table without the feature that is missing."
         )
-    remarks.on_unanswered(patterns.complete, context)
+    remarks.on_unanswered(patterns.complete, False, context)
     points = patterns.values.take(rows, axis=0)
-    space = Geometry(patterns.nominal, scale).fit(points).weighted(weights_for(weights, patterns))
-    points = space.active(points)
+    distance = _euclidean(points, patterns, weights, scale)
+    points = distance.prepare(points)
+    axes = distance.embedding(points)
     runs = kmeans.Restarts(restarts, ratio, reseeds, seed)
-    found = kmeans.cluster(Embedding(space, points)(points), k, runs, context.progress)
+    found = kmeans.cluster(axes(points), k, runs, context.progress)
+    found = found._replace(squared_distance=found.squared_distance * axes.unit**2)
     if found.ratio < ratio:
         context.note(
             f"No run reached the ratio {ratio:g}; this is the most even, at {found.ratio:.4g}."
@@ -86,8 +92,16 @@ def to_categories_cluster(
     sizes = listed(np.bincount(found.clusters).tolist())
     context.detail(f"Cluster sizes: {sizes}. Squared distance: {found.squared_distance:.8g}.")
     context.report(Clusters(None, "", found.squared_distance, found.ratio))
-    names = numerals(k)
-    return Categories(labels_or_none(names, found.clusters, rows, len(patterns)))
+    clusters = Predictions(found.clusters, np.empty((len(rows), 0)))
+    return Answers(clusters, rows, len(patterns), patterns.row_ids, numerals(k)).categories()
+
+
+def _euclidean(
+    points: Floats, patterns: PatternList, weights: FeatureWeights | None, scale: Scale
+) -> Euclidean:
+    distance = Euclidean(Dataset.of(points, nominal=patterns.nominal), scale)
+    factors = weights_for(weights, patterns)
+    return distance if factors is None else distance.weighted(factors)
 
 
 @command(
@@ -97,7 +111,7 @@ def to_dissimilarity(
     patterns: PatternList,
     weights: FeatureWeights | None = None,
     *,
-    scale: Scaling = Scale.NONE,
+    scale: ScaleChoice = Scale.NONE,
     context: Context = DEFAULT_CONTEXT,
 ) -> Dissimilarity:
     """Measure the distance between every two patterns."""
@@ -114,11 +128,10 @@ def to_dissimilarity(
             f"Row {patterns.complete.argmin() + 1} has a missing value, so it has no distances. "
             "Leave out or mend the incomplete rows."
         )
-    space = Geometry(patterns.nominal, scale).fit(patterns.values)
-    space = space.weighted(weights_for(weights, patterns))
+    distance = _euclidean(patterns.values, patterns, weights, scale)
     names = patterns.row_names or numerals(count)
     result = Dissimilarity(np.broadcast_to(0.0, (count, count)), names, names)
-    mds.fill_distances(result.values, patterns.values, space, context.progress)
+    mds.fill_distances(result.values, patterns.values, distance, context.progress)
     return result
 
 
@@ -133,7 +146,9 @@ def to_configuration(
     dissimilarity: Dissimilarity,
     *,
     dimensions: Dimensions = 2,
-    model: Annotated[mds.Model, About("What of the dissimilarities to keep.")] = mds.Model.MONOTONE,
+    model: Annotated[
+        mds.Transformation, About("What of the dissimilarities to keep.")
+    ] = mds.Transformation.MONOTONE,
     tolerance: Tolerance = 1e-7,
     iterations: Iterations = 300,
     context: Context = DEFAULT_CONTEXT,
@@ -142,14 +157,14 @@ def to_configuration(
 
     It prints stress-1, which is 0 for a map that keeps the dissimilarities perfectly.
     """
-    how = mds.Scaling(dimensions, model, tolerance, iterations)
+    how = mds.Layout(dimensions, model, tolerance, iterations)
     configuration, stress = scaled(dissimilarity, how, context)
     context.report(Stress(stress, f"{number_text(stress)} (stress-1)", stress))
     return configuration
 
 
 def scaled(
-    dissimilarity: Dissimilarity, how: mds.Scaling, context: Context
+    dissimilarity: Dissimilarity, how: mds.Layout, context: Context
 ) -> tuple[Configuration, float]:
     values = dissimilarity.values
     rows, columns = values.shape

@@ -13,12 +13,15 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.rows import beside
+from knnpraat.commands.shared.scorecard import class_grid
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, Confusion
 from knnpraat.objects.labels import encode, present
 from knnpraat.wording import counted
 
 MOST_CLASSES = 5000
+_MOST_COLUMNS_SHOWN, _CONFUSIONS_SHOWN = 50, 20
 
 
 class Truth(StrEnum):
@@ -53,6 +56,7 @@ def to_confusion(
             f"The two Categories have {len(first)} and {len(second)} labels; "
             "they must label the same rows."
         )
+    second = beside(first, second, "The two Categories")
     true, answers = (first, second) if truth is Truth.FIRST else (second, first)
     labelled = np.flatnonzero(present(true.labels) & present(answers.labels))
     if len(labelled) == 0:
@@ -64,9 +68,8 @@ def to_confusion(
         context.note(f"Left out {counted(len(true) - len(labelled), 'row')} without a label.")
         true, answers = true.take(labelled), answers.take(labelled)
     confusion = count_confusions(true.labels, answers.labels)
-    context.report(
-        ClassScores(None, "", *class_scores(confusion), grids=confusion_grids(confusion))
-    )
+    grids = [confusion_overview(confusion), *_class_table(confusion)]
+    context.report(ClassScores(None, "", *class_scores(confusion), grids=grids))
     return confusion
 
 
@@ -100,16 +103,37 @@ def class_scores(confusion: Confusion) -> tuple[dict[str, float], dict[str, floa
 
 
 def confusion_grids(confusion: Confusion) -> list[Grid]:
+    """Every cell, however many there are."""
+    return [_matrix(confusion), *_class_table(confusion)]
+
+
+def confusion_overview(confusion: Confusion) -> Grid:
+    """The matrix; or, where nobody could read that, the commonest confusions."""
+    counts, true, said = confusion.values, confusion.row_labels, confusion.column_labels
+    if max(counts.shape) <= _MOST_COLUMNS_SHOWN:
+        return _matrix(confusion)
+    wrong = [
+        (row, column) for row, column in np.argwhere(counts).tolist() if true[row] != said[column]
+    ]
+    wrong.sort(key=lambda cell: -counts[cell])
+    rows = [[true[it[0]], said[it[1]], f"{counts[it]:.10g}"] for it in wrong[:_CONFUSIONS_SHOWN]]
+    title = f"The commonest confusions among {len(true)} classes:"
+    return Grid(["True class", "Answer", "Rows"], rows, title)
+
+
+def _matrix(confusion: Confusion) -> Grid:
     counts = (
         [label, *(f"{count:.10g}" for count in row)]
         for label, row in zip(confusion.row_labels, confusion.values, strict=True)
     )
-    grids = [Grid(["", *confusion.column_labels], counts, "True class (rows) by answer (columns):")]
-    if _has_scores(confusion):
-        precision, recall = class_scores(confusion)
-        scores = [[label, _percent(precision[label]), _percent(recall[label])] for label in recall]
-        grids.append(Grid(["Class", "Precision", "Recall"], scores))
-    return grids
+    return Grid(["", *confusion.column_labels], counts, "True class (rows) by answer (columns):")
+
+
+def _class_table(confusion: Confusion) -> list[Grid]:
+    if not _has_scores(confusion):
+        return []
+    precision, recall = class_scores(confusion)
+    return [class_grid({"Precision": precision, "Recall": recall})]
 
 
 def _has_scores(confusion: Confusion) -> bool:
@@ -117,7 +141,3 @@ def _has_scores(confusion: Confusion) -> bool:
     sides = confusion.row_labels, confusion.column_labels
     distinct = all(len(set(labels)) == len(labels) for labels in sides)
     return distinct and bool(np.all(np.isfinite(confusion.values) & (confusion.values >= 0)))
-
-
-def _percent(fraction: float) -> str:
-    return "?" if np.isnan(fraction) else f"{100 * fraction:.1f} %"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from knnpraat.commands.results import Grid, Report
 
@@ -34,6 +34,8 @@ class Context(NamedTuple):
     # The file of the workspace in use, which no command may write over.
     workspace: Path | None = None
     emulate_praat: bool = False
+    # The values that it worked out for settings that were left open, such as the method.
+    used: Callable[[dict[str, Any]], None] = _ignore
 
 
 DEFAULT_CONTEXT = Context()

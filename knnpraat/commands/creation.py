@@ -8,11 +8,13 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.setting_types import Measuring, Scaling
+from knnpraat.commands.setting_types import Incomplete, IncompleteRows, MetricChoice, ScaleChoice
 from knnpraat.commands.settings import About
-from knnpraat.engine.space import Metric, Scale
+from knnpraat.engine.distances import Metric
+from knnpraat.engine.distances.scales import Scale
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
+from knnpraat.options import option
 from knnpraat.wording import counted
 
 LayerSize = Annotated[int, About("Only names the FFNet that a script gets too.", minimum=0)]
@@ -26,9 +28,14 @@ LayerSize = Annotated[int, About("Only names the FFNet that a script gets too.",
     makes="Classifier",
     asks_name=True,
 )
-def create_knn(*, scale: Scaling = Scale.NONE, metric: Measuring = Metric.EUCLIDEAN) -> KNN:
+def create_knn(
+    *,
+    scale: ScaleChoice = Scale.NONE,
+    metric: MetricChoice = Metric.EUCLIDEAN,
+    incomplete: IncompleteRows = Incomplete.FILL,
+) -> KNN:
     """Make an empty classifier, to be filled by learning."""
-    return KNN(scale=scale, metric=metric)
+    return KNN(scale=scale, metric=metric, fills_gaps=incomplete is Incomplete.FILL)
 
 
 @command("Create iris example", group=Group.CREATION, makes="iris")
@@ -61,7 +68,9 @@ def create_feature_weights(
 ) -> FeatureWeights:
     """Make feature weights of your own choice."""
     if number_of_weights is None and not weights:
-        raise KnnPraatError("Give the weights (--weights), or how many (--number-of-weights).")
+        raise KnnPraatError(
+            f"Give the weights ({option('weights')}), or how many ({option('number_of_weights')})."
+        )
     if weights and number_of_weights not in (None, len(weights)):
         raise KnnPraatError(
             f"The number of weights is {number_of_weights}, "

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.settings import REQUIRED, About, Setting
 from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.objects import KNN, PraatObject
+from knnpraat.objects import PraatObject
 from knnpraat.wording import listed
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -163,15 +163,14 @@ class Command:
             order += fitting if slot.variadic else fitting[:1]
         return order if len(order) == len(kinds) else None
 
-    def complete(self, objects: Sequence[PraatObject], given: Mapping[str, Any]) -> dict[str, Any]:
-        """Every setting, checked: as given, or else the KNN's own default, or else ours."""
+    def complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Every setting, checked: as given, or else its default."""
         for name in given.keys() - self.settings.keys():
             hint = suggestion(name, self.settings)
             raise KnnPraatError(f'{self.title} has no setting "{name}" for {self.needs}.{hint}')
-        remembered = objects[0].defaults if objects and isinstance(objects[0], KNN) else {}
         values = {}
         for name, setting in self.settings.items():
-            value = given.get(name, remembered.get(name, setting.default))
+            value = given.get(name, setting.default_here)
             if value is REQUIRED:
                 raise KnnPraatError(f'{self.title} needs a value for "{setting.label}".')
             values[name] = setting.convert(value)
@@ -200,7 +199,7 @@ class Command:
             objects = [item for item in (*positional, *named) if item is not None]
             chosen, order = self._overload_for(tuple(map(type, objects)))
             objects = [objects[place] for place in order]
-            return chosen.run(objects, chosen.complete(objects, given), context)
+            return chosen.run(objects, chosen.complete(given), context)
 
         return checked
 

@@ -2,39 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import Annotated
 
-import numpy as np
-
-from knnpraat.arrays import Ints
-from knnpraat.commands.confusion import confusion_grids, count_confusions
+from knnpraat.commands.confusion import confusion_overview, count_confusions
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.results import Report
-from knnpraat.commands.setting_types import Neighbours, Validating, Voting
-from knnpraat.commands.shared import remarks
-from knnpraat.commands.shared.instances import Instances, labels_or_none
+from knnpraat.commands.setting_types import (
+    ByColumn,
+    ClassPriors,
+    HoldOut,
+    NeighbourCount,
+    Permutations,
+    Task,
+    TaskChoice,
+    Validating,
+    Voting,
+    WithinColumn,
+)
+from knnpraat.commands.settings import About
+from knnpraat.commands.shared.classifier import Classifier, classifier_for
+from knnpraat.commands.shared.scorecard import Scorecard
+from knnpraat.commands.shared.targets import require_classes, task_of
+from knnpraat.commands.shared.validation import Validation
 from knnpraat.engine.resampling import Method
-from knnpraat.engine.vote import Vote
-from knnpraat.objects import KNN, Categories, Confusion, FeatureWeights, PatternList
+from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, PraatObject
 from knnpraat.objects.labels import pick
-from knnpraat.wording import number_text
-
-
-@dataclass
-class Accuracy(Report):
-    """`value` is a percentage."""
-
-    correct: int
-    total: int
-    balanced_accuracy: float | None = None
-
-    @classmethod
-    def of(cls, answers: Ints, truth: Ints) -> Accuracy:
-        correct, total = int(np.count_nonzero(answers == truth)), len(truth)
-        percent = 100 * correct / total
-        text = f"{number_text(percent)} percent of the instances correctly classified."
-        return cls(percent, text, correct, total)
 
 
 @command("Evaluate", group=Group.EVALUATION, example="vowels test -k 5 --vote flat", emulates=True)
@@ -44,39 +36,64 @@ def evaluate(
     categories: Categories,
     weights: FeatureWeights | None = None,
     *,
-    k: Neighbours = 1,
-    vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
+    k: NeighbourCount = None,
+    vote: Voting = None,
     context: Context = DEFAULT_CONTEXT,
-) -> Accuracy:
-    """Score a classifier on a labelled test set."""
-    instances = Instances(knn, weights, context)
-    trial, truth = instances.test_set(patterns, categories, instances.labels, k)
-    answers = instances.rules.classify(trial, k, vote, context.progress)
-    remarks.settings_used(context, k, vote)
-    return Accuracy.of(answers, instances.class_numbers(truth))
+    priors: ClassPriors = None,
+    by: ByColumn = None,
+) -> Scorecard:
+    """Score a classifier on a labelled test set.
+
+    The full score, with its interval and baseline, is shown beside Praat's sentence.
+    """
+    from knnpraat.commands.shared.testing import scored_on
+
+    regression = knn.defaults.get("task") == Task.REGRESSION
+    classifier = classifier_for(
+        knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
+    )
+    test = classifier.test_set(patterns, categories)
+    card = scored_on(
+        test, classifier.predict(test.features, classifier.has_few_classes), patterns, by
+    )
+    classifier.tell_settings()
+    for grid in (card.overview(), *card.class_table()):
+        context.detail(grid)
+    return card
 
 
 @command(
     "Get accuracy estimate",
     "Evaluate",
     group=Group.EVALUATION,
-    example="vowels -k 5 --method leave-one-group-out",
+    example="vowels -k 5",
     emulates=True,
 )
 def get_accuracy_estimate(
     knn: KNN,
     weights: FeatureWeights | None = None,
     *,
-    method: Validating = Method.LEAVE_ONE_OUT,
-    k: Neighbours = 1,
-    vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
+    method: Validating = None,
+    k: NeighbourCount = None,
+    vote: Voting = None,
     context: Context = DEFAULT_CONTEXT,
-) -> Accuracy:
+    hold_out: HoldOut = None,
+    priors: ClassPriors = None,
+) -> Scorecard:
     """Estimate how well a classifier will do on new data.
 
-    Each of its instances is held out, alone or with others, and classified by the rest.
+    Each speaker is held out, or without groups each instance, and classified by the rest.
     """
-    return Accuracy.of(*_held_out(Instances(knn, weights, context), method, k, vote))
+    require_classes(knn, "get-rmse-estimate")
+    classifier = classifier_for(knn, weights, context, k=k, vote=vote, priors=priors)
+    return estimate(classifier, method, hold_out)
+
+
+def estimate(classifier: Classifier, method: Method | None, hold_out: str | None) -> Scorecard:
+    validation = Validation(classifier, method, hold_out)
+    answers = validation.predict().answers
+    validation.tell_settings()
+    return Scorecard.brief(validation.data.targets, answers)
 
 
 @command(
@@ -84,7 +101,7 @@ def get_accuracy_estimate(
     "Cross validate",
     group=Group.EVALUATION,
     extension=True,
-    example="vowels -k 5 --method leave-one-group-out",
+    example="vowels -k 5 --by Sex",
     makes="{knn}_heldout",
     emulates=True,
 )
@@ -92,46 +109,42 @@ def cross_validate(
     knn: KNN,
     weights: FeatureWeights | None = None,
     *,
-    method: Validating = Method.LEAVE_ONE_OUT,
-    k: Neighbours = 1,
-    vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
+    method: Validating = None,
+    k: NeighbourCount = None,
+    vote: Voting = None,
     context: Context = DEFAULT_CONTEXT,
-) -> tuple[Categories, Confusion]:
-    """Give each instance's held-out answer, and their confusion.
+    hold_out: HoldOut = None,
+    priors: ClassPriors = None,
+    shares: Annotated[
+        bool, About("Also give each class's share of each held-out vote.", extension=True)
+    ] = False,
+    by: ByColumn = None,
+    within: WithinColumn = None,
+    permutations: Permutations = 0,
+    task: TaskChoice = None,
+    shuffle_seed: Annotated[int, About("The seed of the permutations.", 0, 2**31 - 1, True)] = 0,
+) -> tuple[PraatObject, ...]:
+    """Give the full held-out score, each instance's held-out answer, and their confusion.
 
-    The answers are in the order of the rows that the classifier learned from, with `?` for a row
-    that it skipped, so they can be saved beside the table. Balanced accuracy is the mean recall.
+    The answers are for the rows that the classifier learned from, with `?` for one that it skipped,
+    so they can be saved beside that table. For regression they are a TableOfReal of predictions.
     """
-    instances = Instances(knn, weights, context)
-    answers, truth = _held_out(instances, method, k, vote)
-    confusion = count_confusions(pick(instances.classes, truth), pick(instances.classes, answers))
-    accuracy = Accuracy.of(answers, truth)
-    accuracy.balanced_accuracy = balanced = _balanced_accuracy(answers, truth)
-    accuracy.text += f"\nBalanced accuracy: {number_text(balanced)} percent."
-    accuracy.grids = confusion_grids(confusion)
-    context.report(accuracy)
-    rows = knn.source_rows[instances.validated]
-    return Categories(labels_or_none(instances.classes, answers, rows, knn.rows_offered)), confusion
+    from knnpraat.commands.shared.held_out import Study, held_out
 
-
-def _held_out(instances: Instances, method: Method, k: int, vote: Vote) -> tuple[Ints, Ints]:
-    """The answers and the truth."""
-    truth = instances.labels[instances.validated]
-    validation = instances.validation(method, k)
-    answers = validation.held_out(
-        lambda trial, progress: instances.rules.classify(trial, k, vote, progress),
-        truth,
-        instances.weights,
-        instances.context.progress,
+    regression = task_of(knn, task) is Task.REGRESSION and not context.emulate_praat
+    classifier = classifier_for(
+        knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )
-    remarks.settings_used(instances.context, k, vote, validation.method_used)
-    return answers, truth
-
-
-def _balanced_accuracy(answers: Ints, truth: Ints) -> float:
-    """In exact fractions, so that with classes of one size it prints just as the accuracy does."""
-    from fractions import Fraction
-
-    sizes, hits = np.bincount(truth).tolist(), np.bincount(truth, answers == truth).tolist()
-    recalls = [Fraction(int(hit), size) for hit, size in zip(hits, sizes, strict=True) if size]
-    return float(100 * sum(recalls) / len(recalls))
+    found = held_out(
+        classifier, Study(method, hold_out, by, within, permutations, shuffle_seed, shares)
+    )
+    card, answers, classes = found.card, found.answers(), classifier.classes
+    if regression:
+        card.grids = [card.overview(), *card.grids]
+        context.report(card)
+        return (answers.numbers(),)
+    truth, said = found.scored.truth, found.scored.predictions.answers
+    confusion = count_confusions(pick(classes, truth), pick(classes, said))
+    card.grids = [card.overview(), confusion_overview(confusion), *card.class_table(), *card.grids]
+    context.report(card)
+    return answers.categories(), confusion, *([answers.numbers()] if shares else [])

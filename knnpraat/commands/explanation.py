@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -12,17 +13,17 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Grid, Report
-from knnpraat.commands.setting_types import Neighbours, Voting
+from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Task, Voting
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared import remarks
-from knnpraat.commands.shared.instances import Instances
-from knnpraat.engine.classification import Voter, classify, voters
-from knnpraat.engine.vote import Vote
+from knnpraat.commands.shared.classifier import Classifier, instances_of
+from knnpraat.engine.poll import Poll, Voter
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, FeatureWeights, PatternList
+from knnpraat.objects.identity import places_among
 from knnpraat.wording import counted
 
 _ROWS_BY_DEFAULT = 5
+_MARKS = {"left_out": "a training row, left out", "filled": "with its gaps filled"}
 _SCREEN_WIDTH = 80
 _HALF_BLOCKS = np.array(list(" ▀▄█"))
 
@@ -44,43 +45,70 @@ def explain(
     weights: FeatureWeights | None = None,
     *,
     rows: Annotated[str, About("Which rows, such as 3,10..12. Default: the first five.")] = "",
-    k: Neighbours = 1,
-    vote: Voting = Vote.INVERSE_SQUARED_DISTANCE,
+    k: NeighbourCount = None,
+    vote: Voting = None,
     context: Context = DEFAULT_CONTEXT,
+    priors: ClassPriors = None,
+    show: Annotated[
+        Sequence[str], About("Columns of the neighbours to show, such as the word.", extension=True)
+    ] = (),
 ) -> Explanation:
     """Show the neighbours behind an answer.
 
     Each comes with its row in the table that the classifier learned from, its label, its distance,
-    its share of a place and its part of the vote. Bitmaps are drawn beside their neighbours.
+    its share of a place and its part of the vote. A training row is not its own neighbour. Bitmaps
+    are drawn beside their neighbours.
     """
-    chosen = _row_numbers(rows, len(patterns))
-    # The notes would number the rows among the chosen ones; the result itself shows any gap.
-    instances = Instances(knn, weights, context._replace(note=lambda _: None))
-    trial, answered = instances.ask(patterns.take(chosen), instances.labels, k)
-    answers = zip(classify(trial, k, vote).tolist(), voters(trial, k, vote), strict=True)
-    found = dict(zip(chosen[answered].tolist(), answers, strict=True))
+    regression = knn.defaults.get("task") == Task.REGRESSION
+    classifier = Classifier(
+        knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
+    )
+    instances, chosen = classifier.patterns, _row_numbers(rows, len(patterns))
+    names = [name for words in show for name in words.split(",")]
+    columns = {instances.heading(name): instances.cells(name) for name in names}
+    features, usable, gappy = classifier.queries(patterns)
+    model, answered = classifier.model(), chosen[usable[chosen]]
+    own = _own_instances(knn, patterns)
+    queries, folds = model.filled(features[answered]), np.arange(knn.size)
+    aside = (folds, own[answered]) if (own[answered] >= 0).any() else ()
+    poll = Poll(model.data, model.fitted_distance(), model.rule, queries, *aside)
+    answers = poll.predict().answers.tolist()
+    labels = [f"{it:.6g}" if regression else classifier.classes[it] for it in answers]
+    found = dict(
+        zip(answered.tolist(), zip(labels, poll.voters_of_each(), strict=True), strict=True)
+    )
     kept = np.flatnonzero(knn.kept)
     accounts, paragraphs = [], []
     for row in chosen.tolist():
-        winner, its_voters = found.get(row, (None, []))
-        its_voters = [voter._replace(row=int(kept[voter.row])) for voter in its_voters]
-        its_voters.sort(key=lambda voter: (voter.distance, knn.source_rows[voter.row]))
-        label = NO_LABEL if winner is None else instances.classes[winner]
-        neighbours = [_neighbour(instances, voter) for voter in its_voters]
-        accounts.append({"row": row + 1, "label": label, "neighbours": neighbours})
+        label, voters = found.get(row, (NO_LABEL, []))
+        voters = [voter._replace(row=int(kept[voter.row])) for voter in voters]
+        voters.sort(key=lambda voter: (voter.distance, knn.source_rows[voter.row]))
+        neighbours = [_neighbour(classifier, voter, columns) for voter in voters]
+        marks = {"left_out": own[row] >= 0, "filled": gappy[row] and usable[row]}
+        marked = [mark for mark, holds in marks.items() if holds]
+        accounts.append(
+            {"row": row + 1, "label": label, "neighbours": neighbours} | dict.fromkeys(marked, True)
+        )
         name = f" ({patterns.row_names[row]})" if patterns.row_names else ""
-        paragraphs.append(f"Row {row + 1}{name}: {label}\n{_table(neighbours)}")
-        if width := patterns.width == instances.patterns.width and patterns.bitmap_width:
+        remark = "".join(f" ({_MARKS[mark]})" for mark in marked)
+        paragraphs.append(f"Row {row + 1}{name}: {label}{remark}\n{_table(neighbours)}")
+        if width := patterns.width == instances.width and patterns.bitmap_width:
             panels = [(f"Row {row + 1}", patterns.values[row])] + [
-                (
-                    f"{it['label']}, from row {it['source_row']}",
-                    instances.patterns.values[voter.row],
-                )
-                for it, voter in zip(neighbours, its_voters, strict=True)
+                (f"{it['label']}, from row {it['source_row']}", instances.values[voter.row])
+                for it, voter in zip(neighbours, voters, strict=True)
             ]
             paragraphs.append(_bitmaps(panels, width))
-    remarks.settings_used(context, k, vote)
+    classifier.tell_settings()
     return Explanation(None, "\n\n".join(paragraphs), accounts)
+
+
+def _own_instances(knn: KNN, patterns: PatternList) -> Ints:
+    """For each pattern, its place among the voting instances if it is one of them; or -1."""
+    ids = instances_of(knn).row_ids[knn.kept]
+    # Bare numbers that equal an instance's may be a new token, unless all the others are there too.
+    if not (patterns.other_columns or patterns.row_names or np.isin(ids, patterns.row_ids).all()):
+        return np.full(len(patterns), -1)
+    return places_among(patterns.row_ids, ids)
 
 
 def _row_numbers(text: str, count: int) -> Ints:
@@ -98,27 +126,33 @@ def _row_numbers(text: str, count: int) -> Ints:
     return np.array(list(dict.fromkeys(rows or range(min(count, _ROWS_BY_DEFAULT)))), np.int64)
 
 
-def _neighbour(instances: Instances, voter: Voter) -> dict[str, Any]:
-    patterns = instances.patterns
-    known = {"name": patterns.row_names, "group": patterns.groups, "label": instances.knn.labels}
+def _neighbour(
+    classifier: Classifier, voter: Voter, columns: dict[str, list[str]]
+) -> dict[str, Any]:
+    knn, patterns = classifier.knn, classifier.patterns
+    known = {"name": patterns.row_names, "group": patterns.groups, "label": knn.labels}
+    own = {"columns": {name: cells[voter.row] for name, cells in columns.items()}}
     return {
-        "source_row": int(instances.knn.source_rows[voter.row]) + 1,
+        "source_row": int(knn.source_rows[voter.row]) + 1,
         **{key: texts[voter.row] for key, texts in known.items() if texts},
         "distance": voter.distance,
         "share": voter.share,
         "ballot": voter.ballot,
+        **(own if columns else {}),
     }
 
 
 def _table(neighbours: list[dict[str, Any]]) -> str:
     if not neighbours:
         return "It has a missing value, and so no neighbours."
-    headings = [key.replace("_", " ").capitalize() for key in neighbours[0]]
+    facts = [key for key in neighbours[0] if key != "columns"]
+    headings = [key.replace("_", " ").capitalize() for key in facts]
     rows = [
-        [f"{cell:.4g}" if isinstance(cell, float) else str(cell) for cell in neighbour.values()]
-        for neighbour in neighbours
+        [f"{it[key]:.4g}" if isinstance(it[key], float) else str(it[key]) for key in facts]
+        + list(it.get("columns", {}).values())
+        for it in neighbours
     ]
-    return Grid(headings, rows).text()
+    return Grid([*headings, *neighbours[0].get("columns", ())], rows).text()
 
 
 def _bitmaps(panels: list[tuple[str, Floats]], width: int) -> str:

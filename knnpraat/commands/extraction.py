@@ -6,7 +6,7 @@ import numpy as np
 
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Report
-from knnpraat.commands.shared.instances import instances_of
+from knnpraat.commands.shared.classifier import instances_of
 from knnpraat.objects import KNN, Categories, PatternList
 
 
@@ -36,5 +36,4 @@ def extract_input_pattern(knn: KNN) -> PatternList:
 )
 def extract_output_categories(knn: KNN) -> Categories:
     """Copy out the instances' labels, in their stored order."""
-    instances_of(knn)
-    return Categories(knn.labels).take(np.flatnonzero(knn.kept))
+    return Categories(knn.labels, row_ids=instances_of(knn).row_ids).take(np.flatnonzero(knn.kept))

@@ -12,18 +12,31 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.modification import shuffle
 from knnpraat.commands.results import Grid
-from knnpraat.commands.setting_types import Measuring, Scaling, Seed
+from knnpraat.commands.setting_types import (
+    Incomplete,
+    IncompleteRows,
+    MetricChoice,
+    ScaleChoice,
+    Seed,
+)
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared import emulation, remarks
-from knnpraat.commands.shared.columns import aligned, require_label_per_row, usable_rows
-from knnpraat.commands.shared.instances import geometry_of
-from knnpraat.engine.space import Metric, Scale, distance_shares
+from knnpraat.commands.shared.classifier import instances_of
+from knnpraat.commands.shared.columns import aligned, answerable
+from knnpraat.commands.shared.rows import labels_for
+from knnpraat.commands.shared.stacking import bare, stacked
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances import Metric
+from knnpraat.engine.distances.featurewise import FeatureWise, distance_shares
+from knnpraat.engine.distances.scales import Scale
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
-from knnpraat.objects.labels import pick
+from knnpraat.objects.labels import pick, present
+from knnpraat.options import option
 from knnpraat.wording import listed
 
 _SHARES_SHOWN = 12
+_CELLS_SAMPLED = 4_000_000
 _OVERWHELMING = 0.95
 
 
@@ -59,16 +72,17 @@ def to_knn_classifier(
     categories: Categories,
     *,
     ordering: Ordered = Ordering.RANDOM,
-    scale: Scaling = Scale.NONE,
-    metric: Measuring = Metric.EUCLIDEAN,
+    scale: ScaleChoice = Scale.NONE,
+    metric: MetricChoice = Metric.EUCLIDEAN,
     seed: Seed = 0,
     context: Context = DEFAULT_CONTEXT,
+    incomplete: IncompleteRows = Incomplete.FILL,
 ) -> KNN:
     """Build a classifier from labelled patterns.
 
     It shows each feature's share of the distance, so that one in the wrong unit stands out.
     """
-    empty = KNN(scale=scale, metric=metric)
+    empty = KNN(scale=scale, metric=metric, fills_gaps=incomplete is Incomplete.FILL)
     return learn(empty, patterns, categories, ordering=ordering, seed=seed, context=context)
 
 
@@ -87,69 +101,63 @@ def learn(
 ) -> KNN:
     """Add labelled patterns to a classifier.
 
-    Rows that lack a feature or a label are skipped.
+    It skips the rows that have no label, and those that lack the features that it needs.
     """
-    require_label_per_row(patterns, categories)
     emulation.admit_knn(knn, context)
     emulation.admit_patterns(patterns, context)
-    if knn.metric == Metric.MAHALANOBIS and patterns.levels:
-        raise KnnPraatError(
-            f"The Mahalanobis metric needs numbers, but {listed(patterns.levels)} "
-            "holds nominal values. Choose another --metric."
-        )
-    knn = _extended(knn.emptied() if mode is Mode.REPLACE else knn, patterns, categories, context)
-    remarks.on_lookalike_labels(knn.labels, context)
+    knn = extended(knn.emptied() if mode is Mode.REPLACE else knn, patterns, categories, context)
     _show_shares(knn, context)
     return shuffle(knn, seed=seed, context=context) if ordering is Ordering.RANDOM else knn
 
 
-def _extended(knn: KNN, patterns: PatternList, categories: Categories, context: Context) -> KNN:
-    bare = replace(patterns, other_columns={}, table_order=[])
-    new = aligned(bare, knn.patterns) if knn.patterns else bare
-    usable = usable_rows(new, categories)
+def extended(knn: KNN, patterns: PatternList, categories: Categories, context: Context) -> KNN:
+    """With the usable rows after those that it has."""
+    labels = labels_for(patterns, categories).labels
+    if patterns.levels and not Metric(knn.metric).kind.takes_nominal:
+        raise KnnPraatError(
+            f"The {knn.metric} metric needs numbers, but {listed(patterns.levels)} "
+            f"holds nominal values. Choose another {option('metric')}."
+        )
+    new = aligned(bare(patterns), knn, labels)
+    usable = answerable(new, knn.fills_gaps) & present(labels)
     remarks.require_usable(usable, "Skipped", context)
+    remarks.on_gaps(usable & ~new.complete, context)
+    remarks.on_lookalike_labels(knn.labels + labels, context)
     rows = np.flatnonzero(usable)
+    new = new if usable.all() else new.take(rows)
     return replace(
         knn,
-        patterns=_stacked(knn.patterns, new.take(rows)) if knn.patterns else new.take(rows),
-        labels=knn.labels + pick(categories.labels, rows),
+        patterns=stacked(knn.patterns, new) if knn.patterns else new,
+        labels=knn.labels + pick(labels, rows),
         source_rows=np.append(knn.source_rows, knn.rows_offered + rows),
         rows_offered=knn.rows_offered + len(patterns),
         discarded_by=np.append(knn.discarded_by, np.zeros_like(rows)),
-    )
-
-
-def _stacked(old: PatternList, new: PatternList) -> PatternList:
-    def joined(first: list[str] | None, second: list[str] | None) -> list[str] | None:
-        if first is None and second is None:
-            return None
-        return (first or [""] * len(old)) + (second or [""] * len(new))
-
-    return replace(
-        old,
-        values=np.vstack([old.values, new.values]),
-        levels=new.levels,
-        groups=joined(old.groups, new.groups),
-        row_names=joined(old.row_names, new.row_names),
+        label_column=knn.label_column or categories.column,
+        offered_ids=np.append(knn.offered_ids, patterns.row_ids),
     )
 
 
 def _show_shares(knn: KNN, context: Context) -> None:
-    patterns = knn.patterns
-    if patterns is None or patterns.width == 1 or patterns.bitmap_width:
+    """From a sample, as a glance is all that it is for."""
+    patterns, kind = instances_of(knn), Metric(knn.metric).kind
+    rows = np.flatnonzero(knn.kept & patterns.complete)
+    rows = rows[:: len(rows) * patterns.width // _CELLS_SAMPLED + 1]
+    if not len(rows) or not (kind.takes_weights and issubclass(kind, FeatureWise)):
         return
-    points = patterns.values[knn.kept]
-    space = geometry_of(knn).fit(points)
-    shares = distance_shares(points, space)
+    points = patterns.values[rows]
+    distance = kind(Dataset.of(points, nominal=patterns.nominal), Scale(knn.scale))
+    if patterns.width == 1 or patterns.bitmap_width:
+        return
+    shares = distance_shares(points, distance)
     largest = np.argsort(-shares, kind="stable")[:_SHARES_SHOWN]
     names = patterns.feature_names
-    rows = [[names[feature], f"{100 * shares[feature]:.1f} %"] for feature in largest]
+    lines = [[names[feature], f"{100 * shares[feature]:.1f} %"] for feature in largest]
     if patterns.width > len(largest):
         rest = max(shares.sum() - shares[largest].sum(), 0)
-        rows.append([f"{patterns.width - len(largest)} more", f"{100 * rest:.1f} %"])
-    context.detail(Grid(["Feature", "Share of the distance"], rows))
-    if shares.max() > _OVERWHELMING and knn.scale == Scale.NONE and space.whitening is None:
+        lines.append([f"{patterns.width - len(largest)} more", f"{100 * rest:.1f} %"])
+    context.detail(Grid(["Feature", "Share of the distance"], lines))
+    if shares.max() > _OVERWHELMING and knn.scale == Scale.NONE:
         context.detail(
             f"Feature {names[largest[0]]} drowns the others. If it is no true feature, leave it "
-            "out; if its unit differs, use --scale zscore."
+            f"out; if its unit differs, use {option('scale', 'zscore')}."
         )

@@ -10,13 +10,15 @@ import numpy as np
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Report
-from knnpraat.commands.setting_types import Neighbours, Seed, Voting
+from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Seed, Voting
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared import emulation
-from knnpraat.commands.shared.instances import Instances, instances_of, require_k
-from knnpraat.engine import prune as pruner
+from knnpraat.commands.shared.classifier import instances_of
+from knnpraat.engine.vote import require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Pruning
+from knnpraat.options import option
+from knnpraat.wording import listed
 
 
 @dataclass
@@ -33,7 +35,7 @@ def shuffle(knn: KNN, *, seed: Seed = 0, context: Context = DEFAULT_CONTEXT) -> 
 
     The order matters to 10-fold validation and to pruning, and to nothing else.
     """
-    emulation.without_emulation("a random order", emulation.UNSEEDED, context)
+    emulation.unavailable("a random order", emulation.UNSEEDED, context)
     return knn.take(np.random.RandomState(seed).permutation(len(instances_of(knn))))
 
 
@@ -43,7 +45,7 @@ def prune(
     *,
     noise: Annotated[float, About("The chance that a noisy instance goes.", 0, 1)] = 1,
     redundancy: Annotated[float, About("The chance that a redundant one goes.", 0, 1)] = 1,
-    k: Neighbours = 1,
+    k: NeighbourCount = None,
     seed: Seed = 0,
     context: Context = DEFAULT_CONTEXT,
 ) -> KNN:
@@ -51,10 +53,15 @@ def prune(
 
     The classifier remembers them for validation alone, so that its estimates stay honest.
     """
-    instances = Instances(knn, None, context)
-    emulation.without_emulation("Prune", "its cover sets were empty and its order random", context)
-    degrees = pruner.Degrees(noise, redundancy)
-    keep = pruner.prune(instances.trial(instances.labels, k), degrees, k, seed, context.progress)
+    from knnpraat.engine.steps.prune import PruningRound
+
+    why = "its cover sets were empty and its order random"
+    model = emulation.own_classifier(knn, None, context, "Prune", why, k=k).model()
+    k = model.rule.k
+    require_k(k, knn.size - 1)
+    context.used({"k": k})
+    pruning = PruningRound(noise, redundancy, k, seed, knn.rows_offered)
+    keep = pruning.keeps(model.data, model.fitted_distance(), context.progress)
     discarded = np.flatnonzero(knn.kept)[~keep]
     count, size = len(discarded), knn.size - len(discarded)
     context.detail(f"k = {k}, noise {noise:g}, redundancy {redundancy:g}")
@@ -62,7 +69,7 @@ def prune(
     context.report(Pruned(count, text, count, size))
     if count == 0:
         return knn.copy()
-    prunings = [*knn.prunings, Pruning(noise, redundancy, k, seed, knn.rows_offered)]
+    prunings = [*knn.prunings, Pruning(*pruning)]
     discarded_by = knn.discarded_by.copy()
     discarded_by[discarded] = len(prunings)
     return replace(knn, prunings=prunings, discarded_by=discarded_by)
@@ -81,18 +88,18 @@ def reset(knn: KNN) -> KNN:
     example="vowels -k 5 --vote flat",
     changes=True,
 )
-def set_defaults(knn: KNN, *, k: Neighbours | None = None, vote: Voting | None = None) -> KNN:
-    """Give a classifier its own default k and vote.
+def set_defaults(
+    knn: KNN, *, k: NeighbourCount = None, vote: Voting = None, priors: ClassPriors = None
+) -> KNN:
+    """Give a classifier its own default k, vote or priors.
 
-    They travel with it, and count wherever a command on it is not given a k or a vote.
+    They travel with it, and count wherever a command on it is not given them.
     """
-    # A setting that was not given arrives as the KNN's present default, and so stays.
-    defaults: dict[str, int | str] = {}
+    given = {"k": k, "vote": vote and vote.value, "priors": priors and priors.value}
+    defaults = {name: value for name, value in given.items() if value}
+    if not defaults:
+        raise KnnPraatError(f"Give {listed(map(option, given), 'or')}.")
     if k is not None:
         require_k(k, knn.size or k)
-        defaults["k"] = k
-    if vote is not None:
-        defaults["vote"] = vote.value
-    if not defaults:
-        raise KnnPraatError("Give a k (-k), a vote (--vote), or both.")
-    return replace(knn, defaults=defaults)
+    tuned = [name for name in knn.tuned if name not in defaults]
+    return replace(knn, defaults=knn.defaults | defaults, tuned=tuned)

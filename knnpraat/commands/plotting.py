@@ -13,7 +13,7 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.files import require_no_workspace
 from knnpraat.commands.results import Named
-from knnpraat.commands.setting_types import LargestK, Neighbours, Validating, Voting
+from knnpraat.commands.setting_types import LargestK, NeighbourCount, Validating, Voting
 from knnpraat.commands.settings import About
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
@@ -44,6 +44,7 @@ class Kind(StrEnum):
     CONFUSION = "confusion"
     WEIGHTS = "weights"
     MAP = "map"
+    TRAJECTORIES = "trajectories"
 
 
 class Recipe(NamedTuple):
@@ -60,6 +61,7 @@ class Recipe(NamedTuple):
 _PLANE = ("x", "y", "reverse")
 _CLOUD = (*_PLANE, "ellipses", "coverage", "means", "order")
 _RECIPES = {
+    Kind.TRAJECTORIES: Recipe((PatternList,), Categories, _PLANE),
     Kind.SCATTER: Recipe((PatternList,), Categories, (*_CLOUD, "facet")),
     Kind.REGIONS: Recipe((KNN,), FeatureWeights, (*_PLANE, "k", "vote")),
     Kind.ACCURACY: Recipe((KNN,), FeatureWeights, ("k_max", "method", "hold_out")),
@@ -75,7 +77,9 @@ def _for_one_kind(shared: Any, help: str) -> About:
     return replace(about, help=help, extension=True)
 
 
-_K = _for_one_kind(Neighbours, "For regions: how many neighbours count. Default: the KNN's, or 1.")
+_K = _for_one_kind(
+    NeighbourCount, "For regions: how many neighbours count. Default: the KNN's, or 1."
+)
 _VOTE = _for_one_kind(Voting, "For regions. Default: the KNN's, or inverse-squared-distance.")
 _K_MAX = _for_one_kind(LargestK, "For accuracy: the largest k. Default: 50.")
 _METHOD = _for_one_kind(
@@ -143,15 +147,16 @@ def plot(
     given = {name: value for name, value in given.items() if value}
     if reverse is not None:
         given["reverse"] = reverse
-    settings = _settings_for(kind, drawn[0].object, given, context)
+    settings = _settings_for(kind, given, context)
     page = page._replace(reverse=settings.pop("reverse", None))
     require_matplotlib()
 
-    from knnpraat.commands.shared import classifier_pictures, pictures
+    from knnpraat.commands.shared import classifier_pictures, pictures, track_pictures
     from knnpraat.formats.disk import written_whole
     from knnpraat.plots.canvas import Drawing, render
 
     painters: dict[Kind, Callable[..., Drawing]] = {
+        Kind.TRAJECTORIES: track_pictures.trajectories,
         Kind.SCATTER: pictures.scatter,
         Kind.REGIONS: classifier_pictures.regions,
         Kind.ACCURACY: classifier_pictures.accuracy,
@@ -193,7 +198,9 @@ def _choose(given: list[Named], asked: Kind, context: Context) -> tuple[Kind, li
 
     A bare name brings along all objects of that name, whether the user thought of them or not.
     """
-    kinds = list(_RECIPES) if asked is Kind.AUTOMATIC else [asked]
+    has_tracks = any(isinstance(it.object, PatternList) and it.object.frames for it in given)
+    usual = [kind for kind in _RECIPES if has_tracks or kind is not Kind.TRAJECTORIES]
+    kinds = usual if asked is Kind.AUTOMATIC else [asked]
     for kind, drawn in _readings(given, kinds):
         rest = [it for it in given if not any(it is other for other in drawn)]
         if all(it.name and it.name in {other.name for other in drawn} for it in rest):
@@ -214,22 +221,16 @@ def _readings(given: list[Named], kinds: Sequence[Kind]) -> Iterator[tuple[Kind,
             yield from ((kind, drawn) for drawn in pairs or [[subject]])
 
 
-def _settings_for(
-    kind: Kind, subject: PraatObject, given: dict[str, Any], context: Context
-) -> dict[str, Any]:
-    """Those that this kind of picture takes, with a KNN's own defaults for any not given."""
-    remembered = subject.defaults if isinstance(subject, KNN) else {}
-    settings = remembered | given
+def _settings_for(kind: Kind, given: dict[str, Any], context: Context) -> dict[str, Any]:
+    """Those that this kind of picture takes."""
     taken = _RECIPES[kind].settings
-    idle = [
-        name for name in settings if name not in taken and settings[name] != remembered.get(name)
-    ]
+    idle = [name for name in given if name not in taken]
     if idle:
         words = listed((f'"{name.replace("_", " ")}"' for name in idle), "or")
         context.note(
             f'The kind "{kind}" has no use for {words}. {option("kind")} picks another picture.'
         )
-    return {name: settings[name] for name in taken if name in settings}
+    return {name: given[name] for name in taken if name in given}
 
 
 def _listed(objects: Sequence[Named]) -> str:

@@ -3,40 +3,86 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from enum import StrEnum
 from typing import Annotated
 
 from knnpraat.commands.settings import About
+from knnpraat.engine.distances import Metric
+from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.resampling import Method
-from knnpraat.engine.space import Metric, Scale
-from knnpraat.engine.vote import Vote
+from knnpraat.engine.scores import Scoring
+from knnpraat.engine.vote import Priors, Vote
 
-_TOO_FEW = "Please select a value of k of at least 1, not {}."
 
-Neighbours = Annotated[
-    int,
-    About("How many neighbours count. set-defaults can change the default.", 1, too_small=_TOO_FEW),
+class Incomplete(StrEnum):
+    FILL = "fill"
+    SKIP = "skip"
+
+
+class Task(StrEnum):
+    CLASSIFICATION = "classification"
+    REGRESSION = "regression"
+
+
+TOO_FEW = "Please select a value of k of at least 1, not {}."
+VOTE_SPELLINGS = {
+    "Inverse squared distance": Vote.INVERSE_SQUARED_DISTANCE,
+    "Inverse distance": Vote.INVERSE_DISTANCE,
+    "Inversed squared distance": Vote.INVERSE_SQUARED_DISTANCE,
+    "Inversed distance": Vote.INVERSE_DISTANCE,
+}
+
+NeighbourCount = Annotated[
+    int | None, About("How many neighbours count. Default: the KNN's, or 1.", 1, too_small=TOO_FEW)
 ]
-LargestK = Annotated[int, About("The largest k to try.", 1, too_small=_TOO_FEW)]
+LargestK = Annotated[int, About("The largest k to try.", 1, too_small=TOO_FEW)]
 Voting = Annotated[
-    Vote,
+    Vote | None,
     About(
-        "How a neighbour's vote falls with its distance.",
-        spellings={
-            "Inverse squared distance": Vote.INVERSE_SQUARED_DISTANCE,
-            "Inverse distance": Vote.INVERSE_DISTANCE,
-            "Inversed squared distance": Vote.INVERSE_SQUARED_DISTANCE,
-            "Inversed distance": Vote.INVERSE_DISTANCE,
-        },
+        "How a vote falls with distance. Default: the KNN's, or inverse-squared-distance.",
+        spellings=VOTE_SPELLINGS,
     ),
 ]
 Validating = Annotated[
-    Method,
+    Method | None,
     About(
-        "Which rows are held out together.", spellings={"10-fold cross-validation": Method.TEN_FOLD}
+        "Which rows are held out together. Default: each group, or without groups each row.",
+        spellings={"10-fold cross-validation": Method.TEN_FOLD},
     ),
 ]
-Scaling = Annotated[Scale, About("How to put the features on one scale.", extension=True)]
-Measuring = Annotated[Metric, About("How differences add up to a distance.", extension=True)]
+HoldOut = Annotated[
+    str | None, About("Hold out by this column of the table, such as the word.", extension=True)
+]
+ClassPriors = Annotated[
+    Priors | None,
+    About(
+        "Equal divides each class's votes by its size. Default: the KNN's, or data.", extension=True
+    ),
+]
+SearchScore = Annotated[
+    Scoring | None,
+    About("What to optimize. Default: accuracy, or balanced with equal priors.", extension=True),
+]
+TaskChoice = Annotated[
+    Task | None,
+    About("Default: regression if the labels are many different numbers.", extension=True),
+]
+IncompleteRows = Annotated[
+    Incomplete,
+    About(
+        "What to do with a row that lacks some features.", extension=True, in_praat=Incomplete.SKIP
+    ),
+]
+ByColumn = Annotated[str | None, About("Split the score by this column.", extension=True)]
+WithinColumn = Annotated[
+    str | None,
+    About("Work inside each value of this column, such as each speaker.", extension=True),
+]
+Permutations = Annotated[
+    int, About("Shuffle the labels so often, for a p value.", 0, 1_000_000, extension=True)
+]
+ScaleChoice = Annotated[Scale, About("How to put the features on one scale.", extension=True)]
+MetricChoice = Annotated[Metric, About("How differences add up to a distance.", extension=True)]
 Seed = Annotated[int, About("The same seed gives the same result.", 0, 2**32 - 1, extension=True)]
 Seeds = Annotated[int, About("How many candidates each round draws.", 1, 10_000)]
 LearningRate = Annotated[float, About("How much the search radius shrinks each round.", 0)]

@@ -16,6 +16,7 @@ from typing import Annotated, Any, NamedTuple, Protocol, Union, get_args, get_or
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject
+from knnpraat.options import FrontEnd, front_end
 from knnpraat.wording import listed, number_text
 
 REQUIRED: Any = inspect.Parameter.empty
@@ -48,6 +49,8 @@ class About:
     spellings: Mapping[str, str] = field(default_factory=dict, hash=False)
     # Praat's own sentence for a value below the minimum, where scripts test for it.
     too_small: str = ""
+    # What Praat did, where that is not our default. A script that leaves the setting off gets it.
+    in_praat: Any = None
 
 
 class Setting(NamedTuple):
@@ -75,6 +78,11 @@ class Setting(NamedTuple):
     @property
     def label(self) -> str:
         return self.name.replace("_", " ").strip()
+
+    @property
+    def default_here(self) -> Any:
+        as_in_praat = self.about.in_praat is not None and front_end() is FrontEnd.SCRIPT
+        return self.about.in_praat if as_in_praat else self.default
 
     @property
     def choices(self) -> list[str]:

@@ -3,34 +3,49 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Floats, Ints
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.setting_types import (
+    TOO_FEW,
+    VOTE_SPELLINGS,
+    ClassPriors,
+    HoldOut,
+    Incomplete,
+    IncompleteRows,
     LearningRate,
-    Neighbours,
+    NeighbourCount,
+    SearchScore,
     Seed,
     Seeds,
     Validating,
-    Voting,
 )
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared import emulation, remarks
-from knnpraat.commands.shared.columns import require_label_per_row, usable_rows
-from knnpraat.commands.shared.instances import Instances, require_k
-from knnpraat.engine.relief import relief_scores
-from knnpraat.engine.resampling import Method
-from knnpraat.engine.vote import Vote
-from knnpraat.engine.wrapper import Judge, Optimization, Search, search_weights
+from knnpraat.commands.shared import emulation, remarks, steps
+from knnpraat.commands.shared.classifier import Classifier, features_of
+from knnpraat.commands.shared.columns import answerable
+from knnpraat.commands.shared.rows import labels_for
+from knnpraat.commands.shared.targets import require_classes
+from knnpraat.commands.shared.validation import Validation
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.resampling import Split, splits
+from knnpraat.engine.steps.fill import Filler
+from knnpraat.engine.steps.relief import Relief
+from knnpraat.engine.steps.wrapper import Optimization, WeightScorer
+from knnpraat.engine.vote import Vote, require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
-from knnpraat.objects.labels import encode, pick
+from knnpraat.objects.labels import encode, pick, present
 
+FlatVoting = Annotated[
+    Vote | None,
+    About("How a vote falls with distance. Default: the KNN's, or flat.", spellings=VOTE_SPELLINGS),
+]
 StopAt = Annotated[float, About("Stop once this fraction is classified right.", 0, 1)]
 Optimizing = Annotated[
     Optimization,
@@ -61,20 +76,25 @@ def to_feature_weights(
     seeds: Seeds = 10,
     stop_at: StopAt = 1,
     optimization: Optimizing = Optimization.CO_OPTIMIZATION,
-    method: Validating = Method.LEAVE_ONE_OUT,
-    k: Neighbours = 1,
-    vote: Voting = Vote.FLAT,
+    method: Validating = None,
+    k: NeighbourCount = None,
+    vote: FlatVoting = None,
     seed: Seed = 0,
     threshold: Threshold = 0,
     context: Context = DEFAULT_CONTEXT,
+    hold_out: HoldOut = None,
+    score: SearchScore = None,
+    priors: ClassPriors = None,
 ) -> FeatureWeights:
     """Search for the weights under which a classifier validates best."""
-    instances = _to_be_weighted(knn, context)
-    validation, labels = instances.validation(method, k), instances.labels
-    remarks.settings_used(context, k, vote, validation.method_used)
-    exams = ((trial, labels[trial.held_out]) for trial, _ in validation.trials(labels, None))
-    search = Search(learning_rate, seeds, stop_at, optimization, seed)
-    return _wrap(instances, Judge(exams, k, vote), search, threshold)
+    classifier = _guide(knn, vote, context, k=k, priors=priors, score=score)
+    validation = Validation(classifier, method, hold_out)
+    require_k(classifier.rule.k, validation.voters)
+    validation.tell_settings()
+    planned = splits(validation.recipe, validation.data, validation.folds)
+    search = _search(learning_rate, seeds, stop_at, optimization, seed, threshold)
+    found_on = steps.recognizable(classifier.patterns)
+    return _wrap(classifier, WeightScorer(planned, validation.score), search, found_on)
 
 
 @command(
@@ -94,19 +114,23 @@ def to_feature_weights_on_test_set(
     seeds: Seeds = 20,
     stop_at: StopAt = 1,
     optimization: Optimizing = Optimization.CO_OPTIMIZATION,
-    k: Neighbours = 1,
-    vote: Voting = Vote.FLAT,
+    k: NeighbourCount = None,
+    vote: FlatVoting = None,
     seed: Seed = 0,
     threshold: Threshold = 0,
     context: Context = DEFAULT_CONTEXT,
+    score: SearchScore = None,
+    priors: ClassPriors = None,
 ) -> FeatureWeights:
     """With a test set, that guides the search: there is no method, and there are 20 seeds."""
-    instances = _to_be_weighted(knn, context)
-    trial, labels = instances.test_set(patterns, categories, instances.labels, k)
-    truth = instances.class_numbers(labels)
-    remarks.settings_used(context, k, vote)
-    search = Search(learning_rate, seeds, stop_at, optimization, seed)
-    return _wrap(instances, Judge([(trial, truth)], k, vote), search, threshold)
+    classifier = _guide(knn, vote, context, k=k, priors=priors, score=score)
+    test = classifier.test_set(patterns, categories)
+    classifier.tell_settings()
+    split = Split(np.arange(len(test.rows)), lambda _: classifier.model().ask(test.features))
+    search = _search(learning_rate, seeds, stop_at, optimization, seed, threshold)
+    found_on = steps.recognizable(classifier.patterns, patterns.take(test.rows))
+    scorer = WeightScorer([split], classifier.scoring.of(test.truth))
+    return _wrap(classifier, scorer, search, found_on)
 
 
 @command(
@@ -121,56 +145,82 @@ def to_feature_weights_relief(
     patterns: PatternList,
     categories: Categories,
     *,
-    k: Neighbours = 1,
+    k: Annotated[int, About("How many neighbours count.", 1, too_small=TOO_FEW)] = 1,
     threshold: Threshold = 0,
     context: Context = DEFAULT_CONTEXT,
+    incomplete: IncompleteRows = Incomplete.FILL,
 ) -> FeatureWeights:
     """Weigh features by how well they part the classes (RELIEF-F).
 
     It prints the scores. The weights are those, with negative ones raised to 0.
     """
-    require_label_per_row(patterns, categories)
+    labels = labels_for(patterns, categories).labels
     emulation.admit_patterns(patterns, context)
-    emulation.without_emulation("RELIEF-F", "it took the wrong misses", context)
-    usable = usable_rows(patterns, categories)
+    emulation.unavailable("RELIEF-F", "it took the wrong misses", context)
+    usable = answerable(patterns, incomplete is Incomplete.FILL) & present(labels)
     remarks.require_usable(usable, "Skipped", context)
-    classes, labels = encode(pick(categories.labels, np.flatnonzero(usable)))
+    remarks.on_gaps(usable & ~patterns.complete, context)
+    patterns = patterns if usable.all() else patterns.take(np.flatnonzero(usable))
+    classes, targets = encode(pick(labels, np.flatnonzero(usable)))
     if len(classes) < 2:
         raise KnnPraatError(
             f'RELIEF-F compares classes, and every row is of the one class "{classes[0]}".'
         )
-    require_k(k, len(labels) - 1)
-    scores = relief_scores(patterns.values[usable], labels, patterns.nominal, k, context.progress)
+    require_k(k, len(targets) - 1)
+    relief, data = (
+        Relief(k, threshold),
+        Dataset.of(features_of(patterns), targets, patterns.nominal),
+    )
+    scores = relief.scores(data._replace(features=Filler(data)(data.features)), context.progress)
     rows = [[name, f"{it:.8f}"] for name, it in zip(patterns.feature_names, scores, strict=True)]
     context.detail(f"k = {k}")
     context.report(Scores(None, "", scores.tolist(), grids=[Grid(["Feature", "Score"], rows)]))
     if scores.max() <= 0:
         context.note("No feature parts the classes, so every weight is 0.")
-    return FeatureWeights(_above(threshold, np.maximum(scores, 0)), patterns.columns)
+    _require_some_above(threshold, scores)
+    how = {"method": "relief", **relief._asdict()}
+    found_on = steps.recognizable(patterns)
+    return FeatureWeights(relief.weights(scores), patterns.columns, how, found_on=found_on)
 
 
-def _to_be_weighted(knn: KNN, context: Context) -> Instances:
-    rules = emulation.without_emulation("wrapper weights", emulation.UNSEEDED, context)
-    instances = Instances(knn, None, context, rules)
-    instances.admit_weights()
-    return instances
+def _guide(knn: KNN, vote: Vote | None, context: Context, **settings: Any) -> Classifier:
+    """The classifier that tries the weights, with whatever its training chose."""
+    require_classes(knn, "weights of your own")
+    settings["vote"] = vote or knn.defaults.get("vote", Vote.FLAT)
+    why = emulation.UNSEEDED
+    classifier = emulation.own_classifier(knn, None, context, "wrapper weights", why, **settings)
+    classifier.admit_weights()
+    classifier.tuned = set()
+    return classifier
 
 
-def _wrap(instances: Instances, judge: Judge, search: Search, threshold: float) -> FeatureWeights:
-    patterns, context = instances.patterns, instances.context
-    weights = _above(threshold, search_weights(judge, patterns.width, search, context.progress))
-    accuracy = 100 * (1 - len(judge.mistakes(weights)) / judge.total)
+def _search(*settings: Any) -> dict[str, Any]:
+    names = ("learning_rate", "seeds", "stop_at", "optimization", "seed", "threshold")
+    return dict(zip(names, settings, strict=True))
+
+
+def _wrap(
+    classifier: Classifier, scorer: WeightScorer, search: dict[str, Any], found_on: Ints
+) -> FeatureWeights:
+    patterns, context, score = classifier.patterns, classifier.context, scorer.score
+    how = {"method": "wrapper", "score": classifier.scoring, **search}
+    how |= classifier.distance._asdict() | classifier.rule._asdict()
+    wrapper = steps.wrapper(how)
+    found = wrapper.search(scorer, patterns.width, context.progress)
+    _require_some_above(wrapper.threshold, found)
+    weights = wrapper.weights(found)
+    reached = score.text(float(score.value(scorer.losses(weights).sum())))
     rows = [[name, f"{it:.4f}"] for name, it in zip(patterns.feature_names, weights, strict=True)]
     context.detail(Grid(["Feature", "Weight"], rows))
-    context.detail(f"With these weights the accuracy is {accuracy:.2f} %.")
+    context.detail(f"With these weights the {score.title.lower()} is {reached}, a training score.")
+    context.used({"score": classifier.scoring})
     remarks.on_best_of_search(context)
-    return FeatureWeights(weights, patterns.columns)
+    return FeatureWeights(weights, patterns.columns, how, found_on=found_on)
 
 
-def _above(threshold: float, weights: Floats) -> Floats:
+def _require_some_above(threshold: float, weights: Floats) -> None:
     if 0 < weights.max() < threshold:
         raise KnnPraatError(
             f"A threshold of {threshold:g} would discard every feature: "
             f"the largest weight is {weights.max():.6g}."
         )
-    return np.where(weights < threshold, 0.0, weights)

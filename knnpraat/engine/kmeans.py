@@ -8,7 +8,7 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.parallel import Progress
-from knnpraat.engine.ties import TOLERANCE
+from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.errors import KnnPraatError
 from knnpraat.wording import counted
 

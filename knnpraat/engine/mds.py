@@ -9,51 +9,53 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.engine.parallel import Progress, in_parallel
-from knnpraat.engine.search import BLOCK_CELLS
-from knnpraat.engine.space import Embedding, Space
-from knnpraat.engine.ties import tied_ranks
+from knnpraat.engine.distances.featurewise import FeatureWise
+from knnpraat.engine.parallel import Progress, in_threads
+from knnpraat.engine.search.index import BLOCK_CELLS
+from knnpraat.engine.search.ties import tied_ranks
 
 # Up to here, finding all eigenvectors is quicker than finding a few.
 _FEW_ITEMS = 400
 
 
-class Model(StrEnum):
+class Transformation(StrEnum):
     MONOTONE = "monotone"
     ABSOLUTE = "absolute"
     RATIO = "ratio"
     INTERVAL = "interval"
 
 
-class Scaling(NamedTuple):
+class Layout(NamedTuple):
     dimensions: int
-    model: Model
+    model: Transformation
     tolerance: float
     iterations: int
     # Under the monotone model: tied dissimilarities must get one fit (the secondary approach).
     keeps_ties: bool = False
 
 
-def fill_distances(distances: Floats, points: Floats, space: Space, progress: Progress) -> None:
+def fill_distances(
+    distances: Floats, points: Floats, distance: FeatureWise, progress: Progress
+) -> None:
     """In place, as the matrix can take gigabytes."""
-    points = space.active(points)
-    Embedding(space, points)(points)  # refuses values whose distances would overflow
+    points = distance.prepare(points)
+    distance.embedding(points)(points)  # refuses values whose distances would overflow
     count = len(points)
     size = max(BLOCK_CELLS // points.size, 1)
 
     def fill(start: int) -> int:
         block = points[start : start + size]
         later = np.broadcast_to(np.arange(start, count), (len(block), count - start))
-        found = space.distances(block, points, later)
+        found = distance.between(block, points, later)
         distances[start : start + size, start:] = found
         distances[start:, start : start + size] = found.T
         return start
 
-    for start in in_parallel(fill, range(0, count, size)):
+    for start in in_threads(fill, range(0, count, size)):
         progress(1 - (1 - start / count) ** 2)
 
 
-def scale(dissimilarities: Floats, how: Scaling, progress: Progress) -> tuple[Floats, float]:
+def scale(dissimilarities: Floats, how: Layout, progress: Progress) -> tuple[Floats, float]:
     """SMACOF from the classical solution: the points, and their stress-1."""
     from scipy.spatial.distance import pdist, squareform
 
@@ -101,13 +103,13 @@ def _classical(dissimilarities: Floats, dimensions: int) -> Floats:
     return np.asarray(vectors[:, largest] * np.sqrt(np.maximum(values[largest], 0)))
 
 
-def _fitter(given: Floats, how: Scaling) -> Callable[[Floats], Floats]:
+def _fitter(given: Floats, how: Layout) -> Callable[[Floats], Floats]:
     """The model's transformation of the dissimilarities that comes nearest to some distances."""
-    if how.model is Model.ABSOLUTE:
+    if how.model is Transformation.ABSOLUTE:
         return lambda _: given
-    if how.model is Model.RATIO:
+    if how.model is Transformation.RATIO:
         return lambda distances: given * (given @ distances / (given @ given))
-    if how.model is Model.INTERVAL:
+    if how.model is Transformation.INTERVAL:
         centred = given - given.mean()
         spread = centred @ centred or 1.0
         return lambda distances: distances.mean() + centred * (centred @ distances / spread)

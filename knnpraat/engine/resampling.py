@@ -1,21 +1,26 @@
-"""Cutting an instance base into trials whose queries it has not seen."""
+"""Validation: each fold is answered by a model that was made without it.
+
+Folds are given as a number for each row, from 0 and without gaps.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
-from knnpraat.engine.classification import classify, vote_shares
-from knnpraat.engine.parallel import Progress, stage, unreported
-from knnpraat.engine.prune import Degrees, prune
-from knnpraat.engine.space import Geometry, Space
-from knnpraat.engine.trial import Targets, Trial
-from knnpraat.engine.vote import Vote
-from knnpraat.errors import KnnPraatError
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.dataset import Dataset, renumbered
+from knnpraat.engine.model import Recipe
+from knnpraat.engine.parallel import Progress, each_with_progress, stage, unreported
+from knnpraat.engine.poll import Poll, Predictions
+from knnpraat.engine.scores import Score
+from knnpraat.engine.vote import Vote, require_k
+
+Result = TypeVar("Result")
 
 FOLDS = 10
 
@@ -26,125 +31,94 @@ class Method(StrEnum):
     LEAVE_ONE_GROUP_OUT = "leave-one-group-out"
 
 
-class Rules(NamedTuple):
-    """What another program's arithmetic can replace."""
-
-    folds: Callable[[int], list[Ints]]
-    classify: Callable[[Trial, int, Vote, Progress], Ints]
-    vote_shares: Callable[[Trial, int, Vote, int, Progress], Floats]
-    # Whether a pruned instance base is validated on all the rows that it once had.
-    remembers_pruning: bool
+def one_each(data: Dataset) -> Ints:
+    """A fold for each group; or for each row, unless there are several groups."""
+    if data.groups is None or data.groups.min() == data.groups.max():
+        return np.arange(data.size)
+    return renumbered(data.groups)
 
 
-def ten_runs(rows: int) -> list[Ints]:
-    return np.array_split(np.arange(rows), FOLDS)
+def usual_folds(data: Dataset, recipe: Recipe) -> Ints:
+    """One each where one fit serves them all. Otherwise they are dealt out over ten folds."""
+    return one_each(data) if recipe.is_blind else one_each(data) % FOLDS
 
 
-OUR_RULES = Rules(ten_runs, classify, vote_shares, remembers_pruning=True)
+def ten_runs(rows: int) -> Ints:
+    """Runs of consecutive rows, of which the first are one row longer if need be."""
+    return np.repeat(np.arange(FOLDS), rows // FOLDS + (np.arange(FOLDS) < rows % FOLDS))
 
 
-class PastPruning(NamedTuple):
-    degrees: Degrees
-    k: int
-    seed: int
-    learned: Bools  # the rows that had been learned by then
+class Split(NamedTuple):
+    """Held-out rows, and how to get the poll that answers them."""
+
+    rows: Ints
+    poll: Callable[[Progress], Poll]
 
 
-class Base(NamedTuple):
-    """An instance base with all its rows, those that pruning discarded included."""
-
-    points: Floats
-    labels: Ints
-    geometry: Geometry
-    groups: Ints | None = None
-    prunings: Sequence[PastPruning] = ()
-
-
-class Validation:
-    """The trials of one method. They are made one at a time, as there can be thousands."""
-
-    def __init__(
-        self, base: Base, method: Method, rules: Rules = OUR_RULES, progress: Progress = unreported
-    ) -> None:
-        self._base = base
-        self.folds = _folds(base, method, rules)
-        replaced = method is Method.LEAVE_ONE_OUT and self.folds
-        self.method_used = f"{len(self.folds)} interleaved folds" if replaced else str(method)
-        # Pruning is slow, so each training part is pruned once, however often it is asked.
-        self._pruned = []
-        for number, fold in enumerate(self.folds if base.prunings else []):
-            self._pruned.append(_prune_anew(base, fold, stage(progress, number, len(self.folds))))
-
-    @property
-    def voters(self) -> int:
-        """The size of the smallest training part."""
-        if self._pruned:
-            return min(len(rows) for rows, _ in self._pruned)
-        return len(self._base.points) - max(map(len, self.folds), default=1)
-
-    def trials(
-        self, targets: Targets, weights: Floats | None, progress: Progress = unreported
-    ) -> Iterator[tuple[Trial, Progress]]:
-        """Each trial, with the part of the progress that is its own."""
-        points, geometry = self._base.points, self._base.geometry
-        if not self.folds:
-            space = geometry.fit(points).weighted(weights)
-            yield Trial(points, targets, space, None, np.arange(len(points))), progress
-        for number, fold in enumerate(self.folds):
-            if self._pruned:
-                rows, space = self._pruned[number]
-            else:
-                rows = np.delete(np.arange(len(points)), fold)
-                space = geometry.fit(points[rows])
-            trial = Trial(points[rows], targets[rows], space.weighted(weights), points[fold], fold)
-            yield trial, stage(progress, number, len(self.folds))
-
-    def held_out(
-        self,
-        answer: Callable[[Trial, Progress], Targets],
-        targets: Targets,
-        weights: Floats | None,
-        progress: Progress = unreported,
-    ) -> Targets:
-        """Each row's answer from the trial that held it out."""
-        answers = np.empty_like(targets)
-        for trial, its_progress in self.trials(targets, weights, progress):
-            answers[trial.held_out] = answer(trial, its_progress)
-        return answers
+def splits(recipe: Recipe, data: Dataset, folds: Ints) -> list[Split]:
+    """One for each fold; or one for all, where a single search gives the same answers."""
+    sizes = np.bincount(folds)
+    require_k(1, data.size - sizes.max())
+    if recipe.is_blind:
+        whole = recipe.fit(data).fitted_distance()
+        # One row has so little say in a scale that leave-one-out fits it just once.
+        if distance := whole if sizes.max() == 1 else whole.for_folds(data, folds):
+            poll = partial(_one_poll, Poll(data, distance, recipe.rule, folds=folds))
+            return [Split(np.arange(data.size), poll)]
+    held_out = np.split(np.argsort(folds, kind="stable"), np.cumsum(sizes)[:-1])
+    return [Split(rows, partial(_poll_without, recipe, data, rows)) for rows in held_out]
 
 
-def _folds(base: Base, method: Method, rules: Rules) -> list[Ints]:
-    """The rows that each fold holds out; no folds stands for leaving out one row at a time."""
-    rows = len(base.points)
-    if method is Method.LEAVE_ONE_GROUP_OUT:
-        assert base.groups is not None
-        order = np.argsort(base.groups, kind="stable")
-        return np.split(order, np.flatnonzero(np.diff(base.groups[order])) + 1)
-    if method is Method.TEN_FOLD:
-        if rows < FOLDS:
-            raise KnnPraatError(
-                f"10-fold validation needs at least {FOLDS} instances, and this KNN has {rows}. "
-                "Use leave-one-out."
-            )
-        return rules.folds(rows)
-    if base.prunings and rows > 1:
-        return [np.arange(first, rows, FOLDS) for first in range(min(FOLDS, rows))]
-    return []
+def _one_poll(poll: Poll, _: Progress) -> Poll:
+    return poll
 
 
-def _prune_anew(base: Base, fold: Ints, progress: Progress) -> tuple[Ints, Space]:
-    """Take a training part through the learning and pruning that the whole base went through."""
-    kept = np.ones(len(base.points), dtype=bool)
-    kept[fold] = False
-    fitted_after = np.zeros(len(kept), dtype=bool)
-    for pruning in base.prunings:
-        rows = np.flatnonzero(kept & pruning.learned)
-        if len(rows) == 0:
-            continue
-        if not np.array_equal(pruning.learned, fitted_after):
-            space, fitted_after = base.geometry.fit(base.points[rows]), pruning.learned
-        trial = Trial(base.points[rows], base.labels[rows], space)
-        kept[rows] = prune(trial, pruning.degrees, pruning.k, pruning.seed, progress)
-    if not fitted_after.all():
-        space = base.geometry.fit(base.points[kept])
-    return np.flatnonzero(kept), space
+def _poll_without(recipe: Recipe, data: Dataset, rows: Ints, progress: Progress) -> Poll:
+    training = data.take(np.delete(np.arange(data.size), rows))
+    return recipe.fit(training, progress).ask(data.features[rows])
+
+
+def cross_predict(
+    recipe: Recipe, data: Dataset, folds: Ints, classes: int = 0, progress: Progress = unreported
+) -> Predictions:
+    """Each row's held-out answer, and the vote shares of so many classes."""
+    predictions = Predictions.empty(data.size, data.targets, classes)
+    for rows, part in _each(splits(recipe, data, folds), partial(_predict, classes), progress):
+        predictions.put(rows, part)
+    return predictions
+
+
+def cross_losses(
+    recipe: Recipe,
+    data: Dataset,
+    folds: Ints,
+    ks: Ints,
+    votes: Sequence[Vote],
+    score: Score,
+    progress: Progress = unreported,
+) -> Floats:
+    """The held-out losses by (vote, k). The values of k stop where a training part does."""
+    count = partial(_losses, ks, votes, score)
+    parts = [losses for _, losses in _each(splits(recipe, data, folds), count, progress)]
+    reached = min(losses.shape[1] for losses in parts)
+    return np.asarray(sum(losses[:, :reached] for losses in parts))
+
+
+def _predict(classes: int, poll: Poll, rows: Ints, progress: Progress) -> Predictions:
+    return poll.predict(classes, progress)
+
+
+def _losses(
+    ks: Ints, votes: Sequence[Vote], score: Score, poll: Poll, rows: Ints, progress: Progress
+) -> Floats:
+    return poll.losses(ks, votes, score, rows, progress)
+
+
+def _each(
+    planned: list[Split], count: Callable[[Poll, Ints, Progress], Result], progress: Progress
+) -> Iterator[tuple[Ints, Result]]:
+    def answer(number: int, progress: Progress) -> tuple[Ints, Result]:
+        rows, poll = planned[number]
+        return rows, count(poll(stage(progress, 0, 2)), rows, stage(progress, 1, 2))
+
+    return each_with_progress(answer, len(planned), progress)

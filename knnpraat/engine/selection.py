@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.engine.ties import tied_ranks
+from knnpraat.engine.search.ties import tied_ranks
 from knnpraat.engine.vote import Vote
 from knnpraat.errors import KnnPraatError
 

@@ -1,16 +1,19 @@
-"""From neighbours to ballots, and from ballots to a winner."""
+"""From neighbours to ballots, and from ballots to an answer."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.engine.search import Neighbours
-from knnpraat.engine.ties import TOLERANCE
+from knnpraat.engine.search.neighbours import Neighbours
+from knnpraat.engine.search.ties import TOLERANCE
+from knnpraat.errors import KnnPraatError
+from knnpraat.wording import counted
 
 FEW_CLASSES = 32
 
@@ -21,69 +24,111 @@ class Vote(StrEnum):
     FLAT = "flat"
 
 
+class Priors(StrEnum):
+    DATA = "data"
+    EQUAL = "equal"
+
+
+class VoteRule(NamedTuple):
+    k: int = 1
+    vote: Vote = Vote.INVERSE_SQUARED_DISTANCE
+    priors: Priors = Priors.DATA
+
+
+def require_k(k: int, voters: int) -> None:
+    if voters == 0:
+        raise KnnPraatError(
+            f"Please select a value of k once the KNN has learned more: k is {k}, and "
+            "0 instances are left to vote."
+        )
+    if k > voters:
+        raise KnnPraatError(
+            f"Please select a value of k of at most {voters}: k is {k}, and "
+            f"{counted(voters, 'instance is', 'instances are')} left to vote."
+        )
+
+
 def closeness(distances: Floats, nearest: Floats, vote: Vote) -> Floats:
     """What a whole place is worth, relative to the nearest. If that is at 0, so are all voters."""
     worth = np.ones(distances.shape)
     if vote is not Vote.FLAT:
-        np.divide(nearest, distances, out=worth, where=distances > 0)
+        np.divide(nearest, distances, out=worth, where=distances > nearest)
     return worth * worth if vote is Vote.INVERSE_SQUARED_DISTANCE else worth
 
 
 def ballots(found: Neighbours, k: int, vote: Vote) -> Floats:
-    """The ballot of each single instance at each site."""
+    """The ballot (queries, width) of each single instance at each site."""
     shares = found.shares(k)
     return shares if vote is Vote.FLAT else shares * closeness(found.distances, found.nearest, vote)
 
 
-def running_totals(
-    found: Neighbours, k_max: int, columns: Ints, amounts: Floats, votes: Sequence[Vote]
+def _running_totals(
+    found: Neighbours, ks: Ints, votes: Sequence[Vote], columns: Ints, amounts: Floats
 ) -> Iterator[Floats]:
-    """For each vote, the weighted sums of the sites' amounts by (k, column, query), for every k.
+    """For each vote, the weighted sums of the sites' amounts by (k, column, query).
 
     A place holds the mean of the tie that it lies in, so a running sum scores every k at once.
     """
     ties, width = int(found.ties[-1, -1]) + 1, int(columns.max()) + 1
     means = amounts / np.maximum(found.tied, 1)
     by_tie = np.bincount((columns * ties + found.ties).ravel(), means.ravel(), width * ties)
-    holders = found.holders(k_max).T
+    holders = found.holders(ks[-1]).T
     by_place = by_tie.take(found.ties.take(holders)[:, None, :] + ties * np.arange(width)[:, None])
     distances = found.distances.take(holders)
     for vote in votes:
-        totals = by_place * closeness(distances, found.nearest.T, vote)[:, None, :]
+        totals = by_place * closeness(distances, distances[:1], vote)[:, None, :]
         for before, place in pairwise(totals):  # several times as fast as `cumsum`
             place += before
-        yield totals
+        yield totals if len(ks) == len(totals) else totals[ks - 1]
+
+
+class Average:
+    """For regression: a block's neighbours, with the sum of the values at each site."""
+
+    def __init__(self, found: Neighbours, sums: Floats) -> None:
+        self._found, self._sums = found, sums
+
+    def answers(self, k: int, vote: Vote) -> Floats:
+        cast = ballots(self._found, k, vote)
+        total = np.sum(cast * self._found.counts, axis=1)
+        return np.asarray(np.sum(cast * self._sums, axis=1) / total)
+
+    def answers_for_each(self, ks: Ints, votes: Sequence[Vote]) -> Floats:
+        """By (vote, k, query), for rising values of k."""
+        columns, amounts = np.arange(2)[:, None, None], np.stack([self._sums, self._found.counts])
+        totals = _running_totals(self._found, ks, votes, columns, amounts)
+        return np.stack([under_vote[:, 0] / under_vote[:, 1] for under_vote in totals])
 
 
 class Election:
-    """A block's neighbours with their labels, numbered in the order in which they sort."""
+    """For classification: a block's neighbours, with each site's class and voting power."""
 
-    def __init__(self, found: Neighbours, labels: Ints, classes: int) -> None:
-        self._found, self._labels, self._classes = found, labels, classes
+    def __init__(self, found: Neighbours, labels: Ints, power: Floats, classes: int) -> None:
+        self._found, self._labels, self.power, self._classes = found, labels, power, classes
         # With very many classes, each query counts only those that it has met.
         few = classes <= max(FEW_CLASSES, labels.shape[1])
         self._columns = labels if few else _dense_ranks(labels)
 
-    def tally(self, k: int, vote: Vote) -> Floats:
-        """The votes by (query, class)."""
-        return self._totals(self._labels, self._classes, k, vote).T
+    def shares(self, k: int, vote: Vote) -> Floats:
+        """Each class's share of the vote, by (query, class)."""
+        totals = self._totals(self._labels, self._classes, k, vote)
+        return np.asarray((totals / totals.sum(axis=0)).T)
 
-    def winners(self, k: int, vote: Vote) -> Ints:
+    def answers(self, k: int, vote: Vote) -> Ints:
         totals = self._totals(self._columns, int(self._columns.max()) + 1, k, vote)
         return self._decide(totals, self._precedence())
 
-    def winners_for_every_k(self, k_max: int) -> Ints:
-        """By (vote, k, query)."""
+    def answers_for_each(self, ks: Ints, votes: Sequence[Vote]) -> Ints:
+        """By (vote, k, query), for rising values of k."""
         precedence = self._precedence()
-        counts = self._found.counts.astype(np.float64)
-        totals = running_totals(self._found, k_max, self._columns, counts, list(Vote))
+        totals = _running_totals(self._found, ks, votes, self._columns, self.power)
         return np.stack([self._decide(under_vote, precedence) for under_vote in totals])
 
     def _cells(self, columns: Ints) -> Ints:
         return (columns * len(columns) + np.arange(len(columns))[:, None]).ravel()
 
     def _totals(self, columns: Ints, width: int, k: int, vote: Vote) -> Floats:
-        cast = (ballots(self._found, k, vote) * self._found.counts).ravel()
+        cast = (ballots(self._found, k, vote) * self.power).ravel()
         totals = np.bincount(self._cells(columns), cast, width * len(columns))
         return totals.astype(np.float64, copy=False).reshape(width, -1)
 

@@ -61,6 +61,13 @@ def order_of(wanted: Ints, ids: Ints) -> Ints | None:
     return order if np.array_equal(ids[order], wanted) else None
 
 
+def places_among(wanted: Ints, ids: Ints) -> Ints:
+    """Where each wanted row is among the ids, of which there must be some; -1 if it is not."""
+    order = np.argsort(ids, kind="stable")
+    places = order[np.minimum(np.searchsorted(ids, wanted, sorter=order), len(ids) - 1)]
+    return np.where(ids[places] == wanted, places, -1)
+
+
 def _as_number(cell: str) -> float:
     """A number must count the same whether it was imported as a feature or kept as text."""
     try:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from knnpraat.arrays import Bools, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.base import PraatObject, own_texts, require_length
+from knnpraat.objects.identity import own_ids, row_ids_field
 from knnpraat.objects.labels import pick
 from knnpraat.objects.patterns import PatternList
 
@@ -32,13 +35,22 @@ class KNN(PraatObject):
     labels: list[str] = field(default_factory=list)
     scale: str = "none"
     metric: str = "euclidean"
-    defaults: dict[str, int | str] = field(default_factory=dict)  # for the settings k and vote
+    # For the settings k, vote, priors, score, task, method and hold_out.
+    defaults: dict[str, int | str] = field(default_factory=dict)
     # Each instance's place among all rows offered for learning, the skipped ones included.
     source_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     rows_offered: int = 0
     prunings: list[Pruning] = field(default_factory=list)
     # For each instance the number, from 1, of the pruning that discarded it; or 0.
     discarded_by: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    fills_gaps: bool = False  # rather than skipping the rows that have any
+    weighs_nominal: bool = False  # by what each such feature tells about the class
+    # Which of scale, metric, k and vote were chosen by validation, and so are in each fold.
+    tuned: list[str] = field(default_factory=list)
+    label_column: str | None = field(default=None, compare=False)
+    # The options with which its table was imported, as far as new tables need them too.
+    table_options: dict[str, Any] = field(default_factory=dict, compare=False)
+    offered_ids: Ints = row_ids_field()  # of all rows offered, where those are known
 
     def __post_init__(self) -> None:
         if not isinstance(self.patterns, PatternList | None):
@@ -47,13 +59,15 @@ class KNN(PraatObject):
         count = len(self.labels)
         require_length(self.labels, len(self.patterns or ()), "label", "row")
         self.patterns = self.patterns.copy() if self.patterns else None
-        if self.patterns and not self.patterns.complete.all():
+        if self.patterns and not self.fills_gaps and not self.patterns.complete.all():
             row = np.argmin(self.patterns.complete) + 1
             raise KnnPraatError(f"Instance {row} of the KNN has an undefined value.")
         self.scale, self.metric = str(self.scale), str(self.metric)
-        self.defaults = dict(self.defaults)
+        self.defaults, self.table_options = dict(self.defaults), deepcopy(self.table_options)
+        self.tuned = list(self.tuned)
         self.prunings = [pruning.copy() for pruning in self.prunings]
         self.rows_offered = max(self.rows_offered, count)
+        self.offered_ids = own_ids(self.offered_ids, self.rows_offered)
         self.source_rows = _per_instance(self.source_rows, np.arange(count))
         self.discarded_by = _per_instance(self.discarded_by, np.zeros(count, np.int64))
 
@@ -76,7 +90,9 @@ class KNN(PraatObject):
         )
 
     def emptied(self) -> KNN:
-        return KNN(scale=self.scale, metric=self.metric, defaults=self.defaults)
+        """Without instances, but with all its settings."""
+        settings = ("scale", "metric", "defaults", "fills_gaps", "weighs_nominal", "tuned")
+        return KNN(**{name: getattr(self, name) for name in settings})
 
 
 def _per_instance(given: Ints, default: Ints) -> Ints:

@@ -215,7 +215,7 @@ def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
 
 
 def _iris_network(command: Command, given: Mapping[str, Any], state: State) -> list[Entry]:
-    hidden = filter(None, command.complete([], given).values())
+    hidden = filter(None, command.complete(given).values())
     return [state.workspace.add(FFNet(), "-".join(map(str, [4, *hidden, 3])))]
 
 

@@ -21,7 +21,7 @@ from knnpraat.workspace.matching import calls, misfit
 class Outcome(NamedTuple):
     created: list[Entry]
     reports: list[Report]
-    # Of each call: as completed, or as the command's reports say that it resolved them.
+    # Of each call, with what the command worked out for those that were left open.
     settings: Sequence[dict[str, Any]] = ()
 
 
@@ -109,12 +109,10 @@ class Workspace:
         for inputs in planned:
             names = tuple(entry.name for entry in inputs)
             ids = tuple(entry.id for entry in inputs)
-            told = context._replace(report=reports.append, names=names, ids=ids)
-            earlier = len(reports)
-            settings = command.complete([entry.object for entry in inputs], given)
+            settings = command.complete(given)
+            resolve = partial(_resolve, settings)
+            told = context._replace(report=reports.append, names=names, ids=ids, used=resolve)
             created += self._call(command, inputs, settings, told, name, respell)
-            for report in reports[earlier:]:
-                settings = settings | (getattr(report, "settings", None) or {})
             used.append(settings)
             context.progress(1)  # a search that ends early never says so itself
         if created:
@@ -183,8 +181,12 @@ class Workspace:
             self.file.undo(only=self._committed)
 
 
+def _resolve(settings: dict[str, Any], used: dict[str, Any]) -> None:
+    settings |= {name: it for name, it in used.items() if settings.get(name) is None}
+
+
 def _recorded(command: Command, settings: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: command.settings[name].recorded(it) for name, it in settings.items()}
+    return {name: it.recorded(settings[name]) for name, it in command.settings.items()}
 
 
 def _files(command: Command, settings: Mapping[str, Any]) -> list[Path]:

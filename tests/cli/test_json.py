@@ -1,13 +1,8 @@
 """`--json` carries the settings used and the notes."""
 
 import json
-from dataclasses import dataclass
 
-from knnpraat.cli.declared import present
-from knnpraat.commands.declaration import Command
 from knnpraat.commands.registry import subcommands
-from knnpraat.commands.results import Report
-from knnpraat.workspace.workspace import Workspace
 
 
 def test_settings_are_those_used_whoever_gave_them(vowels):
@@ -49,13 +44,7 @@ def test_a_check_has_the_notes_of_its_lines(shell):
     assert "Erase all" in document["notes"][0]
 
 
-def test_a_report_overrides_the_settings_that_it_resolved(capsys):
-    @dataclass
-    class Resolved(Report):
-        settings: dict | None = None
-
-    def choose(*, method: str = "automatic", k: int = 1):
-        return Resolved(1, "", settings={"method": "10-fold"})
-
-    present(Workspace().apply(Command(choose, ("Choose",)), [], {}), as_json=True)
-    assert json.loads(capsys.readouterr().out)["settings"] == {"method": "10-fold", "k": 1}
+def test_a_method_that_was_left_open_is_told_as_it_was_worked_out(vowels):
+    settings = vowels.json("get-accuracy-estimate vowels")["settings"]
+    assert (settings["method"], settings["folds"]) == ("leave-one-group-out", 38)
+    assert settings["validation"] == "leave-one-group-out by Speaker"

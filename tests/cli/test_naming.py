@@ -70,7 +70,7 @@ def test_a_misfit_says_what_is_needed_given_and_possible(vowels):
         ("evaluate vowls test", 'no object "vowls". Did you mean "vowels"?'),
         ("show KNN:vowel", 'Did you mean "KNN:vowels"?'),
         ("show 99", 'no object "99"'),
-        ("get-accuracy-estimate -k 760", "k is 760, and 759 instances"),
+        ("get-accuracy-estimate -k 760 --method leave-one-out", "k is 760, and 759 instances"),
         ("get-accuracy-estimate -k 0", "Please select a value of k of at least 1, not 0"),
         ("shuffle --seed -1", "from 0 to 4294967295, not -1"),
         ("prune --noise nan", "from 0 to 1, not --undefined--"),

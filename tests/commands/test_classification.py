@@ -102,7 +102,7 @@ def test_labels_are_opaque_text():
 
 def test_an_incomplete_row_gets_no_answer_and_a_note():
     notes = []
-    knn, queries = classifier(column(0, 9), "ab"), column(8, math.nan)
+    knn, queries = classifier(column(0, 9), "ab", incomplete="skip"), column(8, math.nan)
     assert kp.to_categories(knn, queries, context=kp.Context(notes.append)).labels == ["b", "?"]
     assert notes == ["1 row has a feature missing, and so no answer (?): row 2."]
     assert np.isnan(kp.to_table_of_real(knn, queries).values[1]).all()

@@ -21,7 +21,8 @@ def test_the_sentence_is_praats_and_the_settings_go_to_standard_error(shell):
     result = shell("get-accuracy-estimate")
     assert result.stdout == "96 percent of the instances correctly classified.\n"
     assert result.stderr == "k = 1, vote inverse-squared-distance, method leave-one-out\n"
-    assert shell.json("get-accuracy-estimate") == {"value": 96, "correct": 144, "total": 150}
+    document = shell.json("get-accuracy-estimate")
+    assert (document["value"], document["correct"], document["total"]) == (96, 144, 150)
     assert shell("get-optimized-parameters").stdout == "14 (vote weighting: flat)\n"
 
 
@@ -33,10 +34,10 @@ def test_notes_say_when_a_figure_answers_another_question():
     assert "15 of the 50" in notes_of(kp.get_accuracy_estimate, in_order, method="10-fold")
     assert notes_of(kp.get_accuracy_estimate, shuffled, method="10-fold") == ""
     vowels = classifier(*labelled("pb52"))
-    assert "new speakers" in notes_of(kp.get_accuracy_estimate, vowels)
-    assert notes_of(kp.get_accuracy_estimate, vowels, method="leave-one-group-out") == ""
+    assert "new speakers" in notes_of(kp.get_accuracy_estimate, vowels, method="leave-one-out")
+    assert notes_of(kp.get_accuracy_estimate, vowels) == ""
     assert 'no class "x"' in notes_of(
-        kp.evaluate, in_order, PatternList([[1, 2, 3, 4]]), Categories("x")
+        kp.evaluate, in_order, PatternList([[1, 2, 3, 4]] * 2), Categories(["x", iris[1].labels[0]])
     )
 
 
@@ -46,7 +47,7 @@ def test_notes_say_when_a_figure_answers_another_question():
         (None, "10-fold", "at least 10 instances, and this KNN has 4"),
         (None, "leave-one-group-out", "needs groups"),
         ("ssss", "leave-one-group-out", 'in the group "s"'),
-        (["s", "t", "", "t"], "leave-one-group-out", "row 3 has none"),
+        (["s", "t", "", "t"], "leave-one-group-out", "Each class occurs in only one group"),
         ("sttt", "leave-one-group-out", "k is 2, and 1 instance is left"),
     ],
 )
@@ -123,7 +124,7 @@ def test_with_random_labels_the_estimate_after_pruning_stays_at_chance():
     assert 44 < estimate.value < 56
     survivors = classifier(kp.extract_input_pattern(pruned), kp.extract_output_categories(pruned))
     assert kp.get_accuracy_estimate(survivors, k=3).value > 60
-    assert "Ten folds replace leave-one-out" in notes_of(kp.get_accuracy_estimate, pruned)
+    assert "each training part is pruned anew" in notes_of(kp.get_accuracy_estimate, pruned)
 
 
 def test_each_training_part_goes_through_the_pruning_and_learning_of_the_whole():
@@ -167,7 +168,7 @@ def test_prune_prints_praats_lines_and_checks_its_degrees(vowels):
     )
     report = vowels.json("prune -k 3")
     assert report["discarded"] + report["size"] == 760 > 3 * report["size"]
-    assert "method 10 interleaved folds" in vowels("get-accuracy-estimate").stderr
+    assert "method 10 folds of whole groups" in vowels("get-accuracy-estimate").stderr
 
 
 def test_a_confusion_needs_a_labelled_row():

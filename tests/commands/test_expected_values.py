@@ -23,7 +23,8 @@ def test_accuracy(case):
 
 @cases("optimized-parameters")
 def test_optimized_parameters(case):
-    best = kp.get_optimized_parameters(classifier(*labelled(case["data"])), k_max=case["k-max"])
+    knn = classifier(*labelled(case["data"]))
+    best = kp.get_optimized_parameters(knn, method="leave-one-out", k_max=case["k-max"])
     assert (best.k, best.vote, best.correct) == (case["k"], case["vote"], case["correct"])
 
 

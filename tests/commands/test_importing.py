@@ -274,8 +274,8 @@ class TestPublicData:
     def test_hillenbrand(self, shell, public, figures):
         options = "--label 1:..$ --group 1:^... --features 2..6 --missing 0"
         rows = shell.json(f"import {options}", public / "hillenbrand_vowdata.dat")["rows"]
-        shell("to-knn-classifier --scale zscore")
-        result = shell.json("get-accuracy-estimate -k 5 --vote flat")
+        shell("to-knn-classifier --scale zscore --incomplete skip")
+        result = shell.json("get-accuracy-estimate -k 5 --vote flat --method leave-one-out")
         found = {"rows": rows, "complete": result["total"], "correct": result["correct"]}
         assert found == figures["hillenbrand-columns-2-to-6-zscore-k5-flat"]
 

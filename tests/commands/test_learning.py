@@ -70,7 +70,7 @@ def test_nothing_to_learn_is_refused():
 
 def test_a_feature_in_the_wrong_unit_stands_out(shell):
     rows = "".join(f"{'ab'[row % 2]},{row % 2},{1.7e9 + 1000 * row}\n" for row in range(20))
-    shell("import --label v", shell.write("t.csv", "v,F1,time\n" + rows))
+    shell("import --label v --features F1,time", shell.write("t.csv", "v,F1,time\n" + rows))
     told = shell("to-knn-classifier t").stderr
     assert "time 100.0 %" in " ".join(told.split())
     assert "time drowns the others" in told
@@ -79,7 +79,7 @@ def test_a_feature_in_the_wrong_unit_stands_out(shell):
 
 def test_defaults_travel_with_the_classifier(vowels):
     explicit = vowels.json("evaluate vowels test -k 9 --vote flat")
-    assert vowels.json("evaluate vowels test") != explicit
+    assert vowels.json("evaluate vowels test")["value"] != explicit["value"]
     vowels("set-defaults vowels -k 9")
     vowels("set-defaults vowels --vote flat")
     vowels("save vowels kept.knnpraat")

@@ -119,7 +119,7 @@ def test_a_nominal_difference_is_0_or_1_and_a_new_word_differs_from_all():
     queries = PatternList.from_columns({"x": [0, 0, 0], "w": ["z", "b", ""]})
     rows = kp.explain(knn, queries, k=3).rows
     distances = [[it["distance"] for it in row["neighbours"]] for row in rows]
-    assert distances == [[1, 1, 1], [1, 1, pytest.approx(2**0.5)], []]
+    assert distances == [[1, 1, 1], *[[1, 1, pytest.approx(2**0.5)]] * 2]
     with pytest.raises(KnnPraatError, match='"w" is nominal in the KNN and numeric'):
         kp.to_categories(knn, PatternList([[0, 0]], ["w", "x"]))
 
@@ -169,7 +169,7 @@ def test_differences_too_small_to_square_are_refused_or_scaled_but_never_taken_f
         (kp.to_dissimilarity, patterns),
         (kp.to_categories_cluster, patterns),
     ):
-        with pytest.raises(KnnPraatError, match=r"more than 1e-200.*--scale zscore"):
+        with pytest.raises(KnnPraatError, match=r"more than 1e-200.*zscore"):
             function(*objects)
     for settings in ({"scale": "zscore"}, {"metric": "manhattan"}, {"metric": "mahalanobis"}):
         knn = kp.to_knn_classifier(patterns, labels, **settings)

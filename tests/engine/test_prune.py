@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from knnpraat.engine.prune import Degrees, prune
-from knnpraat.engine.space import Geometry
-from knnpraat.engine.trial import Trial
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances import Distance
+from knnpraat.engine.steps.prune import PruningRound
 from tests import plain
 from tests.samples import awkward_points
 
 
 @pytest.mark.parametrize("seed", range(120))
 def test_pruning_agrees_with_a_plain_statement_of_its_rule(seed, monkeypatch):
-    monkeypatch.setattr("knnpraat.engine.prune._LEAST_BATCH", [5, 150, 150][seed % 3])
+    monkeypatch.setattr("knnpraat.engine.steps.prune._LEAST_BATCH", [5, 150, 150][seed % 3])
     random = np.random.RandomState(seed)
     rows, features, k = random.randint(7, 70), random.randint(1, 4), random.randint(1, 6)
     points = awkward_points(random, rows, features)
@@ -18,10 +18,10 @@ def test_pruning_agrees_with_a_plain_statement_of_its_rule(seed, monkeypatch):
     if seed % 2:  # classes with an inside, as real ones have
         points = np.round(random.randn(rows, features), 1)
         labels = np.where(random.rand(rows) < 0.1, labels, points[:, 0] > 0)
-    degrees = Degrees(*random.choice([1, 1, 1, 0.5, 0], 2))
+    degrees = PruningRound(*random.choice([1, 1, 1, 0.5, 0], 2), k, seed, rows)
 
-    space = Geometry(np.zeros(features, bool)).fit(points)
-    kept = prune(Trial(points, labels, space), degrees, k, seed)
+    data = Dataset.of(points, labels)
+    kept = degrees.keeps(data, Distance().fit(data))
 
     noise, tie_breaks, redundancy = np.random.RandomState(seed).rand(3, rows)
     pruner = plain.Pruner(points.tolist(), labels.tolist(), k)

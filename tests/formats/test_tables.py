@@ -59,7 +59,7 @@ def test_each_type_as_a_table(tmp_path, suffix, item, table):
 def test_users_get_their_table_back_with_the_answers(shell):
     shell.write("t.csv", ",Id,F1,V,Sex,F2\nr1,007,300,i,m,2200.5\nr2,008,700,a,f,\n")
     shell("import t.csv --label V --features F2,F1 --nominal Sex")
-    shell("to-knn-classifier t --name knn")
+    shell("to-knn-classifier t --name knn --incomplete skip")
     shell("to-categories knn t --name answer")
     shell("save t answer out.csv")
     assert (shell.folder / "out.csv").read_text(encoding="utf-8") == (

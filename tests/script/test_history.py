@@ -148,7 +148,7 @@ def test_every_setting_is_written_and_reads_back(monkeypatch):
         given = {
             it.name: [*it.choices, 1 if it.kind in (int, float) else "x"][0] for it in required
         }
-        values = {it.name: it.recorded(command.complete([], given)[it.name]) for it in settings}
+        values = {it.name: it.recorded(command.complete(given)[it.name]) for it in settings}
         types = [next(it for it in TYPES if issubclass(TYPES[it], s.kind)) for s in command.slots]
         ids, workspace = list(range(len(types))), Workspace()
         steps = [
@@ -161,7 +161,7 @@ def test_every_setting_is_written_and_reads_back(monkeypatch):
         )
         run_script("s", text=line.partition("= ")[2], workspace=workspace)
         assert list(read[-1]) == list(command.settings), line
-        assert command.complete([], read[-1]) == command.complete([], values), line
+        assert command.complete(read[-1]) == command.complete(values), line
 
 
 def test_an_empty_history(shell):

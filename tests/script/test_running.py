@@ -154,10 +154,9 @@ def test_do_says_what_the_workspace_cannot_hold(shell):
 
 
 def test_json_holds_the_output_and_the_new_objects(shell):
-    assert shell.json("do", "Create iris data set", "Get number of rows") == {
-        "output": "150 rows\n",
-        "created": [{"id": 1, "type": "TableOfReal", "name": "iris"}],
-    }
+    document = shell.json("do", "Create iris data set", "Get number of rows")
+    assert document["output"] == "150 rows\n"
+    assert document["created"] == [{"id": 1, "type": "TableOfReal", "name": "iris"}]
 
 
 def test_a_formula_records_enough_to_be_replayed(shell):

@@ -12,7 +12,7 @@ from knnpraat.commands.clustering import Dimensions, Iterations, Tolerance, scal
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.settings import About
-from knnpraat.engine.mds import Model, Scaling
+from knnpraat.engine.mds import Layout, Transformation
 from knnpraat.objects import Configuration, Dissimilarity
 
 Repetitions = Annotated[int, About(minimum=1)]
@@ -34,11 +34,11 @@ def to_monotone_configuration(
     repetitions: Repetitions = 1,
     context: Context = DEFAULT_CONTEXT,
 ) -> Configuration:
-    how = Scaling(dimensions, Model.MONOTONE, tolerance, iterations, ties is Ties.SECONDARY)
+    how = Layout(dimensions, Transformation.MONOTONE, tolerance, iterations, ties is Ties.SECONDARY)
     return scaled(dissimilarity, how, context)[0]
 
 
-def _declare_metric(model: Model) -> None:
+def _declare_metric(model: Transformation) -> None:
     @command(f"To Configuration ({model} mds)", makes=f"{{dissimilarity}}_{model}")
     def to_metric_configuration(
         dissimilarity: Dissimilarity,
@@ -49,8 +49,8 @@ def _declare_metric(model: Model) -> None:
         repetitions: Repetitions = 1,
         context: Context = DEFAULT_CONTEXT,
     ) -> Configuration:
-        return scaled(dissimilarity, Scaling(dimensions, model, tolerance, iterations), context)[0]
+        return scaled(dissimilarity, Layout(dimensions, model, tolerance, iterations), context)[0]
 
 
-for _model in (Model.ABSOLUTE, Model.RATIO, Model.INTERVAL):
+for _model in (Transformation.ABSOLUTE, Transformation.RATIO, Transformation.INTERVAL):
     _declare_metric(_model)

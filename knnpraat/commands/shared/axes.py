@@ -40,7 +40,12 @@ def two_features(patterns: PatternList, x: str, y: str) -> PatternList:
     chosen = [next(spare) if name is None else name for name in asked]
     values = patterns.values[:, [names.index(name) for name in chosen]]
     return PatternList(
-        values, chosen, normalization=patterns.normalization, row_ids=patterns.row_ids
+        values,
+        chosen,
+        normalization=patterns.normalization,
+        normalization_steps=patterns.normalization_steps,
+        tracks=patterns.tracks,
+        row_ids=patterns.row_ids,
     )
 
 
@@ -129,6 +134,9 @@ def _formants(names: Sequence[str]) -> list[str]:
 def frame_for(pair: PatternList, points: Floats, named: bool) -> Frame:
     """Features that are not `named` go by their numbers."""
     names = [name if named else f"Feature {name}" for name in pair.feature_names]
-    unit = f" ({pair.normalization.capitalize()})" if pair.normalization else ""
-    titles = [_HERTZ.sub("", name) + unit if unit else name for name in names]
+    units = ["+".join(it.method for it in steps) for steps in pair.steps_by_feature.values()]
+    titles = [
+        f"{_HERTZ.sub('', name)} ({unit.capitalize()})" if unit else name
+        for name, unit in zip(names, units, strict=True)
+    ]
     return Frame.around(points, titles, reversed=names == _formants(names))

@@ -11,12 +11,12 @@ from matplotlib.axes import Axes
 
 from knnpraat.arrays import Ints
 from knnpraat.commands.context import Context
-from knnpraat.commands.optimization import scores_for_every_k
-from knnpraat.commands.shared import remarks
+from knnpraat.commands.setting_types import Task
 from knnpraat.commands.shared.axes import frame_for, two_features
-from knnpraat.commands.shared.instances import Instances
+from knnpraat.commands.shared.classifier import Classifier
 from knnpraat.commands.shared.pictures import require_few
-from knnpraat.engine.classification import classify, correct_for_every_k
+from knnpraat.commands.shared.targets import require_classes, task_of
+from knnpraat.commands.shared.validation import Validation
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.objects import (
@@ -24,6 +24,7 @@ from knnpraat.objects import (
     FeatureWeights,
     PatternList,
 )
+from knnpraat.options import option
 from knnpraat.plots import charts, plane
 from knnpraat.plots.canvas import Drawing, caption
 from knnpraat.plots.classes import Classes
@@ -40,22 +41,23 @@ def regions(
     *,
     x: str = "",
     y: str = "",
-    k: int = 1,
-    vote: str = Vote.INVERSE_SQUARED_DISTANCE,
+    k: int | None = None,
+    vote: Vote | None = None,
     context: Context,
 ) -> Drawing:
     """Of the KNN that knows just the two features: only then do its points explain its regions."""
-    whole = Instances(knn, weights, context)
+    require_classes(knn, option("kind", "accuracy"))
+    whole = Classifier(knn, weights, context)
     require_few(len(whole.classes))
     pair, names = two_features(whole.patterns, x, y), whole.patterns.feature_names
     if whole.weights is not None:
         weights = FeatureWeights(whole.weights[[names.index(it) for it in pair.feature_names]])
-    flat = Instances(replace(knn, patterns=pair), weights, context)
-    frame = frame_for(pair, pair.values, named=bool(whole.patterns.columns))
+    flat = Classifier(replace(knn, patterns=pair), weights, context, k=k, vote=vote)
+    k, vote, _ = flat.rule
+    frame = frame_for(pair, pair.values[pair.complete], named=bool(whole.patterns.columns))
     side = min(max(math.isqrt(_MOST_BALLOTS // k), _COARSEST_GRID), _FINEST_GRID)
-    trial = flat.trial(flat.labels, k, frame.cells(side).reshape(-1, 2))
-    answers = classify(trial, k, Vote(vote), context.progress).reshape(side, side)
-    remarks.settings_used(context, k, Vote(vote))
+    answers = flat.predict(frame.cells(side).reshape(-1, 2)).answers.reshape(side, side)
+    flat.tell_settings()
     small_print = [f"k = {k}, {_words(vote)} vote, {_distance(knn, weights)}."]
     if others := [name for name in names if name not in pair.feature_names]:
         small_print.append(
@@ -63,7 +65,8 @@ def regions(
             f"the full classifier also uses {_features(others, whole.patterns)}."
         )
         context.note(small_print[-1])
-    rows = _thinned(trial.targets)
+    measured = flat.data.take(knn.kept & pair.complete)
+    rows = _thinned(measured.targets)
     if len(rows) < knn.size:
         small_print.append(f"All {knn.size:,} instances vote; {len(rows):,} of them are drawn.")
 
@@ -71,7 +74,7 @@ def regions(
         classes = Classes(flat.classes)
         frame.apply(axes)
         plane.draw_regions(axes, frame, answers, classes)
-        plane.draw_classes(axes, trial.points[rows], trial.targets[rows], classes)
+        plane.draw_classes(axes, measured.features[rows], measured.targets[rows], classes)
         classes.add_legend(axes, "")
         caption(axes, *small_print)
 
@@ -83,20 +86,26 @@ def accuracy(
     weights: FeatureWeights | None = None,
     *,
     k_max: int = 50,
-    method: Method = Method.LEAVE_ONE_OUT,
+    method: Method | None = None,
+    hold_out: str | None = None,
     context: Context,
 ) -> Drawing:
-    instances = Instances(knn, weights, context)
-    total = len(instances.labels)
-    correct = scores_for_every_k(instances, instances.labels, correct_for_every_k, method, k_max)
-    if knn.prunings and method is Method.LEAVE_ONE_OUT:
-        method = Method.TEN_FOLD  # as validation has it
-    rows = counted(total, "instance") + (", pruned in each fold" if knn.prunings else "")
+    regression = task_of(knn) is Task.REGRESSION
+    validation = Validation(
+        Classifier(knn, weights, context, regression=regression), method, hold_out
+    )
+    score, how = validation.score, validation.method
+    end = " validation" * (not how.endswith(("folds", "groups")))
+    values = score.value(validation.losses(k_max))
+    rows = counted(validation.data.size, "instance")
+    rows += f", by {validation.unit}" if validation.unit not in (None, "group") else ""
+    rows += ", pruned in each fold" if knn.prunings else ""
+    space = "the space is chosen in each fold" if "scale" in knn.tuned else _distance(knn, weights)
 
     def draw(axes: Axes) -> None:
-        by_vote = zip(Vote, 100 * correct / total, strict=True)
-        charts.draw_accuracy(axes, {_words(vote).capitalize(): scores for vote, scores in by_vote})
-        caption(axes, f"{method.capitalize()} validation of {rows}; {_distance(knn, weights)}.")
+        curves = {_words(vote).capitalize(): it for vote, it in zip(Vote, values, strict=True)}
+        charts.draw_accuracy(axes, curves, charts.Measure(score.title, score.unit, not regression))
+        caption(axes, f"{how[0].upper()}{how[1:]}{end} of {rows}; {space}.")
 
     return draw
 

@@ -2,39 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import Categories, FeatureWeights, PatternList
-from knnpraat.objects.labels import pick, present
+from knnpraat.objects import KNN, FeatureWeights, PatternList
+from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
 
-def require_label_per_row(patterns: PatternList, categories: Categories) -> None:
-    if len(patterns) != len(categories):
-        raise KnnPraatError(
-            f"The PatternList has {counted(len(patterns), 'row')} and the Categories has "
-            f"{counted(len(categories), 'label')}; each row needs exactly one label."
-        )
+def answerable(patterns: PatternList, fills_gaps: bool) -> Bools:
+    """The rows that have any feature; or, where gaps are not filled, every feature."""
+    complete = patterns.complete
+    if not fills_gaps or complete.all():
+        return complete
+    return np.asarray(~np.isnan(patterns.values).all(axis=1))
 
 
-def usable_rows(patterns: PatternList, categories: Categories) -> Bools:
-    """Those with a label and every feature."""
-    return patterns.complete & present(categories.labels)
-
-
-def aligned(patterns: PatternList, model: PatternList) -> PatternList:
+def aligned(patterns: PatternList, knn: KNN, labels: Sequence[str] | None = None) -> PatternList:
     """The patterns with a KNN's features in its order. New words follow those that it knows."""
-    if patterns.normalization != model.normalization:
-        raise KnnPraatError(
-            f"The KNN's instances are {_normalized(model)}, but these patterns are "
-            f"{_normalized(patterns)}. Normalize both in the same way."
+    model = knn.patterns
+    if model is None:
+        return patterns
+    if patterns.normalization or model.normalization or model.tracks:
+        from knnpraat.commands.shared.prepared import require_prepared_alike
+
+        require_prepared_alike(
+            patterns, model, knn.label_column, labels=labels, model_labels=knn.labels
         )
     places = _places(patterns.columns, patterns.width, model, "PatternList", "feature")
-    _require_same_nearey_mean(patterns, places)
     same = places == list(range(patterns.width))
     if same and not patterns.levels and not model.levels:
         return patterns
@@ -46,25 +45,13 @@ def aligned(patterns: PatternList, model: PatternList) -> PatternList:
             here, there = ("nominal", "numeric") if words is None else ("numeric", "nominal")
             raise KnnPraatError(
                 f'The feature "{name}" is {here} in the KNN and {there} in the PatternList. '
-                "Import both with the same --nominal."
+                f"Import both with the same {option('nominal')}."
             )
         if words is not None:
             levels[name] = list(dict.fromkeys([*model.levels[name], *words]))
             codes = {word: code for code, word in enumerate(levels[name])}
             values[:, column] = [codes.get(word, np.nan) for word in patterns.words(place)]
-    return replace(patterns, values=values, columns=model.columns, levels=levels, other_columns={})
-
-
-def _require_same_nearey_mean(patterns: PatternList, used: list[int]) -> None:
-    """Extra features are harmless, unless they went into the mean that was subtracted."""
-    if "nearey" not in (patterns.normalization or ""):
-        return
-    if len(extra := np.setdiff1d(np.flatnonzero(~patterns.nominal), used)):
-        raise KnnPraatError(
-            "Nearey normalization takes its mean over all features, and these patterns have "
-            f"{listed(pick(patterns.feature_names, extra))}, which the KNN lacks. "
-            "Import them with the KNN's --features, and normalize again."
-        )
+    return replace(patterns, values=values, columns=model.columns, levels=levels)
 
 
 def weights_for(weights: FeatureWeights | None, patterns: PatternList) -> Floats | None:
@@ -108,7 +95,3 @@ def _places(
 
 def _folded(name: str) -> str:
     return name.strip().casefold()
-
-
-def _normalized(patterns: PatternList) -> str:
-    return f"normalized by {patterns.normalization}" if patterns.normalization else "not normalized"

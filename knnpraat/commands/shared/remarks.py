@@ -9,16 +9,16 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.commands.context import Context
-from knnpraat.engine.resampling import FOLDS, Method
-from knnpraat.engine.ties import merge_equal
-from knnpraat.engine.trial import Trial
-from knnpraat.engine.vote import Vote
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.resampling import FOLDS
+from knnpraat.engine.search.ties import merge_equal
 from knnpraat.errors import KnnPraatError
+from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
 
-def settings_used(context: Context, k: int, vote: Vote, method: str = "") -> None:
-    context.detail(f"k = {k}, vote {vote}" + (f", method {method}" if method else ""))
+def _quoted(labels: Sequence[str], conjunction: str = "and") -> str:
+    return listed((f'"{label}"' for label in labels), conjunction, most=6)
 
 
 def _which(rows: Bools) -> str:
@@ -30,7 +30,7 @@ def require_usable(usable: Bools, verb: str, context: Context) -> None:
     """Say which rows lack a feature or a label, and refuse if all do."""
     if not usable.any():
         raise KnnPraatError(
-            f"No row has both a label and every feature ({counted(len(usable), 'row')} in all). "
+            f"No row has both a label and its features ({counted(len(usable), 'row')} in all). "
             'An empty label and "?" count as no label.'
         )
     if not usable.all():
@@ -40,18 +40,67 @@ def require_usable(usable: Bools, verb: str, context: Context) -> None:
         )
 
 
-def on_unanswered(complete: Bools, context: Context) -> None:
-    if not complete.all():
+def on_unanswered(answered: Bools, fills_gaps: bool, context: Context) -> None:
+    if not answered.all():
+        lack = "no feature at all" if fills_gaps else "a feature missing"
         context.note(
-            f"{counted(int(np.sum(~complete)), 'row has', 'rows have')} a feature missing, and so "
-            f"no answer (?): {_which(~complete)}."
+            f"{counted(int(np.sum(~answered)), 'row has', 'rows have')} {lack}, and so "
+            f"no answer (?): {_which(~answered)}."
         )
 
 
-def on_unknown_classes(labels: Sequence[str], context: Context) -> None:
-    if labels:
-        quoted = listed((f'"{label}"' for label in labels), "or", most=6)
-        context.note(f"The KNN has no class {quoted}, so those rows all count as wrong.")
+def on_gaps(gappy: Bools, context: Context) -> None:
+    if gappy.any():
+        context.note(
+            f"{counted(int(gappy.sum()), 'row lacks', 'rows lack')} some features, which will be "
+            f"filled in from similar rows: {_which(gappy)}. "
+            f"To leave such rows out, use {option('incomplete', 'skip')}."
+        )
+
+
+def on_filled(filled: Bools, context: Context) -> None:
+    if filled.any():
+        context.note(
+            f"{counted(int(filled.sum()), 'answer rests', 'answers rest')} on missing values that "
+            f"were filled in from the training rows: {_which(filled)}."
+        )
+
+
+def require_known_class(
+    labels: Sequence[str], unknown: Sequence[str], classes: Sequence[str], context: Context
+) -> None:
+    if len(unknown) == len(set(labels)):
+        raise KnnPraatError(
+            f"The KNN knows none of these labels: they are {_quoted(unknown)}, and its classes are "
+            f"{_quoted(classes)}. Check the label column, and how the labels are written."
+        )
+    if unknown:
+        context.note(
+            f"The KNN has no class {_quoted(unknown, 'or')}, so those rows count as wrong."
+        )
+
+
+def require_shared_classes(
+    data: Dataset, classes: Sequence[str], unit: str, context: Context
+) -> None:
+    """A class that only one group has is never there to be answered when that group is held out."""
+    assert data.groups is not None
+    some_group = np.zeros(len(classes), np.int64)
+    some_group[data.targets] = data.groups
+    shared = np.unique(data.targets[data.groups != some_group[data.targets]])
+    lonely = [classes[it] for it in np.setdiff1d(data.targets, shared)]
+    if not len(shared):
+        raise KnnPraatError(
+            f"Each class occurs in only one {unit}, so with that {unit} held out no answer can be "
+            f"right. Hold out by another column, such as the word or the session, with "
+            f"{option('hold_out')}; or single rows, with {option('method', 'leave-one-out')}."
+        )
+    if lonely:
+        which = "class {} occurs" if len(lonely) == 1 else "classes {} each occur"
+        context.note(
+            f"The {which.format(_quoted(lonely))} in only one {unit}, and so can never be answered "
+            "right here."
+        )
 
 
 def on_lookalike_labels(labels: Sequence[str], context: Context) -> None:
@@ -66,10 +115,9 @@ def on_lookalike_labels(labels: Sequence[str], context: Context) -> None:
         )
 
 
-def on_familiar_queries(points: Floats, trial: Trial, context: Context) -> None:
-    queries = trial.queries
+def on_familiar_queries(points: Floats, queries: Floats, context: Context) -> None:
     # Most new data give themselves away in their first number, at no cost.
-    if queries is None or len(queries) < 2 or queries[0, 0] not in points[:, 0]:
+    if len(queries) < 2 or queries[0, 0] not in points[:, 0]:
         return
     if not np.all(points[points[:, 0] == queries[0, 0]] == queries[0], axis=1).any():
         return
@@ -81,6 +129,15 @@ def on_familiar_queries(points: Floats, trial: Trial, context: Context) -> None:
         )
 
 
+def on_guiding_rows(guided: Bools, context: Context) -> None:
+    if guided.any():
+        which = "these rows" if guided.all() else f"{guided.sum()} of these {len(guided)} rows"
+        context.note(
+            f"The weights were found with the labels of {which}, so this is a training score, and "
+            "no estimate for new data."
+        )
+
+
 def on_best_of_search(context: Context) -> None:
     context.note(
         "This is the best of a search, so its score is optimistic. "
@@ -88,26 +145,32 @@ def on_best_of_search(context: Context) -> None:
     )
 
 
-def on_familiar_speakers(context: Context) -> None:
-    context.note(
-        "Held-out rows have neighbours from their own group, so this figure does not hold for "
-        "new speakers. For those, use --method leave-one-group-out."
-    )
+def on_familiar_speakers(groups: Sequence[str] | None, context: Context) -> None:
+    if groups:
+        context.note(
+            "Held-out rows have neighbours from their own group, so this figure does not hold for "
+            f"new speakers. For those, use {option('method', 'leave-one-group-out')}."
+        )
 
 
-def on_pruned_validation(method: Method, rows: int, context: Context) -> None:
-    replaced = " Ten folds replace leave-one-out." if method is Method.LEAVE_ONE_OUT else ""
+def on_single_speaker(names: Sequence[str], context: Context) -> None:
+    if names:
+        context.note(
+            f'The only group is "{names[0]}", so the figure is for this speaker, not for new ones.'
+        )
+
+
+def on_pruned_validation(rows: int, context: Context) -> None:
     context.note(
         f"The KNN was pruned, so all its {rows} original rows are scored, and each training part "
-        f"is pruned anew.{replaced}"
+        "is pruned anew."
     )
 
 
-def on_lopsided_folds(
-    folds: Sequence[Ints], labels: Ints, classes: Sequence[str], context: Context
-) -> None:
-    sizes = np.bincount(labels)
-    most = np.max([np.bincount(labels[fold], minlength=len(sizes)) for fold in folds], axis=0)
+def on_lopsided_folds(folds: Ints, labels: Ints, classes: Sequence[str], context: Context) -> None:
+    counts = np.zeros((folds.max() + 1, len(classes)), np.int64)
+    np.add.at(counts, (folds, labels), 1)
+    sizes, most = counts.sum(axis=0), counts.max(axis=0)
     # Far more than a shuffled order would hold out.
     chance = sizes / FOLDS + 4.5 * np.sqrt(sizes * (FOLDS - 1)) / FOLDS
     lopsided = (most > chance) & (4 * most > sizes) & (most > 2)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from knnpraat.objects import KNN, Categories, PatternList, PraatObject
+from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, PraatObject
 from knnpraat.wording import counted, listed
 
 
@@ -24,6 +24,9 @@ def essentials(item: PraatObject) -> list[str]:
         f"the scale {item.scale}": item.scale != plain.scale,
         f"the metric {item.metric}": item.metric != plain.metric,
         f"the normalization {normalization}": normalization,
+        "the missing values": patterns and not patterns.complete.all(),
+        "the equal priors": item.defaults.get("priors") == "equal",
+        "the tracks": patterns and patterns.tracks,
     }
     return _present(found) + (essentials(patterns) if patterns else [])
 
@@ -48,6 +51,8 @@ def details(item: PraatObject) -> list[str]:
             return _present({"column names": item.column})
         case KNN():
             return (details(item.patterns) if item.patterns else []) + _knn_details(item)
+        case FeatureWeights():
+            return _present({"the record of how the weights were found": item.found_by})
     return []
 
 
@@ -60,6 +65,7 @@ def _knn_details(knn: KNN) -> list[str]:
         {
             "the table's row numbers": from_table and reordered,
             f"the defaults ({defaults})": defaults,
+            "the record of training": knn.tuned,
             f"the record of pruning ({discarded})": knn.prunings,
         }
     )

@@ -12,25 +12,27 @@ from typing import TypeAlias
 import numpy as np
 
 from knnpraat.arrays import Bools, Ints
-from knnpraat.engine.search import Index, Neighbours
-from knnpraat.engine.ties import merge_equal
-from knnpraat.engine.trial import Trial
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.search.index import Index, Queries
+from knnpraat.engine.search.neighbours import Neighbours
+from knnpraat.engine.search.ties import merge_equal
 
 # Nearest first, with ties to the earlier row. Each entry is a place in the lists of `Reaches`.
 Line: TypeAlias = list[int]
 
 
 class Reaches:
-    def __init__(self, trial: Trial, k: int) -> None:
-        self._trial = trial
+    def __init__(self, data: Dataset, distance: FittedDistance, k: int) -> None:
+        self._data, self._distance = data, distance
         self.k = k
         # A reach, the row that would join it next, and the asking row itself.
         self.depth = k + 2
-        self.sites = merge_equal(trial.space.active(trial.points), trial.targets)
-        self.site_points = self.sites.one_each(trial.points)
-        self.site_labels: Ints = self.sites.one_each(trial.targets)
+        self.sites = merge_equal(distance.prepare(data.features), data.targets)
+        self.site_points = self.sites.one_each(data.features)
+        self.site_labels: Ints = self.sites.one_each(data.targets)
         self._site_of: list[int] = self.sites.of_row.tolist()
-        self._is_kept = bytearray(trial.size)
+        self._is_kept = bytearray(data.size)
         self.kept: Bools = np.frombuffer(self._is_kept, dtype=bool)
         self.restore()
         self.look_ahead(np.empty(0, np.int64), self.kept, self.depth, self.kept)
@@ -54,7 +56,7 @@ class Reaches:
         self._lined_up = owners, rows
         # For each entry: its row, its label, and a number that it shares with those tied with it.
         self._rows: list[int] = rows.tolist()
-        self.labels: list[int] = self._trial.targets[rows].tolist()
+        self.labels: list[int] = self._data.targets[rows].tolist()
         self.ties: Ints = ties
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         ends = [*starts[1:].tolist(), len(rows)]
@@ -62,7 +64,7 @@ class Reaches:
             zip(owners[starts].tolist(), map(range, starts.tolist(), ends), strict=False)
         )
 
-        covering = watched[rows] & (self._trial.targets[rows] == self.site_labels[owners])
+        covering = watched[rows] & (self._data.targets[rows] == self.site_labels[owners])
         owners, rows = owners[covering], rows[covering]
         self._watchers: list[int] = owners[np.argsort(rows)].tolist()
         counts = np.bincount(rows, minlength=len(watched))
@@ -118,9 +120,9 @@ class Reaches:
     def _line_up(self, sites: Ints, lasting: Bools, depth: int) -> tuple[Ints, Ints, Ints]:
         """All lines end to end: each entry's site, tie and row."""
         kept = np.flatnonzero(self.kept)
-        index = Index(self._trial.points[kept], self._trial.space, counted=lasting[kept])
+        index = Index(self._data.features[kept], self._distance, counted=lasting[kept])
 
-        def digest(found: Neighbours) -> Ints:
+        def reduce_block(found: Neighbours) -> Ints:
             asker, place = np.nonzero(found.before < depth)
             near = found.sites[asker, place]
             entry = np.repeat(np.arange(len(near)), index.sites.sizes[near])
@@ -133,6 +135,8 @@ class Reaches:
             return np.stack([sites[found.queries[asker]], ties, rows])[:, needed]
 
         footprint = 8 * -(-len(kept) // len(index.points))
-        blocks = index.search(self.site_points[sites], depth, digest, footprint=footprint)
+        blocks = index.search(
+            Queries.of(self.site_points[sites]), depth, reduce_block, footprint=footprint
+        )
         owners, ties, rows = np.hstack([np.empty((3, 0), np.int64), *(it for _, it in blocks)])
         return owners, ties, rows

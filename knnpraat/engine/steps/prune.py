@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.dataset import Dataset, renumbered
+from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.model import Model
 from knnpraat.engine.parallel import Progress, stage, unreported
-from knnpraat.engine.reach import Line, Reaches
-from knnpraat.engine.search import Index, Neighbours
-from knnpraat.engine.ties import tied_ranks
-from knnpraat.engine.trial import Trial
+from knnpraat.engine.search.index import Index, Queries
+from knnpraat.engine.search.neighbours import Neighbours
+from knnpraat.engine.search.ties import tied_ranks
+from knnpraat.engine.steps.reach import Line, Reaches
 
 # The redundant rows are visited in batches, each with one look ahead.
 _MOST_BATCHES = 12
@@ -20,36 +25,64 @@ _LEAST_BATCH = 150
 _CLEARLY = 1 - 1e-6
 
 
-class Degrees(NamedTuple):
-    noise: float
-    redundancy: float
+class PruningRound(NamedTuple):
+    noise: float  # the chance that a noisy instance goes
+    redundancy: float  # the chance that a redundant one goes
+    k: int
+    seed: int
+    rows_offered: int  # at the time: rows that were learned later escape it
+
+    def keeps(
+        self, data: Dataset, distance: FittedDistance, progress: Progress = unreported
+    ) -> Bools:
+        """Which of the rows stay. In regression each value is taken for a class."""
+        if data.size <= self.k + 1:
+            return np.ones(data.size, dtype=bool)
+        random = np.random.RandomState(self.seed)
+        noise_draws, tie_breaks, redundancy_draws = random.rand(3, data.size)
+        pruner = _Pruner(data._replace(targets=renumbered(data.targets)), distance, self.k)
+        pruner.discard_noise(noise_draws < self.noise, stage(progress, 0, 2))
+        liable = redundancy_draws < self.redundancy
+        pruner.discard_redundancy(liable, tie_breaks, stage(progress, 1, 2))
+        return pruner.reaches.kept.copy()
 
 
-def prune(
-    trial: Trial, degrees: Degrees, k: int, seed: int, progress: Progress = unreported
-) -> Bools:
-    """Which of the trial's points to keep."""
-    if trial.size <= k + 1:
-        return np.ones(trial.size, dtype=bool)
-    noise_draws, tie_breaks, redundancy_draws = np.random.RandomState(seed).rand(3, trial.size)
-    pruner = _Pruner(trial, k)
-    pruner.discard_noise(noise_draws < degrees.noise, stage(progress, 0, 2))
-    liable = redundancy_draws < degrees.redundancy
-    pruner.discard_redundancy(liable, tie_breaks, stage(progress, 1, 2))
-    return pruner.reaches.kept.copy()
+class Prune(NamedTuple):
+    """Takes rows through the learning and pruning that a KNN went through.
+
+    Learning fits the distance anew on the instances that are left, and pruning leaves it.
+    """
+
+    rounds: Sequence[PruningRound]
+    rows_offered: int
+
+    def apply(self, model: Model, progress: Progress) -> Model:
+        data, kept = model.data, np.ones(model.data.size, dtype=bool)
+        unpruned = None
+        for offered, rounds in groupby(self.rounds, lambda it: it.rows_offered):
+            learned = data.rows < offered
+            if not (kept & learned).any():
+                continue
+            fitted_on = data.take(kept & learned)
+            unpruned = fitted_on if offered == self.rows_offered else None
+            distance = model.distance.fit(fitted_on)
+            for pruning in rounds:
+                rows = np.flatnonzero(kept & learned)
+                kept[rows] = pruning.keeps(data.take(rows), distance, progress)
+        return model._replace(data=data.take(kept), unpruned=unpruned)
 
 
 class _Pruner:
-    def __init__(self, trial: Trial, k: int) -> None:
-        self._trial, self._k = trial, k
-        self._labels: list[int] = trial.targets.tolist()
-        self.reaches = Reaches(trial, k)
+    def __init__(self, data: Dataset, distance: FittedDistance, k: int) -> None:
+        self._data, self._distance, self._k = data, distance, k
+        self._labels: list[int] = data.targets.tolist()
+        self.reaches = Reaches(data, distance, k)
         self._restore()
 
     def _restore(self) -> None:
         self.reaches.restore()
-        self._size = self._trial.size
-        self._class_sizes: list[int] = np.bincount(self._trial.targets).tolist()
+        self._size = self._data.size
+        self._class_sizes: list[int] = np.bincount(self._data.targets).tolist()
 
     def discard_noise(self, liable: Bools, progress: Progress) -> None:
         """Little is usually noise: look ahead only a little, and start over if that was short."""
@@ -129,13 +162,13 @@ class _Pruner:
 
     def _enemy_distances(self) -> Floats:
         """From each site to the nearest kept row of another class."""
-        reaches, trial = self.reaches, self._trial
+        reaches, data = self.reaches, self._data
         distances = np.full(len(reaches.site_labels), np.inf)
         # Two classes differ in some bit, so a search per bit and side meets every enemy.
-        for bit in range(int(trial.targets.max()).bit_length()):
+        for bit in range(int(data.targets.max()).bit_length()):
             for side in (0, 1):
                 sites = np.flatnonzero(reaches.site_labels >> bit & 1 == side)
-                enemies = reaches.kept & (trial.targets >> bit & 1 != side)
+                enemies = reaches.kept & (data.targets >> bit & 1 != side)
                 distances[sites] = np.minimum(distances[sites], self._distances(sites, enemies, 1))
         return distances
 
@@ -148,11 +181,12 @@ class _Pruner:
         """From each site to the holder of a place; infinite where there are too few rows."""
         distances = np.full(len(sites), np.inf)
 
-        def digest(found: Neighbours) -> Floats:
+        def reduce_block(found: Neighbours) -> Floats:
             return np.asarray(found.distances.ravel()[found.holders(place)[:, -1]])
 
         if len(sites) and np.count_nonzero(among) >= place:
-            index = Index(self._trial.points[among], self._trial.space)
-            for asked, found in index.search(self.reaches.site_points[sites], place, digest):
+            index = Index(self._data.features[among], self._distance)
+            queries = Queries.of(self.reaches.site_points[sites])
+            for asked, found in index.search(queries, place, reduce_block):
                 distances[asked] = found
         return distances

@@ -48,16 +48,16 @@ class Sites(NamedTuple):
 
 def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:
     """Merge the rows that are equal, and have the same label if there are labels."""
-    digests = _digests(points) + (0 if labels is None else labels.astype(np.uint64))
-    rows = np.argsort(digests)
-    digests = digests[rows]
-    suspects = np.flatnonzero(digests[1:] == digests[:-1]) + 1
+    hashes = row_hashes(points) + (0 if labels is None else labels.astype(np.uint64))
+    rows = np.argsort(hashes)
+    hashes = hashes[rows]
+    suspects = np.flatnonzero(hashes[1:] == hashes[:-1]) + 1
     if len(suspects) == 0:
         every = np.arange(len(rows))
         return Sites(every, every, every, np.ones_like(every))
     one, other = rows[suspects], rows[suspects - 1]
     opens = np.ones(len(rows), dtype=bool)
-    # Equal points with equal digests have equal labels too.
+    # Equal points with equal hashes have equal labels too.
     opens[suspects] = np.any(points.take(one, axis=0) != points.take(other, axis=0), axis=1)
     starts = np.flatnonzero(opens)
     of_row = np.empty(len(rows), dtype=np.int64)
@@ -65,7 +65,7 @@ def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:
     return Sites(of_row, rows, starts, np.diff(starts, append=len(rows)))
 
 
-def _digests(points: Floats) -> np.ndarray[tuple[int], np.dtype[np.uint64]]:
+def row_hashes(points: Floats) -> np.ndarray[tuple[int], np.dtype[np.uint64]]:
     """A 64-bit hash of each row: sorting these is many times faster than sorting the rows."""
     halves = np.ascontiguousarray(points).view(np.uint32)
     multipliers = np.cumprod(np.full(halves.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))

@@ -1,0 +1,146 @@
+"""One set of held-out answers, and the full score that is made from it."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.commands.shared.classifier import Answers, Classifier
+from knnpraat.commands.shared.scorecard import (
+    Scorecard,
+    Scored,
+    grouping,
+    rows_by_value,
+    split_scores,
+)
+from knnpraat.commands.shared.validation import Validation
+from knnpraat.engine.parallel import Progress, stage, unreported
+from knnpraat.engine.poll import Predictions
+from knnpraat.engine.resampling import Method
+from knnpraat.engine.search.ties import TOLERANCE
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects.labels import pick
+
+
+class Study(NamedTuple):
+    """How to validate, and what to ask beyond the score."""
+
+    method: Method | None = None
+    hold_out: str | None = None
+    by: str | None = None
+    within: str | None = None
+    permutations: int = 0
+    seed: int = 0
+    shares: bool = False
+
+
+class HeldOut(NamedTuple):
+    validation: Validation  # of all rows, or under `within` of the first value's
+    rows: Ints  # the instances that were answered
+    scored: Scored
+    card: Scorecard  # its grids are those of `by` and `within`
+
+    def answers(self) -> Answers:
+        return self.validation.answers(self.scored.predictions, self.rows)
+
+
+def held_out(classifier: Classifier, study: Study) -> HeldOut:
+    patterns, progress = classifier.patterns, classifier.context.progress
+    by = patterns.cells(study.by) if study.by else None  # a mistyped name is refused at once
+    plans = _plans(classifier, study)
+    parts = {name: it for name, it in plans.items() if isinstance(it, Validation)}
+    first = next(iter(parts.values()))
+    first.tell_settings()
+    shares = study.shares or classifier.has_few_classes
+    answered, losses = [], []
+    for number, validation in enumerate(parts.values()):
+        its_progress = stage(progress, number, len(parts))
+        predictions = validation.predict(shares, stage(its_progress, 0, 1 + study.permutations))
+        answered.append(scored_in(validation, predictions))
+        losses.append(_losses(validation, answered[-1], study, its_progress))
+    rows, scored = np.concatenate([it.rows for it in parts.values()]), _joined(answered)
+    card = _tested(scored.scorecard(), np.sum(losses, axis=0))
+    if study.within:
+        cards = zip(parts, (it.scorecard() for it in answered), losses, strict=True)
+        found = {name: _tested(its_card, its_losses) for name, its_card, its_losses in cards}
+        every = {name: it if isinstance(it, str) else found[name] for name, it in plans.items()}
+        card.within, grid = split_scores(patterns.heading(study.within), every)
+        card.grids = [grid]
+    if study.by and by:
+        card.by, grid = split_scores(patterns.heading(study.by), scored.by(pick(by, rows)))
+        card.grids = [*card.grids, grid]
+    return HeldOut(first, rows, scored, card)
+
+
+def scored_in(validation: Validation, predictions: Predictions) -> Scored:
+    classifier, data = validation.classifier, validation.data
+    groupings = grouping(classifier.patterns.groups, validation.rows)
+    groupings.append(np.full(data.size, -1) if data.groups is None else data.groups)
+    folds = int(validation.folds.max()) + 1
+    return Scored(data.targets, predictions, classifier.classes, groupings, folds)
+
+
+def _plans(classifier: Classifier, study: Study) -> dict[str, Validation | str]:
+    """One for all rows; or one for each value of `within`, or the reason why it has none."""
+    if not study.within:
+        return {"": Validation(classifier, study.method, study.hold_out)}
+    column, every = classifier.patterns.heading(study.within), classifier.validated()
+    plans = {
+        name: f"no {column}" if name == "?" else _plan_within(classifier, study, every[rows])
+        for name, rows in rows_by_value(pick(classifier.patterns.cells(column), every)).items()
+    }
+    if all(isinstance(it, str) for it in plans.values()):
+        name, problem = next(iter(plans.items()))
+        raise KnnPraatError(f'No value of {column} can be validated by itself. "{name}": {problem}')
+    return plans
+
+
+def _plan_within(classifier: Classifier, study: Study, rows: Ints) -> Validation | str:
+    repeated = np.count_nonzero(np.unique(classifier.data.targets[rows], return_counts=True)[1] > 1)
+    if len(rows) < 4 or (classifier.classes and repeated < 2):
+        return f"too few tokens ({len(rows)}): it takes two classes of two"
+    try:
+        validation = Validation(classifier, study.method, study.hold_out, rows, remarks=False)
+    except KnnPraatError as error:
+        return str(error)
+    if validation.voters < validation.least_k:
+        return f"too few tokens ({len(rows)}) for k = {validation.least_k}"
+    return validation
+
+
+def _joined(parts: list[Scored]) -> Scored:
+    if len(parts) == 1:
+        return parts[0]
+    predictions = map(np.concatenate, zip(*(it.predictions for it in parts), strict=True))
+    groupings = map(np.concatenate, zip(*(it.groupings for it in parts), strict=True))
+    truth, folds = np.concatenate([it.truth for it in parts]), min(it.folds for it in parts)
+    return Scored(truth, Predictions(*predictions), parts[0].classes, list(groupings), folds)
+
+
+def _losses(validation: Validation, scored: Scored, study: Study, progress: Progress) -> Floats:
+    """The loss with the true labels, and then with each shuffling, for which all is done anew."""
+    from knnpraat.engine.statistics import Shuffler
+
+    data, every = validation.data, np.arange(validation.data.size)
+    observed = validation.score.losses(scored.predictions.answers, every).sum()
+    if not study.permutations:
+        return np.array([observed])
+    groupings = [it for it in scored.groupings if it.min() < it.max()]
+    shuffler = Shuffler(data.targets, groupings, study.seed + int(validation.rows[0]))
+    losses = [observed]
+    for number in range(study.permutations):
+        targets = shuffler.shuffled()
+        answers = validation.predict(False, unreported, data._replace(targets=targets)).answers
+        losses.append(validation.classifier.scoring.of(targets).losses(answers, every).sum())
+        progress((number + 2) / (study.permutations + 1))
+    return np.array(losses)
+
+
+def _tested(card: Scorecard, losses: Floats) -> Scorecard:
+    """The true labels count as one of the shufflings, so p is never 0."""
+    if len(losses) > 1:
+        card.p_value = float(np.mean(losses <= losses[0] * (1 + TOLERANCE)))
+        card.permutations = len(losses) - 1
+    return card

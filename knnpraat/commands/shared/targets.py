@@ -1,0 +1,59 @@
+"""Whether labels are classes or measurements, and reading them as numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
+from knnpraat.commands.setting_types import Task
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import KNN
+from knnpraat.objects.labels import encode
+
+# Up to so many different numbers are taken for the codes of classes.
+_FEW_FRACTIONS, _FEW_WHOLE_NUMBERS = 10, 20
+
+
+def task_of(knn: KNN, given: Task | None = None) -> Task:
+    """As given, or as the KNN was trained, or else by the look of its labels."""
+    if said := given or knn.defaults.get("task"):
+        return Task(str(said))
+    numbers = np.unique([_number(label) for label in set(knn.labels)])
+    if not len(numbers) or np.isnan(numbers).any() or are_codes(numbers):
+        return Task.CLASSIFICATION
+    return Task.REGRESSION
+
+
+def require_classes(knn: KNN, instead: str) -> None:
+    if knn.defaults.get("task") == Task.REGRESSION:
+        raise KnnPraatError(f"This KNN was trained to predict numbers, not classes. Use {instead}.")
+
+
+def are_codes(numbers: Floats) -> bool:
+    """Whether distinct numbers are few, or merely count from 0 or 1."""
+    if (numbers % 1).any():
+        return len(numbers) <= _FEW_FRACTIONS
+    return len(numbers) <= _FEW_WHOLE_NUMBERS or 0 <= numbers[0] <= numbers[-1] <= len(numbers)
+
+
+def as_values(labels: Sequence[str]) -> Floats:
+    distinct, codes = encode(labels)
+    values = np.array([_number(label) for label in distinct], dtype=np.float64)
+    if np.isnan(values).any():
+        label = distinct[np.isnan(values).argmax()]
+        hint = "Write decimals with a point." if "," in label else "For classes, use classify."
+        raise KnnPraatError(
+            f'Regression reads the labels as numbers, but the label "{label}" is not one. {hint}'
+        )
+    return values.take(codes)
+
+
+def _number(label: str) -> float:
+    try:
+        value = math.nan if "_" in label else float(label)
+    except ValueError:
+        return math.nan
+    return value if abs(value) <= LARGEST_MAGNITUDE else math.nan

@@ -1,0 +1,63 @@
+"""Labelled rows, as the engine takes them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+
+# Class numbers, from 0 in the order of their labels; or for regression the values, as floats.
+Targets: TypeAlias = np.ndarray[Any, Any]
+
+_SLICES = 10
+
+
+class Dataset(NamedTuple):
+    features: Floats  # (rows, features); NaN is a gap, and a nominal value is a word's number
+    targets: Targets  # (rows,)
+    nominal: Bools  # (features,)
+    rows: Ints  # (rows,): each one's place among the rows that were offered for learning
+    groups: Ints | None = None  # (rows,): what validation holds out whole; None for single rows
+
+    @classmethod
+    def of(
+        cls, features: Floats, targets: Targets | None = None, nominal: Bools | None = None
+    ) -> Dataset:
+        """Without targets all rows are of one class, and without `nominal` all are numbers."""
+        count, width = features.shape
+        return cls(
+            features,
+            np.zeros(count, np.int64) if targets is None else targets,
+            np.zeros(width, bool) if nominal is None else nominal,
+            np.arange(count),
+        )
+
+    @property
+    def size(self) -> int:
+        return len(self.targets)
+
+    @property
+    def is_regression(self) -> bool:
+        return bool(self.targets.dtype.kind == "f")
+
+    def take(self, rows: Ints | Bools) -> Dataset:
+        if rows.dtype == bool and rows.all():
+            return self
+        groups = None if self.groups is None else self.groups[rows]
+        return Dataset(
+            self.features[rows], self.targets[rows], self.nominal, self.rows[rows], groups
+        )
+
+    def classes(self) -> Ints:
+        """Each row's class, numbered without gaps. Numbers are cut into ten slices of one size."""
+        targets = self.targets
+        if self.is_regression:
+            targets = np.searchsorted(np.sort(targets), targets) * _SLICES // self.size
+        return renumbered(targets)
+
+
+def renumbered(values: Targets) -> Ints:
+    """Each value's place among the distinct values."""
+    return np.unique(values, return_inverse=True)[1]

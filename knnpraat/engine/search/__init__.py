@@ -1,0 +1,1 @@
+"""The one exact neighbour search, and its rules for ties."""

@@ -1,0 +1,189 @@
+"""Three fast ways to shortlist the nearest points. None of them decides anything.
+
+Each gives, for every query, a shortlist and a length: no point off the list is nearer than that.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.distances.fitted import Embedding
+from knnpraat.engine.parallel import in_threads
+
+# Below this many pairs of points a tree saves nothing, and importing SciPy takes time.
+_FEW_PAIRS = 100_000
+_STRIP = 16
+# A product takes this many points at a time, so that its result stays near the cache.
+_TILE = 24_000
+_CHUNK_CELLS = 100_000
+
+
+class Coordinates(NamedTuple):
+    """Of some points, worked out on demand, as wide data do not fit in memory many times."""
+
+    embedding: Embedding
+    points: Floats
+    chosen: Ints | None = None  # None for all
+
+    @property
+    def size(self) -> int:
+        return len(self.points if self.chosen is None else self.chosen)
+
+    def of(self, places: slice) -> Floats:
+        return self.embedding(self.points[places if self.chosen is None else self.chosen[places]])
+
+
+class Finder(ABC):
+    # What a query costs, as numbers held in memory or their worth in time. It sizes the blocks.
+    footprint: int
+
+    def __init__(self, coordinates: Coordinates) -> None:
+        self._coordinates = coordinates
+
+    @abstractmethod
+    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+        """The places (queries, width) of near points, and the lengths (queries,)."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine builds its own, so that the points travel only once."""
+        return type(self), (self._coordinates,)
+
+
+def best_finder(coordinates: Coordinates, queries: int) -> Finder:
+    """A tree's work grows about fourfold with each feature, and the others' with the points."""
+    count, features = coordinates.size, coordinates.points.shape[1]
+    if count * queries > _FEW_PAIRS and 4**features <= 2 * count:
+        return Tree(coordinates)
+    return Scan(coordinates) if coordinates.embedding.manhattan else Product(coordinates)
+
+
+class Tree(Finder):
+    """A k-d tree, for few features and many rows."""
+
+    def __init__(self, coordinates: Coordinates) -> None:
+        from scipy.spatial import cKDTree
+
+        super().__init__(coordinates)
+        self.footprint = min(4 ** coordinates.points.shape[1], coordinates.size) // 16
+        self._tree = cKDTree(coordinates.of(slice(None)), leafsize=40, balanced_tree=False)
+        self._power = 1 if coordinates.embedding.manhattan else 2
+        self.order: Ints = self._tree.indices
+
+    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+        lengths, nearest = self._tree.query(queries, width, p=self._power)
+        return nearest, lengths[:, -1]
+
+
+class Scan(Finder):
+    """Every Manhattan length, which no product can give."""
+
+    def __init__(self, coordinates: Coordinates) -> None:
+        super().__init__(coordinates)
+        self._points = coordinates.of(slice(None))
+        self.footprint = coordinates.size * (1 + self._points.shape[1] // 64)
+
+    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+        from scipy.spatial.distance import cdist
+
+        nearest, lengths = _smallest(cdist(queries, self._points, "cityblock"), width)
+        return nearest, lengths[:, -1]
+
+
+class Product(Finder):
+    """One matrix product per block of queries, for many features.
+
+    It computes (1 - g)(|q|² + |x|²) - 2 q·x. Rounding the coordinates to a unit roundoff u, and
+    summing p + 1 products in any order, errs by less than 2(p + 4)u(|q|² + |x|²), as 2|q||x| is at
+    most |q|² + |x|². With g twice that factor, the result is never above the squared length.
+    """
+
+    def __init__(self, coordinates: Coordinates) -> None:
+        super().__init__(coordinates)
+        count = coordinates.size
+        sample = coordinates.of(slice(None, None, count // 256 + 1))
+        # A power of two, so exact, that brings the points within float32's range.
+        self._unit = 2.0 ** -int(np.frexp(max(np.abs(sample).max(), 1e-150))[1])
+        self._table = np.empty((count, sample.shape[1] + 1), np.float32)
+        self._chunk = _CHUNK_CELLS // sample.shape[1] + 1
+        for _ in in_threads(self._fill_table, range(0, count, self._chunk)):
+            pass
+        self.footprint = min(count, _TILE) // 8
+
+    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+        # Where float32 could not tell the neighbours apart, float64 may.
+        precision = np.float64 if retry else np.float32
+        extended, norms = self._extended(queries, precision)
+        with np.errstate(over="ignore", invalid="ignore"):
+            extended[:, :-1] *= -2
+            extended[:, -1] = 1
+            nearest, bounds = self._smallest_products(extended, width)
+            underflow = extended.shape[1] * 16 * float(np.finfo(precision).tiny)
+            lengths = np.sqrt(np.maximum(bounds[:, -1] + norms - underflow, 0)) / self._unit
+        return nearest, np.where(_within_range(norms, precision), lengths, 0)
+
+    def _extended(self, points: Floats, precision: Any) -> tuple[Any, Floats]:
+        """The points with a column to spare, and their squared norms less the error bound."""
+        count, dimensions = points.shape
+        extended = np.empty((count, dimensions + 1), dtype=precision)
+        margin = 2 * (dimensions + 4) * float(np.finfo(precision).eps)
+        with np.errstate(over="ignore"):
+            np.multiply(points, self._unit, out=extended[:, :-1], casting="same_kind")
+            norms = np.einsum("ij,ij->i", points, points) * self._unit * self._unit
+        return extended, norms * (1 - margin)
+
+    def _rows(self, places: slice, precision: Any) -> Any:
+        """Of the table. A point so far out that products may overflow is on every shortlist."""
+        rows, norms = self._extended(self._coordinates.of(places), precision)
+        safe = _within_range(norms, precision)
+        rows[~safe] = 0
+        rows[:, -1] = np.where(safe, norms, -np.finfo(precision).max / 2)
+        return rows
+
+    def _fill_table(self, start: int) -> None:
+        places = slice(start, start + self._chunk)
+        self._table[places] = self._rows(places, np.float32)
+
+    def _smallest_products(self, queries: Any, width: int) -> tuple[Ints, Any]:
+        stored = queries.dtype == self._table.dtype
+        step = _TILE if stored else min(_TILE, 10 * self._chunk)
+        columns, scores = [], []
+        for start in range(0, len(self._table), step):
+            places = slice(start, start + step)
+            tile = self._table[places] if stored else self._rows(places, queries.dtype)
+            its_columns, its_scores = _smallest(queries @ tile.T, min(width, len(tile)))
+            columns.append(start + its_columns)
+            scores.append(its_scores)
+        return _smallest_among(np.hstack(columns), np.hstack(scores), width)
+
+
+def _within_range(norms: Floats, precision: Any) -> Any:
+    return norms < float(np.finfo(precision).max) / 16
+
+
+def _smallest(scores: Any, width: int) -> tuple[Ints, Any]:
+    """The columns of each row's smallest scores, and those scores, with the largest one last."""
+    rows, columns = scores.shape
+    strips = columns // _STRIP
+    if strips <= 2 * width:
+        chosen = np.argpartition(scores, width - 1, axis=1)[:, :width]
+        return chosen, _gather(scores, chosen)
+    # They lie in the strips with the smallest minima, or in the columns that are left over.
+    minima = scores[:, : strips * _STRIP].reshape(rows, _STRIP, strips).min(axis=1)
+    best, _ = _smallest(minima, width)
+    within = (best[:, :, None] + strips * np.arange(_STRIP)).reshape(rows, -1)
+    pool = np.hstack([within, np.tile(np.arange(strips * _STRIP, columns), (rows, 1))])
+    return _smallest_among(pool, _gather(scores, pool), width)
+
+
+def _smallest_among(columns: Ints, scores: Any, width: int) -> tuple[Ints, Any]:
+    chosen = np.argpartition(scores, width - 1, axis=1)[:, :width]
+    return _gather(columns, chosen), _gather(scores, chosen)
+
+
+def _gather(table: Any, columns: Ints) -> Any:
+    """As `take_along_axis`, but several times as fast."""
+    return table.take(columns + table.shape[1] * np.arange(len(table))[:, None])

@@ -1,0 +1,218 @@
+"""The neighbour search. All algorithms get their neighbours here, so ties are settled once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.parallel import Progress, spread, unreported
+from knnpraat.engine.search import finders
+from knnpraat.engine.search.folds import FoldTally
+from knnpraat.engine.search.neighbours import Neighbours
+from knnpraat.engine.search.ties import TOLERANCE, Sites, merge_equal
+
+Result = TypeVar("Result")
+
+# A block of queries holds about this many numbers at a time, and this many queries at most.
+BLOCK_CELLS = 1_000_000
+BLOCK_QUERIES = 2048
+_WIDENING = 3
+# Setting up a finder takes as long as shortlisting its points and this many more.
+_FINDER_OVERHEAD = 20_000
+
+
+class Queries(NamedTuple):
+    features: Floats  # (rows, features)
+    rows: Ints  # those of its rows that ask
+    # In validation: the fold of each of its rows, and the instances of each fold at each site.
+    folds: Ints | None = None
+    tally: FoldTally | None = None
+
+    @classmethod
+    def of(cls, features: Floats) -> Queries:
+        return cls(features, np.arange(len(features)))
+
+
+class Index:
+    """Points to search in. Equal ones are merged into a site; with labels, only within a class."""
+
+    def __init__(
+        self,
+        points: Floats,
+        distance: FittedDistance,
+        labels: Ints | None = None,
+        counted: Bools | None = None,
+        sites: Sites | None = None,
+    ) -> None:
+        """Rows that are not `counted` are found like the others, but take no place."""
+        self.distance = distance
+        points = distance.prepare(points)
+        self.sites = sites or merge_equal(points, labels)
+        self.points: Floats = self.sites.one_each(points)
+        self.counts = self.sites.sizes
+        if counted is not None:
+            self.counts = np.bincount(self.sites.of_row[counted], minlength=len(self.points))
+
+    def search(
+        self,
+        queries: Queries,
+        k: int,
+        reduce_block: Callable[[Neighbours], Result],
+        *,
+        footprint: int = 1,
+        progress: Progress = unreported,
+    ) -> Iterator[tuple[Ints, Result]]:
+        """Find k places for each query. Yields blocks of rows, with what `reduce_block` makes.
+
+        `footprint` is how many numbers that function needs for each neighbour.
+        """
+        waiting = len(queries.rows)
+        job = _Job(self, k, reduce_block, footprint, queries.tally)
+        for rows, result in _settle(job, queries, queries.rows):
+            waiting -= len(rows)
+            progress(1 - waiting / len(queries.rows))
+            yield rows, result
+
+
+class _Job(NamedTuple, Generic[Result]):
+    index_: Index
+    k: int
+    reduce_block: Callable[[Neighbours], Result]
+    footprint: int
+    tally: FoldTally | None
+
+
+class _Block(NamedTuple):
+    rows: Ints
+    features: Floats
+    folds: Ints | None
+    width: int
+    retry: bool
+
+    @classmethod
+    def of(cls, queries: Queries, rows: Ints, width: int, retry: bool) -> _Block:
+        folds = None if queries.folds is None else queries.folds[rows]
+        return cls(rows, queries.features.take(rows, axis=0), folds, width, retry)
+
+
+def _settle(
+    job: _Job[Result], queries: Queries, pending: Ints, fold: int | None = None
+) -> Iterator[tuple[Ints, Result]]:
+    """Ask ever wider, until every query is sure of its neighbours.
+
+    A fold whose own instances crowd the shortlists gets a finder without them.
+    """
+    folds, attempt, retry = queries.folds, None, False
+    passes_over = folds is not None and fold is None
+    # One more than k shows the gap after the last place, and a query's own rows need room too.
+    width = job.k + 1
+    if folds is not None and passes_over:
+        width += 1 if folds.max() + 1 == len(folds) else 2 + job.k // 3
+    while len(pending):
+        if folds is not None and passes_over:
+            costs = np.bincount(folds[pending] + 1)[1:] * width
+            for crowded in np.flatnonzero(costs > len(job.index_.points) + _FINDER_OVERHEAD):
+                own = folds[pending] == crowded
+                yield from _settle(job, queries, pending[own], int(crowded))
+                pending = pending[~own]
+            if not len(pending):
+                return
+        if attempt is None:
+            attempt = _Attempt(job, fold, len(pending))
+            pending = attempt.in_good_order(pending) if passes_over else pending
+        width = attempt.allowed(width)
+        size = attempt.block_size(width)
+        blocks = (
+            _Block.of(queries, pending[start : start + size], width, retry)
+            for start in range(0, len(pending), size)
+        )
+        unsettled = []
+        for settled, result, rest in spread(attempt, blocks):
+            unsettled.append(rest)
+            if result is not None:
+                yield settled, result
+        pending, width, retry = np.concatenate(unsettled), width * _WIDENING, True
+
+
+class _Attempt(Generic[Result]):
+    """Answers the queries of a block for which a shortlist of some width is enough."""
+
+    def __init__(self, job: _Job[Result], fold: int | None, queries: int) -> None:
+        self._job, index = job, job.index_
+        self._distance, self._sites = index.distance, None
+        if fold is not None and job.tally:
+            self._distance = index.distance.without(np.asarray(fold))[0]
+            self._sites = job.tally.bins_beyond(fold)
+        self._count = len(index.points if self._sites is None else self._sites)
+        self._embedding = self._distance.embedding(index.points)
+        self._finder = self._embedding and finders.best_finder(
+            finders.Coordinates(self._embedding, index.points, self._sites), queries
+        )
+
+    def in_good_order(self, rows: Ints) -> Ints:
+        """Instances that ask in a tree's own order walk the same branches one after another."""
+        of_row = self._job.index_.sites.of_row
+        if not isinstance(self._finder, finders.Tree) or rows.max() >= len(of_row):
+            return rows
+        places = np.empty(self._count, np.int64)
+        places[self._finder.order] = np.arange(self._count)
+        return rows[np.argsort(places[of_row[rows]])]
+
+    def allowed(self, width: int) -> int:
+        return min(width, self._count) if self._finder else self._count
+
+    def block_size(self, width: int) -> int:
+        cells = width * (self._job.index_.points.shape[1] + self._job.footprint + 8)
+        cells += self._finder.footprint if self._finder else 0
+        return min(max(BLOCK_CELLS // cells, 1), BLOCK_QUERIES)
+
+    def __call__(self, block: _Block) -> tuple[Ints, Result | None, Ints]:
+        """The rows that are settled, their result, and the other rows."""
+        index, k, reduce_block, _, tally = self._job
+        queries = self._distance.prepare(block.features)
+        sites, floors = self._shortlist(queries, block.width, block.retry)
+        distance = self._distance
+        if block.folds is not None:
+            distance, least_ratio = distance.without(block.folds)
+            floors = floors * least_ratio
+        distances = distance.between(queries, index.points, sites)
+        _sort_rows(distances, sites)
+        counts = index.counts.take(sites)
+        if tally and block.folds is not None:
+            counts -= tally.own(tally.counts, block.folds, sites)
+        found = Neighbours.of(block.rows, sites, counts, distances)
+        if block.width == self._count:
+            return block.rows, reduce_block(found), block.rows[:0]
+        last = np.count_nonzero(found.before < k, axis=1) - 1
+        every = np.arange(len(sites))
+        enough = found.before[every, last] + found.tied[every, last] >= k
+        settled = enough & (floors * (1 - 2 * TOLERANCE) > distances[every, last])
+        if not settled.all():
+            found = Neighbours(*(array.compress(settled, axis=0) for array in found))
+        return found.queries, reduce_block(found) if settled.any() else None, block.rows[~settled]
+
+    def _shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+        """Sites (queries, width), and for each query a floor under its distance to all others."""
+        # Embedding the queries also refuses those that lie too far out to measure.
+        coordinates = self._embedding(queries) if self._embedding else queries
+        if self._embedding and self._finder and width < self._count:
+            places, lengths = self._finder.shortlist(coordinates, width, retry)
+            floors = self._embedding.floors(lengths, coordinates)
+        else:
+            places, floors = np.tile(np.arange(width), (len(queries), 1)), np.zeros(len(queries))
+        return places if self._sites is None else self._sites[places], floors
+
+
+def _sort_rows(distances: Floats, sites: Ints) -> None:
+    """In place. A tree's shortlists are in order already, but for rounding."""
+    descents = distances[:, 1:] < distances[:, :-1]
+    if not descents.any():
+        return
+    rows = np.flatnonzero(descents.any(axis=1))
+    order = np.argsort(distances[rows], axis=1)
+    distances[rows] = distances[rows[:, None], order]
+    sites[rows] = sites[rows[:, None], order]
