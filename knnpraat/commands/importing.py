@@ -97,9 +97,9 @@ def import_table(
     """Import a table, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
-    Categories if --label names a column. Its layout is found from its content. An array is an
+    Categories if a label column is named. Its layout is found from its content. An array is an
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
-    other. With --token and --time, a table with a row per frame gives a row per token.
+    other. Given its token and time columns, a table with a row per frame gives a row per token.
     """
     from knnpraat.formats.sources import expanded, import_files
     from knnpraat.formats.tables.importer import Request

@@ -33,7 +33,7 @@ _FAULTS = (
 
 
 class Arrays(NamedTuple):
-    values: Array  # (rows, features), in the file's own type of number
+    values: Array  # (rows, features)
     columns: dict[str, list[str]]  # the arrays of an .npz file that have one value for each row
 
 
@@ -123,7 +123,9 @@ def _matrix(file: IO[bytes], source: str) -> Array:
             "each feature. Reshape it, or save one layer of it."
         )
     file.seek(0)
-    return npy.read_array(file, allow_pickle=False).reshape(shape[0], -1)
+    values = npy.read_array(file, allow_pickle=False).reshape(shape[0], -1)
+    # Half precision fits in float32, which a PatternList keeps; it would widen it to float64.
+    return values.astype(np.float32) if dtype.type is np.float16 else values
 
 
 def _texts(column: Array) -> list[str]:

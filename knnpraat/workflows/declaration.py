@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from knnpraat.errors import KnnPraatError
+from knnpraat.options import option
 from knnpraat.script.values import Kind, kind_named
 from knnpraat.wording import UNDEFINED
 from knnpraat.workflows.comparison import Expectation, Limits
@@ -90,7 +91,8 @@ def _workflow(node: Node, source: Path) -> Workflow:
             )
     if workflow.variables and workflow.commands and not workflow.prints_json:
         raise fields["variables"].error(
-            'The "variables" of command lines are what they print as JSON. Give a line --json.'
+            'The "variables" of command lines are what they print as JSON. Give a line '
+            f"{option('json', True)}."
         )
     if not (workflow.output or workflow.variables or workflow.files):
         raise node.error(

@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -194,3 +195,22 @@ def test_a_script_does_not_save_over_a_workspace(loaded):
     loaded.write("s.praat", script)
     assert "the workspace in use" in loaded.refuses("run s.praat")
     assert "a workspace with a history" in loaded.refuses("-w other.knnpraat run s.praat")
+
+
+def test_answers_are_saved_beside_their_own_rows_only(shell):
+    tables = {"t": "a,1\ni,5\nu,9\n", "reordered": "u,9\na,1\ni,5\n", "other": "a,2\ni,6\nu,8\n"}
+    for name, rows in tables.items():
+        shell("import --label v", shell.write(f"{name}.csv", "v,x\n" + rows))
+    shell("to-knn-classifier t --name knn")
+    shell("to-categories knn t --name answer")
+    assert shell("save reordered answer -").stdout == "v,x,answer\nu,9,u\na,1,a\ni,5,i\n"
+    assert "for other rows" in shell.refuses("save other answer out.csv")
+    assert not Path("out.csv").exists()
+
+
+def test_a_workbook_that_finds_no_room_gives_one_line(vowels):
+    resource = pytest.importorskip("resource")
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))
+    told = vowels.start("save train t.xlsx", preexec_fn=full).communicate()[1]
+    assert told == "Error: Cannot write t.xlsx: File too large.\n"
+    assert list(vowels.folder.iterdir()) == [vowels.workspace]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -17,17 +16,10 @@ from knnpraat.commands.shared.tokens import summarized
 from knnpraat.engine import speakers
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects import NormalizationStep, PatternList
+from knnpraat.objects.frequency_names import mentions_a_frequency, names_a_frequency
 from knnpraat.objects.labels import encode, present
 from knnpraat.options import option
 from knnpraat.wording import listed
-
-_FREQUENCY = re.compile(r"f\d(?!\d)|formant[ _.]?\d|pitch|freq(uency)?(?=.*hz)|hertz|hz|\bcog\b")
-# What else a frequency's name may say: where it was measured, and by what. Not `F1_bandwidth`.
-_QUALIFIERS = re.compile(
-    r"(?:[\W_\d]|mid(?:dle)?|point|mean|median|avg|min|max|onset|offset|on|off|start|beg|end|steady"
-    r"|state|target|nucleus|glide|peak|cent(?:er|re)|smooth(?:ed)?|raw|percent|pct|at|in|[pst])*+"
-)
-_MENTION = re.compile(r"f\d|formant|freq|pitch|hertz|hz")
 
 
 class Normalization(StrEnum):
@@ -78,9 +70,9 @@ def default_columns(patterns: PatternList, method: Normalization, context: Conte
         raise KnnPraatError("All features are nominal, and only numbers can be normalized.")
     if method not in (Normalization.NEAREY, Normalization.BARK):
         return numeric
-    frequencies = [name for name in numeric if _names_a_frequency(name)]
-    rest = [name for name in numeric if not _names_a_frequency(name)]
-    unclear = [name for name in rest if _MENTION.search(name.casefold())] if frequencies else rest
+    frequencies = [name for name in numeric if names_a_frequency(name)]
+    rest = [name for name in numeric if not names_a_frequency(name)]
+    unclear = [name for name in rest if mentions_a_frequency(name)] if frequencies else rest
     if unclear:
         raise KnnPraatError(
             f"{method.capitalize()} normalization is for frequencies, and the names do not tell "
@@ -145,11 +137,6 @@ def normalized(patterns: PatternList, method: Normalization, columns: list[str])
         ),
         frames=frames,
     )
-
-
-def _names_a_frequency(name: str) -> bool:
-    rest, found = _FREQUENCY.subn(" ", name.casefold().replace("_", " "))
-    return bool(found and _QUALIFIERS.fullmatch(rest))
 
 
 def _require_speakers(patterns: PatternList, method: Normalization) -> None:

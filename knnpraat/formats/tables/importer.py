@@ -25,6 +25,7 @@ from knnpraat.formats.tables.roles import (
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.formats.tables.stack import Stack
 from knnpraat.objects import Categories, PatternList
+from knnpraat.objects.frequency_names import names_a_frequency
 from knnpraat.objects.labels import present
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.options import option
@@ -85,7 +86,9 @@ class Importer:
         nominal = self._nominal(candidates)
         self.stack.expect_numbers(set(candidates) - nominal - self._spoken_for)
         for column in set(candidates) - self.asked - nominal:
-            if any(excerpt.numbers_rows(column) for excerpt in self.stack.excerpts):
+            counts_up = any(excerpt.numbers_rows(column) for excerpt in self.stack.excerpts)
+            # The formants of a synthetic continuum may rise in steps of one.
+            if counts_up and not names_a_frequency(self.sheet.names[column]):
                 self.left_out[column] = LeftOut.ROW_NUMBERS
         self._keep_rows()
         for column in candidates:
@@ -106,7 +109,8 @@ class Importer:
         if len(self.stack) != len(values):
             raise KnnPraatError(
                 f"{source} has {counted(len(values), 'row')}, but {self.sheet.source} has "
-                f"{len(self.stack)}. The table needs one row for each row of the array."
+                f"{len(self.stack)}. The table needs one row for each row of the array. An empty "
+                "row does not count, so write ? for a missing label."
             )
         self._keep_rows()
         rows = self.stack.kept_rows
