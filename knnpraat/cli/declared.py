@@ -19,8 +19,11 @@ from knnpraat.commands.declaration import Command, Group
 from knnpraat.commands.settings import REQUIRED, Setting
 from knnpraat.wording import number_text
 from knnpraat.workspace.matching import choose, misfit
-from knnpraat.workspace.naming import named_for
+from knnpraat.workspace.naming import is_file_name, named_for
 from knnpraat.workspace.workspace import Outcome, Workspace
+
+# A subcommand that takes objects or files tells them apart among its arguments.
+_FILES = "files"
 
 
 def build_subcommand(name: str, overloads: Sequence[Command]) -> Subcommand:
@@ -31,9 +34,10 @@ def build_subcommand(name: str, overloads: Sequence[Command]) -> Subcommand:
         settings |= {key: it for key, it in command.settings.items() if key not in settings}
     if kinds := [slot.kind for command in overloads for slot in command.slots]:
         files = any(it.about.argument and it.kind is Path for it in settings.values())
+        metavar = "[OBJECT|FILE]..." if settings.pop(_FILES, None) else "[OBJECT]..."
         names = object_names(*kinds, or_files=files)
         parameters.append(
-            click.Argument(["objects"], nargs=-1, metavar="[OBJECT]...", shell_complete=names)
+            click.Argument(["objects"], nargs=-1, metavar=metavar, shell_complete=names)
         )
     parameters += [_parameter(setting) for key, setting in settings.items() if key != "name"]
     if any(command.makes for command in overloads):
@@ -122,9 +126,14 @@ def _run(
         if ctx.get_parameter_source(key) is not ParameterSource.DEFAULT
     }
     workspace = Workspace(ctx.obj)
+    if any(it.slots for it in overloads) and any(_FILES in it.settings for it in overloads):
+        files = [word for word in objects if is_file_name(workspace, word)]
+        objects = [word for word in objects if word not in files]
+        overloads = [it for it in overloads if (_FILES in it.settings) == bool(files)]
+        given |= {_FILES: files} if files else {}
     entries = named_for(overloads, workspace, objects)
     command = choose(overloads, entries)
-    if command is None:
+    if command is None or (objects and not command.slots):
         raise misfit(overloads, entries, called)
     with terminal.context(command.title, quiet=as_json, prints_meanwhile=False) as context:
         outcome = workspace.apply(command, entries, given, context, name)

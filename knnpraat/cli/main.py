@@ -55,6 +55,7 @@ class Program(click.Group):
             return None
         hint = suggestion(cmd_name, self.list_commands(ctx))
         hint = " It is a script command: run it with `knnpraat do`." if titled else hint
+        hint = " Use train, and then classify." if key == "fit" else hint
         raise click.UsageError(f'No such command "{cmd_name}".{hint}', ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -115,7 +115,8 @@ def _(knn: KNN) -> View:
     if knn.patterns:
         facts += [counted(len(classes), "class", "classes"), _features(knn.patterns)]
     facts += [f"scale {knn.scale}", f"metric {knn.metric}"]
-    facts += [f"default {name} {value}" for name, value in knn.defaults.items()]
+    facts += [f"default {name.replace('_', '-')} {value}" for name, value in knn.defaults.items()]
+    facts += [f"{listed(knn.tuned)} chosen by validation"] * bool(knn.tuned)
     rows = [[label, str(count)] for label, count in classes.items()]
     return View(
         ", ".join(facts),
@@ -127,6 +128,8 @@ def _(knn: KNN) -> View:
             "scale": knn.scale,
             "metric": knn.metric,
             "defaults": knn.defaults,
+            "tuned": knn.tuned,
+            "incomplete": "fill" if knn.fills_gaps else "skip",
         },
     )
 

@@ -31,6 +31,7 @@ EMULATE_PRAAT = Setting(
 class Group(StrEnum):
     """The headings of `--help` and of the reference, in their order."""
 
+    FIRST_STEPS = "From a table to its answers"
     FILES = "Files"
     CREATION = "Creation"
     LEARNING = "Learning"
@@ -87,6 +88,8 @@ class Command:
     emulates: bool = False
     # Praat never had it, so a script may leave off any last settings that have defaults.
     extension: bool = False
+    # Commands whose settings it takes too, after its own. They reach it as `**settings`.
+    adopts: tuple[Callable[..., Any], ...] = ()
     _placings: dict[tuple[type, ...], list[int] | None] = field(default_factory=dict)
 
     @property
@@ -121,7 +124,7 @@ class Command:
                 variadic=parameter.kind is parameter.VAR_POSITIONAL,
             )
             for parameter in self._parameters
-            if parameter.kind is not parameter.KEYWORD_ONLY
+            if parameter.kind not in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD)
         ]
 
     @cached_property
@@ -137,7 +140,11 @@ class Command:
             elif parameter.kind is parameter.KEYWORD_ONLY:
                 name, annotation = parameter.name, parameter.annotation
                 settings.append(Setting.declared(name, annotation, parameter.default))
-        return {setting.name: setting for setting in settings}
+        settings += [it for other in self.adopts for it in declaration_of(other).settings.values()]
+        by_name: dict[str, Setting] = {}
+        for setting in settings:
+            by_name.setdefault(setting.name, setting)
+        return by_name
 
     @property
     def needs(self) -> str:
@@ -215,6 +222,10 @@ class Command:
         raise KnnPraatError(
             f"{self.function.__name__} needs {self.needs}, but got {given}. Settings go by keyword."
         )
+
+
+def declaration_of(function: Callable[..., Any]) -> Command:
+    return next(command for command in DECLARED if command.call is function)
 
 
 def command(*titles: str, **traits: Any) -> Callable[[Function], Function]:

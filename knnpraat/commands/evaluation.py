@@ -21,6 +21,7 @@ from knnpraat.commands.setting_types import (
 )
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.classifier import Classifier, classifier_for
+from knnpraat.commands.shared.rows import labels_for
 from knnpraat.commands.shared.scorecard import Scorecard
 from knnpraat.commands.shared.targets import require_classes, task_of
 from knnpraat.commands.shared.validation import Validation
@@ -46,17 +47,15 @@ def evaluate(
 
     The full score, with its interval and baseline, is shown beside Praat's sentence.
     """
-    from knnpraat.commands.shared.testing import scored_on
+    from knnpraat.commands.shared.testing import scored_answers
 
     regression = knn.defaults.get("task") == Task.REGRESSION
     classifier = classifier_for(
         knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )
-    test = classifier.test_set(patterns, categories)
-    card = scored_on(
-        test, classifier.predict(test.features, classifier.has_few_classes), patterns, by
-    )
-    classifier.tell_settings()
+    labels = labels_for(patterns, categories).labels
+    answers = classifier.answer(patterns, classifier.has_few_classes, labels)
+    card = scored_answers(classifier, answers, patterns, labels, by)
     for grid in (card.overview(), *card.class_table()):
         context.detail(grid)
     return card

@@ -15,7 +15,7 @@ from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Task, Voting
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared.classifier import Classifier, instances_of
+from knnpraat.commands.shared.classifier import Classifier
 from knnpraat.engine.poll import Poll, Voter
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, FeatureWeights, PatternList
@@ -41,7 +41,7 @@ class Explanation(Report):
 )
 def explain(
     knn: KNN,
-    patterns: PatternList,
+    patterns: PatternList | None = None,
     weights: FeatureWeights | None = None,
     *,
     rows: Annotated[str, About("Which rows, such as 3,10..12. Default: the first five.")] = "",
@@ -56,19 +56,24 @@ def explain(
     """Show the neighbours behind an answer.
 
     Each comes with its row in the table that the classifier learned from, its label, its distance,
-    its share of a place and its part of the vote. A training row is not its own neighbour. Bitmaps
-    are drawn beside their neighbours.
+    its share of a place and its part of the vote. Without a PatternList it explains the training
+    rows, none of which is its own neighbour. Bitmaps are drawn beside their neighbours.
     """
     regression = knn.defaults.get("task") == Task.REGRESSION
     classifier = Classifier(
         knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )
-    instances, chosen = classifier.patterns, _row_numbers(rows, len(patterns))
+    instances = classifier.patterns
+    if patterns is None:
+        patterns, numbers = instances, knn.source_rows
+        chosen = _training_rows(knn, rows)
+    else:
+        numbers, chosen = np.arange(len(patterns)), _row_numbers(rows, len(patterns))
     names = [name for words in show for name in words.split(",")]
     columns = {instances.heading(name): instances.cells(name) for name in names}
     features, usable, gappy = classifier.queries(patterns)
     model, answered = classifier.model(), chosen[usable[chosen]]
-    own = _own_instances(knn, patterns)
+    own = _own_instances(classifier, patterns)
     queries, folds = model.filled(features[answered]), np.arange(knn.size)
     aside = (folds, own[answered]) if (own[answered] >= 0).any() else ()
     poll = Poll(model.data, model.fitted_distance(), model.rule, queries, *aside)
@@ -86,14 +91,15 @@ def explain(
         neighbours = [_neighbour(classifier, voter, columns) for voter in voters]
         marks = {"left_out": own[row] >= 0, "filled": gappy[row] and usable[row]}
         marked = [mark for mark, holds in marks.items() if holds]
+        number = int(numbers[row]) + 1
         accounts.append(
-            {"row": row + 1, "label": label, "neighbours": neighbours} | dict.fromkeys(marked, True)
+            {"row": number, "label": label, "neighbours": neighbours} | dict.fromkeys(marked, True)
         )
         name = f" ({patterns.row_names[row]})" if patterns.row_names else ""
         remark = "".join(f" ({_MARKS[mark]})" for mark in marked)
-        paragraphs.append(f"Row {row + 1}{name}: {label}{remark}\n{_table(neighbours)}")
+        paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}")
         if width := patterns.width == instances.width and patterns.bitmap_width:
-            panels = [(f"Row {row + 1}", patterns.values[row])] + [
+            panels = [(f"Row {number}", patterns.values[row])] + [
                 (f"{it['label']}, from row {it['source_row']}", instances.values[voter.row])
                 for it, voter in zip(neighbours, voters, strict=True)
             ]
@@ -102,13 +108,22 @@ def explain(
     return Explanation(None, "\n\n".join(paragraphs), accounts)
 
 
-def _own_instances(knn: KNN, patterns: PatternList) -> Ints:
+def _own_instances(classifier: Classifier, patterns: PatternList) -> Ints:
     """For each pattern, its place among the voting instances if it is one of them; or -1."""
-    ids = instances_of(knn).row_ids[knn.kept]
-    # Bare numbers that equal an instance's may be a new token, unless all the others are there too.
-    if not (patterns.other_columns or patterns.row_names or np.isin(ids, patterns.row_ids).all()):
-        return np.full(len(patterns), -1)
-    return places_among(patterns.row_ids, ids)
+    places = places_among(patterns.row_ids, classifier.patterns.row_ids[classifier.knn.kept])
+    # With more cells than its numbers and its label, an equal row is hardly a new token.
+    is_sure = len(patterns.other_columns) > 1 or bool(patterns.row_names)
+    return np.where(is_sure | classifier.learned(patterns), places, -1)
+
+
+def _training_rows(knn: KNN, text: str) -> Ints:
+    """The instances that came from the rows that a text names."""
+    if not text:
+        return np.argsort(knn.source_rows)[:_ROWS_BY_DEFAULT]
+    rows = _row_numbers(text, knn.rows_offered)
+    if ((places := places_among(rows, knn.source_rows)) < 0).any():
+        raise KnnPraatError(f"The KNN skipped row {rows[places.argmin()] + 1}, as incomplete.")
+    return places
 
 
 def _row_numbers(text: str, count: int) -> Ints:
@@ -120,7 +135,7 @@ def _row_numbers(text: str, count: int) -> Ints:
         if not 1 <= first <= last <= count:
             raise KnnPraatError(
                 f'"{word}" is not a row or a range of rows such as 2..5: '
-                f"the PatternList has {counted(count, 'row')}."
+                f"the table has {counted(count, 'row')}."
             )
         rows += range(first - 1, last)
     return np.array(list(dict.fromkeys(rows or range(min(count, _ROWS_BY_DEFAULT)))), np.int64)

@@ -88,10 +88,8 @@ def save(
             "Leave the format out, or give the file another extension."
         )
     named = _named(objects, "table", context) if printed else to_be_saved(objects, file, context)
-    if not printed and file.exists() and not force:
-        raise KnnPraatError(
-            f"{file} exists already. Use {option('force', True)} to replace it, or another name."
-        )
+    if not printed:
+        require_room(file, force, context)
     if suffix == BUNDLE_SUFFIX:
         from knnpraat.formats.disk import written_whole
 
@@ -123,6 +121,15 @@ def _named(objects: Sequence[PraatObject], default_name: str, context: Context) 
     if foreign := [it for it in named if type(it.object) not in TYPES.values()]:
         raise KnnPraatError(f"knnpraat cannot save {_listed(foreign)}. Select the others only.")
     return named
+
+
+def require_room(file: Path, force: bool, context: Context) -> None:
+    """A file is replaced only with `force`, and a workspace never."""
+    require_no_workspace(file, context)
+    if file.exists() and not force:
+        raise KnnPraatError(
+            f"{file} exists already. Use {option('force', True)} to replace it, or another name."
+        )
 
 
 def require_no_workspace(file: Path, context: Context) -> None:

@@ -11,7 +11,7 @@ from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.frame_tables import frames_note, track_column
-from knnpraat.commands.shared.taken import Taken, taken
+from knnpraat.commands.shared.taken import taken
 from knnpraat.commands.shared.tokens import (
     Coefficients,
     Points,
@@ -23,9 +23,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.options import option
 
 if TYPE_CHECKING:
-    from knnpraat.formats.tables.sheet import Hints
-
-__all__ = ["Taken", "headings_of", "import_table"]
+    from knnpraat.formats.tables.sheet import Hints, Sheet
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECIMAL_MARKS = {".": ".", ",": ",", "point": ".", "comma": ","}
@@ -127,19 +125,18 @@ def import_table(
     return [Named("table" if name == "-" else name, item) for item in made if item is not None]
 
 
-def headings_of(files: Sequence[Path], **options: Any) -> list[str] | None:
-    """The names of a table's columns, as `import_table` would find them with these options.
+def first_sheet(files: Sequence[Path], **options: Any) -> Sheet | None:
+    """The first file's table as `import_table` would find it with these options, if it has one.
 
-    None if the columns have no names: a table without a header, a bare array, or bitmaps. The
-    options that name columns only help to find the header, so those columns need not be there.
-    A pipe can still be imported afterwards.
+    The options that name columns only help to find the header, so those need not be there.
     """
-    from knnpraat.formats.sources import expanded, headings
+    from knnpraat.formats.sources import expanded, peek
     from knnpraat.formats.tables.importer import Request
+    from knnpraat.formats.tables.sheet import Hints
 
-    request = Request(**{key: options.pop(key) for key in Request._fields if key in options})
-    rows = options.pop("rows", None)
-    return headings(expanded(files)[0], rows, request, _hints(**options))
+    request = Request(**{key: options[key] for key in Request._fields if key in options})
+    hints = _hints(**{key: options[key] for key in Hints._fields if key in options})
+    return peek(expanded(files)[0], options.get("rows"), request, hints)
 
 
 def _hints(

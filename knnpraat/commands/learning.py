@@ -118,7 +118,7 @@ def extended(knn: KNN, patterns: PatternList, categories: Categories, context: C
             f"The {knn.metric} metric needs numbers, but {listed(patterns.levels)} "
             f"holds nominal values. Choose another {option('metric')}."
         )
-    new = aligned(bare(patterns), knn, labels)
+    new = bare(aligned(patterns, knn, labels, context))
     usable = answerable(new, knn.fills_gaps) & present(labels)
     remarks.require_usable(usable, "Skipped", context)
     remarks.on_gaps(usable & ~new.complete, context)

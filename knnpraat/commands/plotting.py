@@ -11,7 +11,7 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.files import require_no_workspace
+from knnpraat.commands.files import require_room
 from knnpraat.commands.results import Named
 from knnpraat.commands.setting_types import LargestK, NeighbourCount, Validating, Voting
 from knnpraat.commands.settings import About
@@ -185,11 +185,7 @@ def _format_of(file: Path, force: bool, context: Context) -> str:
     if format not in FORMATS or file.is_dir():
         endings = listed((f".{it}" for it in FORMATS), "or")
         raise KnnPraatError(f'Cannot draw to "{file}". Name a file that ends in {endings}.')
-    require_no_workspace(file, context)
-    if file.exists() and not force:
-        raise KnnPraatError(
-            f"{file} exists already. Use {option('force', True)} to replace it, or another name."
-        )
+    require_room(file, force, context)
     return format
 
 

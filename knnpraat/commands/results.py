@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 from knnpraat.objects import PraatObject
 from knnpraat.wording import printable
 
+# The metadata of a field of a `Report` that is for people, or for Python alone.
+NOT_IN_JSON = {"json": False}
+
 
 class Grid(NamedTuple):
     """A table for people to read."""
@@ -55,16 +58,12 @@ class Report:
     """A query's answer. A script gets `value` or `text`; a subclass's fields go into `--json`."""
 
     value: Any
-    text: str
-    grids: Sequence[Grid] = field(default=(), kw_only=True, repr=False)
+    text: str = field(metadata=NOT_IN_JSON)
+    grids: Sequence[Grid] = field(default=(), kw_only=True, repr=False, metadata=NOT_IN_JSON)
 
     def as_json(self) -> dict[str, Any]:
-        items = {entry.name: getattr(self, entry.name) for entry in fields(self)}
-        return {
-            key: item
-            for key, item in items.items()
-            if key not in ("text", "grids") and item is not None
-        }
+        names = [entry.name for entry in fields(self) if entry.metadata != NOT_IN_JSON]
+        return {name: item for name in names if (item := getattr(self, name)) is not None}
 
     def __str__(self) -> str:
         return self.text

@@ -72,17 +72,16 @@ def import_files(
     return Importer(sheets, request, hints, note).from_table()
 
 
-def headings(path: Path, rows: Path | None, request: Request, hints: Hints) -> list[str] | None:
-    """The names of a table's columns, or of those beside an array; None if it has none."""
+def peek(path: Path, rows: Path | None, request: Request, hints: Hints) -> Sheet | None:
+    """A file's table, or that beside an array, if there is one. A pipe can be read again."""
     if holds_bitmaps(path):
         return None
     if not holds_array(path):
-        sheet = _sheet(path, request, hints, read_ahead)
-    elif rows is None:
-        return list(read_arrays([path], hints.sheet).columns) or None
-    else:
-        sheet = _sheet(rows, request, _for_rows(hints, path), read_ahead)
-    return sheet.names if sheet.headings else None
+        return _sheet(path, request, hints, read_ahead)
+    if rows is not None:
+        return _sheet(rows, request, _for_rows(hints, path), read_ahead)
+    arrays = read_arrays([path], hints.sheet) if path.suffix.lower() == ".npz" else None
+    return _own_table(arrays, str(path)) if arrays and arrays.columns else None
 
 
 def _sheet(

@@ -47,6 +47,7 @@ class KNN(PraatObject):
     weighs_nominal: bool = False  # by what each such feature tells about the class
     # Which of scale, metric, k and vote were chosen by validation, and so are in each fold.
     tuned: list[str] = field(default_factory=list)
+    normalizes: bool = False  # raw queries as its instances were, rather than refusing them
     label_column: str | None = field(default=None, compare=False)
     # The options with which its table was imported, as far as new tables need them too.
     table_options: dict[str, Any] = field(default_factory=dict, compare=False)
@@ -55,6 +56,8 @@ class KNN(PraatObject):
     def __post_init__(self) -> None:
         if not isinstance(self.patterns, PatternList | None):
             raise KnnPraatError("Build a KNN with to_knn_classifier(patterns, categories).")
+        # Where `train` has just made it: the score. Any change makes a KNN without one.
+        self.estimate: Any = None
         self.labels = own_texts(self.labels)
         count = len(self.labels)
         require_length(self.labels, len(self.patterns or ()), "label", "row")

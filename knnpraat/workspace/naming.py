@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
@@ -35,6 +36,15 @@ def meanings(workspace: Workspace, word: str) -> list[Entry]:
         raise _unknown(workspace, word)
     newest = {entry.type_name: entry for entry in found}
     return sorted(newest.values(), key=lambda entry: entry.id)
+
+
+def is_file_name(workspace: Workspace, word: str) -> bool:
+    """Whether it names no object, and there is such a file or it is spelled as one."""
+    if word.partition(":")[0].casefold() in _TYPE_NAMES and ":" in word:
+        return False
+    if any(word in (entry.name, str(entry.id)) for entry in workspace.entries.values()):
+        return False
+    return word == "-" or not set(word).isdisjoint("./\\*?") or os.access(word, os.F_OK)
 
 
 def everything_named(workspace: Workspace, words: Sequence[str]) -> list[Entry]:
@@ -98,6 +108,11 @@ def _spelled(entries: Sequence[Entry]) -> str:
 
 def _unknown(workspace: Workspace, word: str) -> KnnPraatError:
     entries = workspace.entries.values()
+    if os.access(word, os.F_OK):
+        return KnnPraatError(
+            f'"{word}" is a file, and this command takes objects. Make those with import, '
+            "or give the file to train or classify."
+        )
     if not entries:
         where = workspace.file.path if workspace.file else ""
         return KnnPraatError(f'There is no object "{word}": the workspace {where} is empty.')

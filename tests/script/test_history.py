@@ -48,6 +48,8 @@ to-dissimilarity iris_test mine --name distances
 to-configuration distances --model ratio
 normalize train --method lobanov
 subset train_normalized train --where F1>=500 --features F1,F2
+train iris_train -k 3 --name trained
+train test.csv --label Vowel --where Type=c --normalize lobanov --no-estimate
 create-knn --name growing
 learn growing test --seed 11
 learn growing train --ordering sequential

@@ -38,6 +38,7 @@ class Answers(NamedTuple):
     size: int  # of the table
     row_ids: Ints
     classes: Sequence[str]
+    filled: Bools = np.zeros(0, bool)  # (size,): whether it rests on values that were filled in
 
     def categories(self) -> Categories:
         codes = np.full(self.size, len(self.classes))
@@ -125,7 +126,7 @@ class Classifier:
             self.admit_weights()
             if not self.weights.any():
                 context.note("Every weight is 0, so all instances are equally near.")
-        if regression and priors is Priors.EQUAL:
+        if regression and self.rule.priors is Priors.EQUAL:
             raise KnnPraatError("Equal priors are for classes, and this is a regression.")
 
     @property
@@ -211,20 +212,25 @@ class Classifier:
         self, patterns: PatternList, labels: Sequence[str] | None = None
     ) -> tuple[Floats, Bools, Bools]:
         """The patterns' features in the KNN's order, which rows it answers, and which have gaps."""
-        queries = aligned(patterns, self.knn, labels)
+        queries = aligned(patterns, self.knn, labels, self.context)
         self.admit_queries(queries)
         return features_of(queries), answerable(queries, self.knn.fills_gaps), ~queries.complete
 
-    def answer(self, patterns: PatternList, shares: bool = False) -> Answers:
-        features, usable, gappy = self.queries(patterns)
+    def answer(
+        self, patterns: PatternList, shares: bool = False, labels: Sequence[str] | None = None
+    ) -> Answers:
+        """The labels, where they are known, only show whether the patterns were prepared alike."""
+        features, usable, gappy = self.queries(patterns, labels)
         features = features if usable.all() else features[usable]
         predictions = self.predict(features, shares)
         remarks.on_unanswered(usable, self.knn.fills_gaps, self.context)
         remarks.on_filled(gappy & usable, self.context)
-        remarks.on_familiar_queries(self.data.features, features, self.context)
+        self._remark_on_familiar(patterns, features)
         self.tell_settings()
         rows = np.flatnonzero(usable)
-        return Answers(predictions, rows, len(patterns), patterns.row_ids, self.classes)
+        return Answers(
+            predictions, rows, len(patterns), patterns.row_ids, self.classes, gappy & usable
+        )
 
     def test_set(self, patterns: PatternList, categories: Categories) -> TestSet:
         labels = labels_for(patterns, categories).labels
@@ -233,15 +239,32 @@ class Classifier:
         remarks.require_usable(usable, "Left out", self.context)
         rows = np.flatnonzero(usable)
         features = features if usable.all() else features[rows]
-        truth, classes = self.truth(pick(labels, rows))
+        truth, classes = self.truth(pick(labels, rows), patterns.row_ids[rows])
         remarks.on_filled(gappy & usable, self.context)
-        remarks.on_familiar_queries(self.data.features, features, self.context)
-        found_on = self.feature_weights.found_on if self.feature_weights else rows[:0]
-        remarks.on_guiding_rows(np.isin(patterns.row_ids[rows], found_on), self.context)
+        self._remark_on_familiar(patterns, features)
         return TestSet(rows, features, truth, classes)
 
-    def truth(self, labels: Sequence[str]) -> tuple[Targets, list[str]]:
-        """A test set's labels as targets, and the classes that those are numbers of."""
+    def learned(self, patterns: PatternList, among: Bools | None = None) -> Bools:
+        """Which rows are training rows, if one of the two tables holds all rows of the other.
+
+        Otherwise a row that equals a training row may well be a new token.
+        """
+        own, ids = self.patterns.row_ids, patterns.row_ids
+        equal = np.isin(ids, own)
+        all_equal = equal[slice(None) if among is None else among]
+        holds = (len(all_equal) > 1 and all_equal.all()) or np.count_nonzero(equal) >= len(own)
+        return equal & holds
+
+    def _remark_on_familiar(self, patterns: PatternList, features: Floats) -> None:
+        if count := int(np.count_nonzero(self.learned(patterns))):
+            remarks.on_training_rows(count, len(patterns), self.context)
+        elif remarks.are_all_among(features, self.data.features):
+            remarks.on_training_rows(len(patterns), len(patterns), self.context)
+
+    def truth(self, labels: Sequence[str], row_ids: Ints) -> tuple[Targets, list[str]]:
+        """The labels of a test set's rows as targets, and the classes that those are numbers of."""
+        if self.feature_weights:
+            remarks.on_guiding_rows(np.isin(row_ids, self.feature_weights.found_on), self.context)
         if self.data.is_regression:
             return as_values(labels), []
         unknown = sorted(set(labels) - set(self.classes))

@@ -8,6 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats
+from knnpraat.commands.context import Context
+from knnpraat.commands.setting_types import Task
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, FeatureWeights, PatternList
 from knnpraat.options import option
@@ -22,17 +24,15 @@ def answerable(patterns: PatternList, fills_gaps: bool) -> Bools:
     return np.asarray(~np.isnan(patterns.values).all(axis=1))
 
 
-def aligned(patterns: PatternList, knn: KNN, labels: Sequence[str] | None = None) -> PatternList:
+def aligned(
+    patterns: PatternList, knn: KNN, labels: Sequence[str] | None, context: Context
+) -> PatternList:
     """The patterns with a KNN's features in its order. New words follow those that it knows."""
     model = knn.patterns
     if model is None:
         return patterns
     if patterns.normalization or model.normalization or model.tracks:
-        from knnpraat.commands.shared.prepared import require_prepared_alike
-
-        require_prepared_alike(
-            patterns, model, knn.label_column, labels=labels, model_labels=knn.labels
-        )
+        patterns = _prepared(patterns, knn, model, labels, context)
     places = _places(patterns.columns, patterns.width, model, "PatternList", "feature")
     same = places == list(range(patterns.width))
     if same and not patterns.levels and not model.levels:
@@ -52,6 +52,28 @@ def aligned(patterns: PatternList, knn: KNN, labels: Sequence[str] | None = None
             codes = {word: code for code, word in enumerate(levels[name])}
             values[:, column] = [codes.get(word, np.nan) for word in patterns.words(place)]
     return replace(patterns, values=values, columns=model.columns, levels=levels)
+
+
+def _prepared(
+    patterns: PatternList,
+    knn: KNN,
+    model: PatternList,
+    labels: Sequence[str] | None,
+    context: Context,
+) -> PatternList:
+    from knnpraat.commands.shared.prepared import prepared_like, require_prepared_alike
+    from knnpraat.commands.shared.targets import task_of
+    from knnpraat.commands.shared.tokens import are_frames_for
+
+    if knn.normalizes and not are_frames_for(patterns, model):
+        patterns = prepared_like(patterns, model, context)
+    if task_of(knn) is Task.REGRESSION:  # its labels say nothing about which vowels were spoken
+        require_prepared_alike(patterns, model)
+    else:
+        require_prepared_alike(
+            patterns, model, knn.label_column, labels=labels, model_labels=knn.labels
+        )
+    return patterns
 
 
 def weights_for(weights: FeatureWeights | None, patterns: PatternList) -> Floats | None:

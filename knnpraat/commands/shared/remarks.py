@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.resampling import FOLDS
 from knnpraat.engine.search.ties import merge_equal
 from knnpraat.errors import KnnPraatError
+from knnpraat.objects import NO_LABEL
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
@@ -115,17 +116,29 @@ def on_lookalike_labels(labels: Sequence[str], context: Context) -> None:
         )
 
 
-def on_familiar_queries(points: Floats, queries: Floats, context: Context) -> None:
+def are_all_among(queries: Floats, points: Floats) -> bool:
     # Most new data give themselves away in their first number, at no cost.
     if len(queries) < 2 or queries[0, 0] not in points[:, 0]:
-        return
+        return False
     if not np.all(points[points[:, 0] == queries[0, 0]] == queries[0], axis=1).any():
-        return
+        return False
     sites = merge_equal(np.vstack([points, queries])).of_row
-    if np.isin(sites[len(points) :], sites[: len(points)]).all():
+    return bool(np.isin(sites[len(points) :], sites[: len(points)]).all())
+
+
+def on_training_rows(count: int, total: int, context: Context) -> None:
+    which = "These queries are all" if count == total else f"{count} of these {total} queries are"
+    context.note(
+        f"{which} among the KNN's training rows, so the result says little about "
+        "new data. get-accuracy-estimate and cross-validate hold each row out."
+    )
+
+
+def on_known_speakers(groups: Collection[str], known: Collection[str], context: Context) -> None:
+    if shared := sorted(set(groups).intersection(known) - {"", NO_LABEL}):
         context.note(
-            "These queries are all among the KNN's training rows, so the result says little about "
-            "new data. get-accuracy-estimate and cross-validate hold each row out."
+            f"The KNN has learned from {counted(len(shared), 'group')} of these rows "
+            f"({_quoted(shared)}), so this score does not hold for new speakers."
         )
 
 

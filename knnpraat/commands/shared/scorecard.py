@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.commands.results import Grid, Report
+from knnpraat.commands.results import NOT_IN_JSON, Grid, Report
 from knnpraat.engine.dataset import Targets
 from knnpraat.engine.poll import Predictions
 from knnpraat.objects.labels import encode, pick, present
@@ -90,6 +90,16 @@ class Scorecard(Report):
         if self.precision is None or self.recall is None or self.f1 is None:
             return []
         return [class_grid({"Precision": self.precision, "Recall": self.recall, "F1": self.f1})]
+
+
+@dataclass
+class WithScore(Report):
+    """A report that may bring a full score, which JSON has beside its own fields."""
+
+    score: Scorecard | None = field(metadata=NOT_IN_JSON)
+
+    def as_json(self) -> dict[str, Any]:
+        return (self.score.as_json() if self.score else {}) | super().as_json()
 
 
 def class_grid(scores: dict[str, dict[str, float]]) -> Grid:

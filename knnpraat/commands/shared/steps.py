@@ -70,7 +70,7 @@ def tuning(classifier: Classifier) -> Step | None:
 
     own = classifier.distance
     spaces = [own]
-    if "metric" in tuned and not classifier.data.nominal.all():
+    if "metric" in tuned:
         spaces = [it._replace(weighs_nominal=own.weighs_nominal) for it in _SPACES]
     elif "scale" in tuned and own.metric.kind.takes_weights:
         spaces = [own._replace(scale=scale) for scale in (Scale.ZSCORE, Scale.NONE)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -37,6 +37,10 @@ def are_codes(numbers: Floats) -> bool:
     if (numbers % 1).any():
         return len(numbers) <= _FEW_FRACTIONS
     return len(numbers) <= _FEW_WHOLE_NUMBERS or 0 <= numbers[0] <= numbers[-1] <= len(numbers)
+
+
+def are_numbers(labels: Collection[str]) -> bool:
+    return bool(labels) and not any(math.isnan(_number(label)) for label in labels)
 
 
 def as_values(labels: Sequence[str]) -> Floats:

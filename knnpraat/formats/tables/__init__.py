@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TextIO
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import (
@@ -108,10 +109,10 @@ def write_table(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
 
     `-` is standard output, which gets commas between the cells.
     """
-    columns, literal = side_by_side(objects), _gap_words_among_labels(objects)
     if str(path) == STANDARD_INPUT:
-        write_delimited(sys.stdout, columns, ",", literal)
+        print_table(objects, sys.stdout)
         return
+    columns, literal = side_by_side(objects), _gap_words_among_labels(objects)
     suffix = path.suffix.lower()
     with written_whole(path) as draft:
         if suffix == ".xlsx":
@@ -123,6 +124,10 @@ def write_table(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
         encoding = "utf-8-sig" if marked else "utf-8"
         with draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
             write_delimited(file, columns, delimiter, literal)
+
+
+def print_table(objects: Sequence[tuple[str, PraatObject]], stream: TextIO) -> None:
+    write_delimited(stream, side_by_side(objects), ",", _gap_words_among_labels(objects))
 
 
 def _gap_words_among_labels(objects: Sequence[tuple[str, PraatObject]]) -> frozenset[str]:

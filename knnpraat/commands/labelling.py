@@ -1,0 +1,217 @@
+"""From a classifier and a new table to that table with its answers, in one step."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats
+from knnpraat.commands.context import DEFAULT_CONTEXT, Context
+from knnpraat.commands.declaration import Group, command, declaration_of
+from knnpraat.commands.files import TABLE_SUFFIXES, require_room
+from knnpraat.commands.importing import import_table
+from knnpraat.commands.results import NOT_IN_JSON, Named
+from knnpraat.commands.setting_types import ByColumn, ClassPriors, NeighbourCount, Task, Voting
+from knnpraat.commands.settings import About
+from knnpraat.commands.shared.classifier import Answers, Classifier
+from knnpraat.commands.shared.new_tables import imported, options_for
+from knnpraat.commands.shared.prepared import prepared_like, with_speakers_like
+from knnpraat.commands.shared.rows import labels_for
+from knnpraat.commands.shared.scorecard import Scorecard, WithScore
+from knnpraat.commands.shared.targets import are_numbers, task_of
+from knnpraat.commands.shared.testing import scored_answers
+from knnpraat.commands.shared.tokens import tokens_like
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList, TableOfReal
+from knnpraat.objects.labels import present
+from knnpraat.options import option
+from knnpraat.wording import counted, listed
+
+
+@dataclass
+class Labelled(WithScore):
+    """With an entry for each row: its answer, and that answer's share of the vote."""
+
+    answers: list[str] | list[float]
+    share: list[float] | None = None
+    shares: dict[str, list[float]] | None = None  # of each class
+    filled: list[bool] | None = None  # whether the answer rests on values that were filled in
+    # The user's table and the new columns, side by side.
+    table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
+
+
+@command("Classify", group=Group.FIRST_STEPS, extension=True, example="vowels test -o answers.csv")
+def classify(
+    knn: KNN,
+    patterns: PatternList,
+    categories: Categories | None = None,
+    weights: FeatureWeights | None = None,
+    *,
+    output: Annotated[
+        Path | None,
+        About("The .csv, .tsv or .xlsx file to write. Default: standard output.", flag="-o"),
+    ] = None,
+    shares: Annotated[bool, About("Add every class's share of the vote.")] = False,
+    k: NeighbourCount = None,
+    vote: Voting = None,
+    priors: ClassPriors = None,
+    by: ByColumn = None,
+    force: Annotated[bool, About("Replace the file if it exists.")] = False,
+    context: Context = DEFAULT_CONTEXT,
+) -> Labelled:
+    """Add a classifier's answers to a table, and score them if the table has the labels.
+
+    Columns are found by name, and prepared as they were for training. The new columns are answer,
+    its share of the vote, and filled where an answer rests on values that were missing.
+    """
+    output = _output(output, force, context)
+    regression = task_of(knn) is Task.REGRESSION
+    if regression and shares:
+        raise KnnPraatError(f"This KNN predicts a number. Leave out {option('shares', True)}.")
+    classifier = Classifier(
+        knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
+    )
+    truth = labels_for(patterns, categories) if categories else _own_labels(knn, patterns)
+    patterns = with_speakers_like(patterns, classifier.patterns)
+    patterns, truth = tokens_like(patterns, truth, classifier.patterns, context)
+    queries = prepared_like(patterns, classifier.patterns, context)
+    answers = classifier.answer(queries, not regression, truth.labels if truth else None)
+    card = _score(classifier, answers, queries, truth, by)
+    labelled = _labelled(patterns, answers, shares, card)
+    grids = [card.overview(), *card.class_table(), *card.grids] if card else []
+    if output:
+        from knnpraat.formats.tables import write_table
+
+        write_table(output, labelled.table)
+        labelled.text = f"Wrote {counted(len(patterns), 'row')} to {output}."
+        labelled.grids = grids
+    else:
+        labelled.text = _as_csv(labelled.table)
+        for grid in grids:
+            context.detail(grid)
+    return labelled
+
+
+@command(
+    "Classify table",
+    group=Group.FIRST_STEPS,
+    extension=True,
+    subcommand="classify",
+    example="vowels data/vowels-test.csv -o labelled.csv",
+    adopts=(classify, import_table),
+)
+def classify_table(
+    knn: KNN,
+    weights: FeatureWeights | None = None,
+    *,
+    files: Annotated[Sequence[Path], About("The files; - is standard input.", argument=True)],
+    context: Context = DEFAULT_CONTEXT,
+    **settings: Any,
+) -> Labelled:
+    """Give it a table, with any of import's options, or else name a PatternList."""
+    own = {name: settings.pop(name) for name in declaration_of(classify).settings}
+    output = _output(own["output"], own["force"], context)
+    if output and output.exists() and any(it.exists() and output.samefile(it) for it in files):
+        raise KnnPraatError(f"{output} is the table to be classified. Write to another file.")
+    usual = declaration_of(import_table).settings
+    given = {name: it for name, it in settings.items() if it != usual[name].default}
+    reading = context._replace(report=lambda taken: context.detail(taken.text.split("\n")[0]))
+    _, patterns, labels = imported(files, options_for(knn, files, given), reading)
+    if labels and "label" not in given and not _is_scorable(knn, labels, context):
+        labels = None
+    return classify(knn, patterns, labels, weights, **own, context=context)
+
+
+def _output(output: Path | None, force: bool, context: Context) -> Path | None:
+    if output is None or str(output) == "-":
+        return None
+    if output.suffix.lower() not in TABLE_SUFFIXES:
+        raise KnnPraatError(f"{output} must end in {listed(TABLE_SUFFIXES, 'or')}.")
+    require_room(output, force, context)
+    return output
+
+
+def _own_labels(knn: KNN, patterns: PatternList) -> Categories | None:
+    """The patterns' column that is named as the KNN's label was, if it holds any of its labels."""
+    wanted = (knn.label_column or "").casefold()
+    for name, cells in patterns.other_columns.items():
+        if name.casefold() == wanted and _is_scorable(knn, found := Categories(cells, name)):
+            return found
+    return None
+
+
+def _is_scorable(knn: KNN, labels: Categories, context: Context | None = None) -> bool:
+    """A table that is yet to be coded may have the column, empty or with a stand-in."""
+    found = set(labels.labels)
+    if task_of(knn) is Task.REGRESSION:
+        scorable = are_numbers(found - {"", NO_LABEL})
+    else:
+        scorable = not found.isdisjoint(knn.labels)
+    if context and not scorable and present(labels.labels).any():
+        context.note(
+            f"The answers are not scored, as the KNN knows none of the labels in this table: "
+            f"{listed(sorted(found), most=6)}."
+        )
+    return scorable
+
+
+def _score(
+    classifier: Classifier,
+    answers: Answers,
+    queries: PatternList,
+    truth: Categories | None,
+    by: str | None,
+) -> Scorecard | None:
+    """Of the new rows alone: a training row is its own nearest neighbour."""
+    if truth is None:
+        if by:
+            raise KnnPraatError(f"{option('by')} splits a score, and this table has no labels.")
+        return None
+    labelled = present(truth.labels) & np.isin(np.arange(len(queries)), answers.rows)
+    new = ~classifier.learned(queries, among=labelled)
+    if not new.all():
+        classifier.context.note("The training rows are left out of any score.")
+        if not (new & labelled).any():
+            return None
+    return scored_answers(classifier, answers, queries, truth.labels, by, among=new)
+
+
+def _labelled(
+    patterns: PatternList, answers: Answers, every_share: bool, card: Scorecard | None
+) -> Labelled:
+    numbers = answers.numbers()
+    labelled = Labelled(card and card.value, "", card, numbers.values[:, 0].tolist())
+    columns: dict[str, Floats] = {"answer": numbers.values[:, 0]}
+    table = [Named("table", patterns)]
+    if answers.classes:
+        labelled.answers = answers.categories().labels
+        table.append(Named("knn", Categories(labelled.answers, "answer")))
+        columns = {"share": numbers.values.max(axis=1)}
+        labelled.share = columns["share"].tolist()
+    if every_share:
+        by_class = dict(zip(answers.classes, numbers.values.T, strict=True))
+        columns |= {f"share_{label}": it for label, it in by_class.items()}
+        labelled.shares = {label: it.tolist() for label, it in by_class.items()}
+    table.append(Named("knn", TableOfReal(np.column_stack([*columns.values()]), [], [*columns])))
+    if answers.filled.any():
+        labelled.filled = answers.filled.tolist()
+        table.append(Named("knn", Categories(_yes_or_no(answers.filled), "filled")))
+    labelled.table = table
+    return labelled
+
+
+def _yes_or_no(marks: Bools) -> list[str]:
+    return ["yes" if it else "no" for it in marks.tolist()]
+
+
+def _as_csv(table: Sequence[Named]) -> str:
+    from knnpraat.formats.tables import print_table
+
+    text = io.StringIO()
+    print_table(table, text)
+    return text.getvalue().removesuffix("\n")
