@@ -1,7 +1,7 @@
 # From recordings to labelled TextGrids: measure the vowels of some speakers, train a classifier
 # on them, and write its answers for a new speaker to a tier of their own.
 #
-# It needs Parselmouth: pip install "knnpraat[praat]"
+# It needs Parselmouth: in a clone of knnpraat, pip install ".[praat]"
 # It synthesises its recordings. For your own, drop @synthesise and @cleanUp, and set folder$.
 
 folder$ = "label-sounds-files"

@@ -159,6 +159,12 @@ def test_json_holds_the_output_and_the_new_objects(shell):
     assert document["created"] == [{"id": 1, "type": "TableOfReal", "name": "iris"}]
 
 
+def test_an_error_names_a_setting_as_its_front_end_does(shell, refusal):
+    shell.write("old.csv", "precious")
+    assert 'Use "yes" for the setting "force"' in refusal('Create iris data set\nSave: "old.csv"')
+    assert "add --allow-system" in refusal("system true")  # an option of the run itself
+
+
 def test_a_formula_records_enough_to_be_replayed(shell):
     formula = ".a * v# [col] + b [1] + object [t, 1, 1] + TableOfReal_t.nrow + randomUniform (0, 1)"
     start = 't = Create TableOfReal: "t", 1, 1\nCreate TableOfReal: "u", 2, 2\n'
