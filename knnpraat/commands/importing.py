@@ -10,7 +10,6 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared.frame_tables import frames_note, track_column
 from knnpraat.commands.shared.taken import taken
 from knnpraat.commands.shared.tokens import (
     Coefficients,
@@ -118,8 +117,6 @@ def import_table(
         context=context,
     )
     context.report(taken(imported, patterns, categories, group_was_found=group is None))
-    if categories is not None and (column := track_column(patterns, categories.labels)):
-        context.note(frames_note(column))
     first = files[0].absolute()
     name = Path(first.stem).stem if first.suffix.lower() == ".gz" else first.stem
     return [Named("table" if name == "-" else name, item) for item in made if item is not None]

@@ -205,6 +205,12 @@ def test_import_makes_tokens_and_describes_them(shell):
         "Took 16 tokens, 5 features (F1_20, F1_80, F2_20, F2_80 and dur), 2 classes, 2 groups;"
     )
     assert "Left out" not in tokens.stdout
-    assert "Note" not in tokens.stderr
-    assert "--token id and --time" in shell("import t.csv --label v").stderr
+    assert "frames of tracks" not in tokens.output
+    assert "--token id with --time" in shell("import t.csv --label v").stdout
     assert "--time" in shell.refuses("import t.csv --label v --token id")
+
+
+def test_frames_that_become_tokens_bring_no_warning(shell):
+    shell.write("t.csv", "\n".join([HEADER, *table()]))
+    shell("train t.csv --label v --token id --time t --features F1,F2 -k 1 --name knn")
+    assert "frames of tracks" not in shell("classify knn t.csv").output

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from knnpraat.commands.results import Report
+from knnpraat.commands.shared.frame_tables import track_column
 from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.labels import present
 from knnpraat.options import option
@@ -70,6 +71,11 @@ def taken(
         lines.append(f"The groups are from {imported.group_columns[0]}; {declining} declines.")
     missing_words = {name: words.total() for name, words in imported.gap_words.items()}
     lines += [*_left_out(imported), *_missing(imported, missing_words), *_assumptions(imported)]
+    if categories is not None and (column := track_column(patterns, categories.labels)):
+        lines.append(
+            f"The rows are frames of tracks; {option('token', column)} with {option('time')} "
+            "makes a row per token."
+        )
     return Taken(
         len(patterns),
         "\n".join(lines),
