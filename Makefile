@@ -16,7 +16,7 @@ test: $(VENV)/has-plot,test $(VENV)/tried-praat
 check: $(VENV)/has-praat
 	$(BIN)/knnpraat check scripts/workflows.yaml
 
-lint: $(VENV)/has-lint,plot,praat
+lint: $(VENV)/has-cluster,lint,plot,praat
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -12,6 +12,7 @@ from typing import Any
 _HOMES = {
     "Context": "knnpraat.commands.context",
     "KnnPraatError": "knnpraat.errors",
+    "parallel": "knnpraat.commands.resources",
     "run_script": "knnpraat.script.runner",
 }
 

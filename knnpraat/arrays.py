@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the package passes around."""
+"""Names for the kinds of array that the package passes around, and a way to share one."""
 
 from typing import Any, TypeAlias
 
@@ -10,3 +10,19 @@ Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 
 # Sums of squares of differences between such numbers still fit in a float64.
 LARGEST_MAGNITUDE = 1e150
+
+
+def frozen(array: Floats) -> Floats:
+    """An array that was just made, now read-only, so that objects may share it and need no copy."""
+    link: object = array
+    while isinstance(link, np.ndarray):
+        link.flags.writeable = False
+        link = link.base
+    return array
+
+
+def is_frozen(array: Any) -> bool:
+    """Whether it is read-only, and so is all that it is a view of."""
+    while type(array) is np.ndarray and not array.flags.writeable:
+        array = array.base
+    return array is None

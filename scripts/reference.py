@@ -23,7 +23,8 @@ INTRODUCTION = """\
 # Commands
 
 Generated from the declarations by `make reference`; `knnpraat COMMAND --help` says the same.
-Every subcommand takes `--json`. [The workspace](workspace.md) says how objects are named.
+Every subcommand takes `--json`, and [`--jobs` and `--scheduler`](cluster.md).
+[The workspace](workspace.md) says how objects are named.
 
 In a script, settings go in the order shown, and those in brackets may be left off.
 In Python, the objects come first, and settings go by keyword."""
@@ -41,8 +42,7 @@ def described(subcommand: Subcommand) -> Iterator[str]:
     yield f"### {subcommand.name}"
     yield inspect.cleandoc(subcommand.help or "")
     yield "```sh\n" + "\n".join(subcommand.examples) + "\n```"
-    options = [it for it in subcommand.params if isinstance(it, click.Option)]
-    records = [it.get_help_record(context) for it in options if it.name != "as_json"]
+    records = [it.get_help_record(context) for it in subcommand.own_options]
     rows = [(flags.replace("|", "\\|"), text) for flags, text in filter(None, records)]
     if rows:
         yield "| Option | Meaning |\n|---|---|\n" + "\n".join(f"| `{a}` | {b} |" for a, b in rows)

@@ -1,4 +1,4 @@
-"""What every subcommand has: a group, an example, and `--json`."""
+"""What every subcommand has: a group, an example, `--json`, `--jobs` and `--scheduler`."""
 
 from __future__ import annotations
 
@@ -13,6 +13,23 @@ from knnpraat.cli import terminal
 from knnpraat.cli.completion import object_names
 from knnpraat.cli.pipes import unread_output_dropped
 from knnpraat.commands.declaration import Group
+from knnpraat.commands.resources import parallel
+
+
+def common_options() -> list[click.Option]:
+    """They change no answer, so they are no settings, and no history records them."""
+    return [
+        click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object."),
+        click.Option(
+            ["--jobs"],
+            type=click.IntRange(min=1),
+            metavar="N",
+            help="Use at most N threads. Default: one for each usable core.",
+        ),
+        click.Option(
+            ["--scheduler"], metavar="ADDRESS", help="Send long work to this Dask cluster."
+        ),
+    ]
 
 
 class Subcommand(click.Command):
@@ -20,9 +37,8 @@ class Subcommand(click.Command):
         super().__init__(*args, **kwargs)
         self.group = group
         self.examples = [f"knnpraat {example}".rstrip() for example in examples]
-        self.params.append(
-            click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
-        )
+        self.own_options = [it for it in self.params if isinstance(it, click.Option)]
+        self.params += common_options()
 
     @property
     def summary(self) -> str:
@@ -38,15 +54,14 @@ class Subcommand(click.Command):
             raise click.UsageError(advice, ctx) from None
 
     def invoke(self, ctx: click.Context) -> Any:
-        options = [it for it in self.params if isinstance(it, click.Option)]
+        means = parallel(jobs=ctx.params.pop("jobs"), scheduler=ctx.params.pop("scheduler"))
         settings = {
             it.opts[-1].lstrip("-").replace("-", "_"): ctx.params[str(it.name)]
-            for it in options
-            if it.name != "as_json"
+            for it in self.own_options
         }
         # A script that keeps nothing may print for ever, so a closed pipe does end that.
         pipes = nullcontext() if settings.get("keep") is False else unread_output_dropped()
-        with terminal.running_with(settings), pipes:
+        with terminal.running_with(settings), pipes, means:
             return super().invoke(ctx)
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -96,9 +96,11 @@ def _classical(dissimilarities: Floats, dimensions: int) -> Floats:
         values, vectors = np.linalg.eigh(products)
     else:
         from scipy.sparse.linalg import eigsh
+        from threadpoolctl import threadpool_limits
 
         start = np.random.RandomState(0).rand(len(products))
-        values, vectors = eigsh(products, dimensions, which="LA", v0=start)
+        with threadpool_limits(1):  # SciPy brings a BLAS of its own, which no cap has reached
+            values, vectors = eigsh(products, dimensions, which="LA", v0=start)
     largest = np.argsort(-values)[:dimensions]
     return np.asarray(vectors[:, largest] * np.sqrt(np.maximum(values[largest], 0)))
 

@@ -1,13 +1,22 @@
-"""Long work: spread over the cores, and reported as it goes."""
+"""Long work: spread over the cores or a cluster, and reported as it goes.
+
+How work is cut into tasks never depends on who does them, and results come back in the order of
+the tasks. So not even a sum's last digit depends on the number of threads or workers.
+"""
 
 from __future__ import annotations
 
 import os
+import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextvars import copy_context
-from itertools import chain, islice
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar, copy_context
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+if TYPE_CHECKING:
+    from knnpraat.engine.cluster import Cluster
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -25,34 +34,139 @@ def stage(progress: Progress, number: int, stages: int) -> Progress:
     return lambda fraction: progress((number + fraction) / stages)
 
 
-def in_threads(work: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
-    """The results in order. Threads will do, as NumPy and SciPy let go of the interpreter."""
-    tasks, threads = iter(tasks), os.cpu_count() or 1
-    first = list(islice(tasks, 2))
-    if len(first) < 2 or threads < 2:
-        yield from map(work, chain(first, tasks))
+class _Means(NamedTuple):
+    threads: int
+    cluster: Cluster | None = None
+
+
+_MEANS: ContextVar[_Means | None] = ContextVar("means", default=None)
+
+
+def usable_cores() -> int:
+    """On a shared server, a process is often given only some of the machine's."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _means() -> _Means:
+    return _MEANS.get() or _Means(usable_cores())
+
+
+def on_cluster() -> bool:
+    return _means().cluster is not None
+
+
+@contextmanager
+def working_with(threads: int | None, cluster: Cluster | None) -> Iterator[None]:
+    """Within this block, at most so many threads, and this cluster. None leaves one as it is."""
+    outer = _means()
+    threads = threads and min(threads, usable_cores())
+    token = _MEANS.set(_Means(threads or outer.threads, cluster or outer.cluster))
+    try:
+        with _blas_capped(threads) if threads else nullcontext():
+            yield
+    finally:
+        _MEANS.reset(token)
+
+
+@cache
+def _blas() -> Any:
+    import numpy  # noqa: F401 (its BLAS is found only once it is loaded)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+def _blas_capped(threads: int) -> AbstractContextManager[object]:
+    """Matrix products have threads of their own, which would come on top of ours."""
+    at_most = min([threads, *(library.num_threads for library in _blas().lib_controllers)])
+    limit: AbstractContextManager[object] = _blas().limit(limits=at_most)
+    return limit
+
+
+def with_threads(threads: int, work: Callable[[Task], Result], task: Task) -> Result:
+    """Do one task here, with only so many threads for what it spreads in turn."""
+    token = _MEANS.set(_Means(threads))
+    try:
+        return work(task)
+    finally:
+        _MEANS.reset(token)
+
+
+def in_threads(
+    work: Callable[[Task], Result], tasks: Sequence[Task], stop: Callable[[], None] = lambda: None
+) -> Iterator[Result]:
+    """The results in order. Threads will do, as NumPy and SciPy let go of the interpreter.
+
+    After an error, `stop` may tell the running tasks to end, as they are waited for.
+    """
+    if len(tasks) < 2 or (allowed := _means().threads) < 2:
+        yield from map(work, tasks)
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(threads)
+    threads = min(allowed, len(tasks))
+    share = partial(with_threads, allowed // threads, work)
     running: deque[Future[Result]] = deque()
-    try:
-        for task in chain(first, tasks):
-            running.append(pool.submit(copy_context().run, work, task))
-            if len(running) > 4 * threads:  # tasks take memory, so they are made as they are needed
+    with _blas_capped(1):
+        pool = ThreadPoolExecutor(threads)
+        try:
+            for task in tasks:
+                running.append(pool.submit(copy_context().run, share, task))
+                if len(running) > 4 * threads:  # results take memory until they are collected
+                    yield running.popleft().result()
+            while running:
                 yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+        finally:
+            stop()
+            pool.shutdown(cancel_futures=True)
 
 
-spread = in_threads
+def spread(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    """As `in_threads`, or on the cluster. There `work` travels once, so it holds what is large."""
+    if len(tasks) > 1 and (cluster := _means().cluster):
+        return cluster.map(work, tasks)
+    return in_threads(work, tasks)
 
 
 def each_with_progress(
-    work: Callable[[int, Progress], Result], count: int, progress: Progress
+    work: Callable[[int, Progress], Result], count: int, progress: Progress, threaded: bool
 ) -> Iterator[Result]:
-    """Do so many large pieces of work, such as folds. Each is told its number."""
-    for number in range(count):
-        yield work(number, stage(progress, number, count))
+    """Spread so many large pieces of work, such as folds. Each is told its number.
+
+    Without `threaded`, one machine takes them in turn, and each may use all its threads.
+    """
+    if count > 1 and on_cluster():
+        for done, result in enumerate(spread(lambda it: work(it, unreported), range(count)), 1):
+            progress(done / count)
+            yield result
+    elif count > 1 and threaded:
+        joint = _JointProgress(progress, count)
+        yield from in_threads(partial(joint.do, work), range(count), joint.close)
+    else:
+        for number in range(count):
+            yield work(number, stage(progress, number, count))
+
+
+class _JointProgress:
+    """Of pieces that run side by side."""
+
+    def __init__(self, progress: Progress, count: int) -> None:
+        self._progress, self._fractions, self._total = progress, [0.0] * count, 0.0
+        self._lock, self._closed = threading.Lock(), False
+
+    def do(self, work: Callable[[int, Progress], Result], number: int) -> Result:
+        result = work(number, partial(self._report, number))
+        self._report(number, 1)
+        return result
+
+    def close(self) -> None:
+        """The pieces end at their next report, so that Ctrl-C need not wait for a whole fold."""
+        self._closed = True
+
+    def _report(self, number: int, fraction: float) -> None:
+        if self._closed:
+            raise InterruptedError
+        with self._lock:
+            self._total += fraction - self._fractions[number]
+            self._fractions[number] = fraction
+            self._progress(self._total / len(self._fractions))

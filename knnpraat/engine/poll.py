@@ -79,7 +79,7 @@ class Poll:
         # Left out one by one, the equal instances of a site all get the same answer.
         self._spokesman = self._queries.rows
         if queries is None and largest_fold == 1 and not data.is_regression:
-            self._spokesman = sites.rows[sites.starts][sites.of_row]
+            self._spokesman = sites.firsts[sites.of_row]
 
     def narrowed(self, rows: Ints, weights: Floats | None = None) -> Poll:
         """For only some of the queries, and under further weights."""
@@ -115,7 +115,7 @@ class Poll:
         count = partial(self._box.losses, ks, votes, score, scored, repeats)
         # Every place needs room, even where few sites fill all of them.
         k_max = int(ks[-1])
-        places_per_site = -(-k_max // len(self._index.points))
+        places_per_site = -(-k_max // self._index.sites.number)
         footprint = 4 * min(self._box.classes, max(k_max, FEW_CLASSES)) * places_per_site
         blocks = self._index.search(queries, k_max, count, footprint=footprint, progress=progress)
         return sum((losses for _, losses in blocks), np.zeros((len(votes), len(ks))))

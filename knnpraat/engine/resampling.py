@@ -38,6 +38,15 @@ def one_each(data: Dataset) -> Ints:
     return renumbered(data.groups)
 
 
+def suits_threads(data: Dataset) -> bool:
+    """Whether to work on several parts of these rows at a time, such as their folds.
+
+    Few rows keep the interpreter busy, which threads share. Many would be in memory once for each
+    thread, and one search of them fills all cores anyway.
+    """
+    return data.size >= 1000 and data.features.size <= 1_000_000
+
+
 def usual_folds(data: Dataset, recipe: Recipe) -> Ints:
     """One each where one fit serves them all. Otherwise they are dealt out over ten folds."""
     return one_each(data) if recipe.is_blind else one_each(data) % FOLDS
@@ -83,7 +92,7 @@ def cross_predict(
 ) -> Predictions:
     """Each row's held-out answer, and the vote shares of so many classes."""
     predictions = Predictions.empty(data.size, data.targets, classes)
-    for rows, part in _each(splits(recipe, data, folds), partial(_predict, classes), progress):
+    for rows, part in _each(recipe, data, folds, partial(_predict, classes), progress):
         predictions.put(rows, part)
     return predictions
 
@@ -99,7 +108,7 @@ def cross_losses(
 ) -> Floats:
     """The held-out losses by (vote, k). The values of k stop where a training part does."""
     count = partial(_losses, ks, votes, score)
-    parts = [losses for _, losses in _each(splits(recipe, data, folds), count, progress)]
+    parts = [losses for _, losses in _each(recipe, data, folds, count, progress)]
     reached = min(losses.shape[1] for losses in parts)
     return np.asarray(sum(losses[:, :reached] for losses in parts))
 
@@ -115,10 +124,16 @@ def _losses(
 
 
 def _each(
-    planned: list[Split], count: Callable[[Poll, Ints, Progress], Result], progress: Progress
+    recipe: Recipe,
+    data: Dataset,
+    folds: Ints,
+    count: Callable[[Poll, Ints, Progress], Result],
+    progress: Progress,
 ) -> Iterator[tuple[Ints, Result]]:
+    planned = splits(recipe, data, folds)
+
     def answer(number: int, progress: Progress) -> tuple[Ints, Result]:
         rows, poll = planned[number]
         return rows, count(poll(stage(progress, 0, 2)), rows, stage(progress, 1, 2))
 
-    return each_with_progress(answer, len(planned), progress)
+    return each_with_progress(answer, len(planned), progress, suits_threads(data))

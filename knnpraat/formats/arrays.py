@@ -12,6 +12,7 @@ from typing import IO, Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.lib import format as npy
 
+from knnpraat.arrays import frozen
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.disk import reading, require_within_limit
 from knnpraat.options import option
@@ -59,7 +60,7 @@ def read_arrays(paths: Sequence[Path], name: str | None) -> Arrays:
         return first
     shared = [key for key in first.columns if all(key in it.columns for it in others)]
     columns = {key: [cell for it in found for cell in it.columns[key]] for key in shared}
-    return Arrays(np.concatenate([it.values for it in found]), columns)
+    return Arrays(frozen(np.concatenate([it.values for it in found])), columns)
 
 
 def _read(path: Path, name: str | None) -> Arrays:
@@ -125,7 +126,7 @@ def _matrix(file: IO[bytes], source: str) -> Array:
     file.seek(0)
     values = npy.read_array(file, allow_pickle=False).reshape(shape[0], -1)
     # Half precision fits in float32, which a PatternList keeps; it would widen it to float64.
-    return values.astype(np.float32) if dtype.type is np.float16 else values
+    return frozen(values.astype(np.float32) if dtype.type is np.float16 else values)
 
 
 def _texts(column: Array) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
+from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints, frozen, is_frozen
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
@@ -23,7 +23,7 @@ from knnpraat.wording import listed, number_text, numerals
 class PatternList(PraatObject):
     """A row per token and a column per feature. NaN marks a missing value."""
 
-    values: Floats  # float32 if they came so, and otherwise float64
+    values: Floats  # read-only float32 if they came as float32, and otherwise float64
     columns: list[str] | None = None
     # The words of each nominal column; its values are places in that list.
     levels: dict[str, list[str]] = field(default_factory=dict)
@@ -96,8 +96,9 @@ class PatternList(PraatObject):
     @property
     def complete(self) -> Bools:
         """Which rows have every feature."""
-        missing = np.isnan(self.values)
-        return ~np.any(missing, axis=1) if missing.any() else np.ones(len(self), dtype=bool)
+        if not np.isnan(self.values.min(initial=0)):
+            return np.ones(len(self), dtype=bool)
+        return np.asarray(~np.isnan(self.values).any(axis=1))
 
     @property
     def sources(self) -> dict[str, str]:
@@ -153,10 +154,15 @@ class PatternList(PraatObject):
         numbers, places = np.unique(values, return_inverse=True)
         return pick(["" if np.isnan(it) else number_text(it) for it in numbers.tolist()], places)
 
+    def editable_values(self) -> Floats:
+        """To write into. float32 is widened first, as it would round the new numbers."""
+        self.values = self.values.astype(np.float64, copy=False)
+        return self.values
+
     def take(self, rows: Ints) -> PatternList:
         return replace(
             self,
-            values=self.values[rows],
+            values=frozen(self.values[rows]),
             groups=self.groups and pick(self.groups, rows),
             row_names=self.row_names and pick(self.row_names, rows),
             other_columns={name: pick(cells, rows) for name, cells in self.other_columns.items()},
@@ -227,10 +233,12 @@ def encode_nominal(cells: Sequence[str]) -> tuple[list[str], Floats]:
 
 
 def _own_values(values: Any) -> Floats:
-    """Embeddings come as float32, and would take twice the memory as float64."""
+    """Embeddings come as float32, and are large: they stay so, and objects share them."""
     if isinstance(values, np.ndarray) and values.dtype.type is np.float32 and values.ndim == 2:
+        if is_frozen(values) and values.flags.c_contiguous and values.dtype.isnative:
+            return values
         gaps_as_nan = values.filled(np.nan) if hasattr(values, "filled") else values
-        return np.array(gaps_as_nan, dtype=np.float32, order="C")
+        return frozen(np.array(gaps_as_nan, dtype=np.float32, order="C"))
     return own_numbers(values, 2, "PatternList")
 
 

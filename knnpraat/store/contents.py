@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from knnpraat.arrays import frozen
 from knnpraat.objects import NESTED_TYPES, TYPES, PraatObject
 from knnpraat.store.database import DamageError
 
@@ -55,7 +56,7 @@ def flatten(item: PraatObject) -> list[memoryview]:
     return [memoryview(json.dumps(item, default=encode, separators=(",", ":")).encode()), *arrays]
 
 
-def _assemble(parts: list[bytearray], node: dict[str, Any]) -> PraatObject:
+def _assemble(parts: list[Any], node: dict[str, Any]) -> PraatObject:
     # Only a field's own value is a reference: the keys further down are users' column names.
     def decode(value: Any) -> Any:
         if isinstance(value, list) and value and isinstance(value[0], dict):
@@ -63,7 +64,7 @@ def _assemble(parts: list[bytearray], node: dict[str, Any]) -> PraatObject:
         if isinstance(value, dict) and isinstance(value.get("class"), str):
             return _assemble(parts, value)
         if isinstance(value, dict) and isinstance(value.get("part"), int):
-            return np.frombuffer(parts[value["part"]], value["dtype"]).reshape(value["shape"])
+            return parts[value["part"]].view(value["dtype"]).reshape(value["shape"])
         return value
 
     return _KINDS[node["class"]](**{name: decode(value) for name, value in node["fields"].items()})
@@ -86,16 +87,20 @@ def read_content(database: sqlite3.Connection, content: int) -> PraatObject:
     row = database.execute("SELECT document, checksum FROM contents WHERE id = ?", (content,))
     parts = []
     for number, (size, checksum) in enumerate(unsealed(row.fetchone(), content)):
-        part = bytearray()
+        part: Any = np.empty(size, np.uint8)
+        filled = 0
         for (data,) in database.execute(
             "SELECT data FROM pieces WHERE content = ? AND part = ? ORDER BY start",
             (content, number),
         ):
-            part += data if isinstance(data, bytes) else b""
-        if len(part) != size or zlib.crc32(part) != checksum:
+            if not isinstance(data, bytes) or filled + len(data) > size:
+                raise DamageError("an object fails its checksum")
+            part.data[filled : filled + len(data)] = data
+            filled += len(data)
+        if filled != size or zlib.crc32(part.data) != checksum:
             raise DamageError("an object fails its checksum")
-        parts.append(part)
-    return _assemble(parts, json.loads(parts[0]))
+        parts.append(frozen(part))
+    return _assemble(parts, json.loads(parts[0].tobytes()))
 
 
 def delete_content(database: sqlite3.Connection, content: int) -> None:

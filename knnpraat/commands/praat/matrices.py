@@ -99,7 +99,7 @@ def set_pattern_value(
             f'"{name}" is nominal: it takes the number of one of its words, '
             f"from 0 to {len(patterns.levels[name]) - 1}, not {number_text(value)}."
         )
-    patterns.values[at] = value
+    patterns.editable_values()[at] = value
 
 
 @command("Formula", changes=True)

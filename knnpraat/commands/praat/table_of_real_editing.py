@@ -75,7 +75,8 @@ def standardize_columns(table: TableOfReal) -> TableOfReal:
 def computed(numbers: Numbers, formula: Formula) -> Numbers:
     """A copy with each cell computed in turn, so that the formula sees the cells before it."""
     changed = numbers.copy()
-    rows, columns = changed.values.shape
+    values = changed.editable_values() if isinstance(changed, PatternList) else changed.values
+    rows, columns = values.shape
     for row, column in product(range(rows), range(columns)):
-        changed.values[row, column] = storable(formula(changed, row + 1, column + 1))
+        values[row, column] = storable(formula(changed, row + 1, column + 1))
     return changed.copy()  # the constructor checks the new values

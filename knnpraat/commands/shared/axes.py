@@ -63,7 +63,7 @@ def two_components(patterns: PatternList, x: str, y: str) -> tuple[PatternList, 
 
     The features are z-scored, so that their units play no part.
     """
-    values = patterns.values[:, ~patterns.nominal]
+    values = patterns.values[:, ~patterns.nominal].astype(np.float64)
     complete = ~np.isnan(values).any(axis=1)
     values = values[complete]
     values = values[:, np.any(values != values[:1], axis=0)]

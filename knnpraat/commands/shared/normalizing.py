@@ -109,7 +109,7 @@ def normalized(patterns: PatternList, method: Normalization, columns: list[str])
         tokens, measures = frames.tokens, patterns.tracks.measures
         by_frame = dict(zip(measures, frames.values.T, strict=True))
         steady = {it: patterns.values[tokens, places[it]] for it in columns if it not in by_frame}
-        values = np.column_stack([(by_frame | steady)[name] for name in columns])
+        values = np.column_stack([(by_frame | steady)[name] for name in columns]).astype(np.float64)
         block = _Block(values, columns, tokens, patterns.groups or [])
         by_frame |= zip(columns, _METHODS[method](block).T, strict=True)
         frames = replace(frames, values=np.column_stack([by_frame[name] for name in measures]))
@@ -118,7 +118,7 @@ def normalized(patterns: PatternList, method: Normalization, columns: list[str])
             name: made[name] for name in places if name in made and sources[name] in columns
         }
         features |= {name: by_frame[name][np.cumsum(frames.lengths) - 1] for name in steady}
-    values = patterns.values.copy()
+    values = patterns.values.astype(np.float64)
     values[:, [places[name] for name in features]] = np.column_stack(list(features.values()))
     earlier = patterns.steps_by_feature
     raw = [name for name in features if not earlier[name]]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Floats, frozen
 from knnpraat.objects import PatternList
 
 
@@ -43,7 +43,7 @@ def stacked(old: PatternList, new: PatternList) -> PatternList:
         )
     return replace(
         old,
-        values=np.vstack([old.values, new.values]),
+        values=frozen(np.vstack([old.values, new.values])),
         levels=new.levels,
         groups=joined(old.groups, new.groups) if old.groups or new.groups else None,
         row_names=joined(old.row_names, new.row_names) if old.row_names or new.row_names else None,

@@ -43,14 +43,29 @@ class Finder(ABC):
 
     def __init__(self, coordinates: Coordinates) -> None:
         self._coordinates = coordinates
+        self._built: Any = None
 
     @abstractmethod
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
         """The places (queries, width) of near points, and the lengths (queries,)."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    @abstractmethod
+    def _structure(self) -> Any:
+        """What it searches in, which is about as large as the points."""
+
+    def build(self) -> Any:
+        """It happens by itself if need be, but must come before threads share the finder."""
+        if self._built is None:
+            self._built = self._structure()
+        return self._built
+
+    def __getstate__(self) -> dict[str, Any]:
         """Another machine builds its own, so that the points travel only once."""
-        return type(self), (self._coordinates,)
+        return vars(self) | {"_built": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.build()
 
 
 def best_finder(coordinates: Coordinates, queries: int) -> Finder:
@@ -65,16 +80,21 @@ class Tree(Finder):
     """A k-d tree, for few features and many rows."""
 
     def __init__(self, coordinates: Coordinates) -> None:
-        from scipy.spatial import cKDTree
-
         super().__init__(coordinates)
         self.footprint = min(4 ** coordinates.points.shape[1], coordinates.size) // 16
-        self._tree = cKDTree(coordinates.of(slice(None)), leafsize=40, balanced_tree=False)
         self._power = 1 if coordinates.embedding.manhattan else 2
-        self.order: Ints = self._tree.indices
+
+    @property
+    def order(self) -> Ints:
+        return np.asarray(self.build().indices)
+
+    def _structure(self) -> Any:
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self._coordinates.of(slice(None)), leafsize=32, balanced_tree=False)
 
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
-        lengths, nearest = self._tree.query(queries, width, p=self._power)
+        lengths, nearest = self.build().query(queries, width, p=self._power)
         return nearest, lengths[:, -1]
 
 
@@ -83,13 +103,15 @@ class Scan(Finder):
 
     def __init__(self, coordinates: Coordinates) -> None:
         super().__init__(coordinates)
-        self._points = coordinates.of(slice(None))
-        self.footprint = coordinates.size * (1 + self._points.shape[1] // 64)
+        self.footprint = coordinates.size * (1 + coordinates.points.shape[1] // 64)
+
+    def _structure(self) -> Floats:
+        return self._coordinates.of(slice(None))
 
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
         from scipy.spatial.distance import cdist
 
-        nearest, lengths = _smallest(cdist(queries, self._points, "cityblock"), width)
+        nearest, lengths = _smallest(cdist(queries, self.build(), "cityblock"), width)
         return nearest, lengths[:, -1]
 
 
@@ -107,10 +129,8 @@ class Product(Finder):
         sample = coordinates.of(slice(None, None, count // 256 + 1))
         # A power of two, so exact, that brings the points within float32's range.
         self._unit = 2.0 ** -int(np.frexp(max(np.abs(sample).max(), 1e-150))[1])
-        self._table = np.empty((count, sample.shape[1] + 1), np.float32)
+        self._shape = count, sample.shape[1] + 1
         self._chunk = _CHUNK_CELLS // sample.shape[1] + 1
-        for _ in in_threads(self._fill_table, range(0, count, self._chunk)):
-            pass
         self.footprint = min(count, _TILE) // 8
 
     def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
@@ -143,17 +163,24 @@ class Product(Finder):
         rows[:, -1] = np.where(safe, norms, -np.finfo(precision).max / 2)
         return rows
 
-    def _fill_table(self, start: int) -> None:
-        places = slice(start, start + self._chunk)
-        self._table[places] = self._rows(places, np.float32)
+    def _structure(self) -> Any:
+        table = np.empty(self._shape, np.float32)
+
+        def fill(start: int) -> None:
+            places = slice(start, start + self._chunk)
+            table[places] = self._rows(places, np.float32)
+
+        for _ in in_threads(fill, range(0, len(table), self._chunk)):
+            pass
+        return table
 
     def _smallest_products(self, queries: Any, width: int) -> tuple[Ints, Any]:
-        stored = queries.dtype == self._table.dtype
+        stored = queries.dtype == np.float32
         step = _TILE if stored else min(_TILE, 10 * self._chunk)
         columns, scores = [], []
-        for start in range(0, len(self._table), step):
+        for start in range(0, self._coordinates.size, step):
             places = slice(start, start + step)
-            tile = self._table[places] if stored else self._rows(places, queries.dtype)
+            tile = self.build()[places] if stored else self._rows(places, queries.dtype)
             its_columns, its_scores = _smallest(queries @ tile.T, min(width, len(tile)))
             columns.append(start + its_columns)
             scores.append(its_scores)

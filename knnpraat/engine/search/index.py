@@ -9,7 +9,7 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.distances.fitted import FittedDistance
-from knnpraat.engine.parallel import Progress, spread, unreported
+from knnpraat.engine.parallel import Progress, on_cluster, spread, unreported
 from knnpraat.engine.search import finders
 from knnpraat.engine.search.folds import FoldTally
 from knnpraat.engine.search.neighbours import Neighbours
@@ -50,12 +50,11 @@ class Index:
     ) -> None:
         """Rows that are not `counted` are found like the others, but take no place."""
         self.distance = distance
-        points = distance.prepare(points)
-        self.sites = sites or merge_equal(points, labels)
-        self.points: Floats = self.sites.one_each(points)
+        self.points = distance.prepare(points)
+        self.sites = sites or merge_equal(self.points, labels)
         self.counts = self.sites.sizes
         if counted is not None:
-            self.counts = np.bincount(self.sites.of_row[counted], minlength=len(self.points))
+            self.counts = np.bincount(self.sites.of_row[counted], minlength=self.sites.number)
 
     def search(
         self,
@@ -71,8 +70,8 @@ class Index:
         `footprint` is how many numbers that function needs for each neighbour.
         """
         waiting = len(queries.rows)
-        job = _Job(self, k, reduce_block, footprint, queries.tally)
-        for rows, result in _settle(job, queries, queries.rows):
+        job = _Job(self, queries, k, reduce_block, footprint)
+        for rows, result in _settle(job, queries.rows):
             waiting -= len(rows)
             progress(1 - waiting / len(queries.rows))
             yield rows, result
@@ -80,33 +79,26 @@ class Index:
 
 class _Job(NamedTuple, Generic[Result]):
     index_: Index
+    queries: Queries
     k: int
     reduce_block: Callable[[Neighbours], Result]
     footprint: int
-    tally: FoldTally | None
 
 
 class _Block(NamedTuple):
-    rows: Ints
-    features: Floats
-    folds: Ints | None
+    rows: Ints  # of the queries
     width: int
     retry: bool
 
-    @classmethod
-    def of(cls, queries: Queries, rows: Ints, width: int, retry: bool) -> _Block:
-        folds = None if queries.folds is None else queries.folds[rows]
-        return cls(rows, queries.features.take(rows, axis=0), folds, width, retry)
-
 
 def _settle(
-    job: _Job[Result], queries: Queries, pending: Ints, fold: int | None = None
+    job: _Job[Result], pending: Ints, fold: int | None = None
 ) -> Iterator[tuple[Ints, Result]]:
     """Ask ever wider, until every query is sure of its neighbours.
 
     A fold whose own instances crowd the shortlists gets a finder without them.
     """
-    folds, attempt, retry = queries.folds, None, False
+    folds, attempt, retry = job.queries.folds, None, False
     passes_over = folds is not None and fold is None
     # One more than k shows the gap after the last place, and a query's own rows need room too.
     width = job.k + 1
@@ -115,9 +107,9 @@ def _settle(
     while len(pending):
         if folds is not None and passes_over:
             costs = np.bincount(folds[pending] + 1)[1:] * width
-            for crowded in np.flatnonzero(costs > len(job.index_.points) + _FINDER_OVERHEAD):
+            for crowded in np.flatnonzero(costs > job.index_.sites.number + _FINDER_OVERHEAD):
                 own = folds[pending] == crowded
-                yield from _settle(job, queries, pending[own], int(crowded))
+                yield from _settle(job, pending[own], int(crowded))
                 pending = pending[~own]
             if not len(pending):
                 return
@@ -126,10 +118,10 @@ def _settle(
             pending = attempt.in_good_order(pending) if passes_over else pending
         width = attempt.allowed(width)
         size = attempt.block_size(width)
-        blocks = (
-            _Block.of(queries, pending[start : start + size], width, retry)
+        blocks = [
+            _Block(pending[start : start + size], width, retry)
             for start in range(0, len(pending), size)
-        )
+        ]
         unsettled = []
         for settled, result, rest in spread(attempt, blocks):
             unsettled.append(rest)
@@ -144,14 +136,19 @@ class _Attempt(Generic[Result]):
     def __init__(self, job: _Job[Result], fold: int | None, queries: int) -> None:
         self._job, index = job, job.index_
         self._distance, self._sites = index.distance, None
-        if fold is not None and job.tally:
+        if fold is not None and job.queries.tally:
             self._distance = index.distance.without(np.asarray(fold))[0]
-            self._sites = job.tally.bins_beyond(fold)
-        self._count = len(index.points if self._sites is None else self._sites)
+            self._sites = job.queries.tally.bins_beyond(fold)
+        self._count = index.sites.number if self._sites is None else len(self._sites)
+        firsts = index.sites.firsts
+        chosen = None if self._count == len(index.points) else firsts
+        chosen = chosen if self._sites is None else firsts[self._sites]
         self._embedding = self._distance.embedding(index.points)
         self._finder = self._embedding and finders.best_finder(
-            finders.Coordinates(self._embedding, index.points, self._sites), queries
+            finders.Coordinates(self._embedding, index.points, chosen), queries
         )
+        if self._finder and not on_cluster():  # there each worker builds its own
+            self._finder.build()
 
     def in_good_order(self, rows: Ints) -> Ints:
         """Instances that ask in a tree's own order walk the same branches one after another."""
@@ -172,18 +169,19 @@ class _Attempt(Generic[Result]):
 
     def __call__(self, block: _Block) -> tuple[Ints, Result | None, Ints]:
         """The rows that are settled, their result, and the other rows."""
-        index, k, reduce_block, _, tally = self._job
-        queries = self._distance.prepare(block.features)
+        index, (features, _, all_folds, tally), k, reduce_block, _ = self._job
+        folds = None if all_folds is None else all_folds[block.rows]
+        queries = self._distance.prepare(features.take(block.rows, axis=0))
         sites, floors = self._shortlist(queries, block.width, block.retry)
         distance = self._distance
-        if block.folds is not None:
-            distance, least_ratio = distance.without(block.folds)
+        if folds is not None:
+            distance, least_ratio = distance.without(folds)
             floors = floors * least_ratio
-        distances = distance.between(queries, index.points, sites)
+        distances = distance.between(queries, index.points, index.sites.first_rows(sites))
         _sort_rows(distances, sites)
         counts = index.counts.take(sites)
-        if tally and block.folds is not None:
-            counts -= tally.own(tally.counts, block.folds, sites)
+        if tally and folds is not None:
+            counts -= tally.own(tally.counts, folds, sites)
         found = Neighbours.of(block.rows, sites, counts, distances)
         if block.width == self._count:
             return block.rows, reduce_block(found), block.rows[:0]

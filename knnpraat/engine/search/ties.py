@@ -9,6 +9,7 @@ import numpy as np
 from knnpraat.arrays import Bools, Floats, Ints
 
 TOLERANCE = 1e-9
+_BLOCK_CELLS = 1_000_000
 
 
 def opens_tie(ascending: Floats) -> Bools:
@@ -33,11 +34,23 @@ class Sites(NamedTuple):
     rows: Ints  # site by site
     starts: Ints  # of each site in `rows`
     sizes: Ints
+    firsts: Ints  # a row of each site
+
+    @property
+    def number(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def are_rows(self) -> bool:
+        """Whether nothing was merged, so that each site has the number of its row."""
+        return self.number == len(self.rows)
+
+    def first_rows(self, sites: Ints) -> Ints:
+        return sites if self.are_rows else self.firsts.take(sites)
 
     def one_each(self, by_row: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         """Of something that every row has, each site's."""
-        in_order = len(self.starts) == len(by_row) and np.all(self.rows[1:] > self.rows[:-1])
-        return by_row if in_order else by_row.take(self.rows[self.starts], axis=0)
+        return by_row if self.are_rows else by_row.take(self.firsts, axis=0)
 
     def members(self, sites: Ints) -> Ints:
         """All rows of these sites, site by site."""
@@ -52,17 +65,18 @@ def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:
     rows = np.argsort(hashes)
     hashes = hashes[rows]
     suspects = np.flatnonzero(hashes[1:] == hashes[:-1]) + 1
-    if len(suspects) == 0:
-        every = np.arange(len(rows))
-        return Sites(every, every, every, np.ones_like(every))
-    one, other = rows[suspects], rows[suspects - 1]
     opens = np.ones(len(rows), dtype=bool)
-    # Equal points with equal hashes have equal labels too.
-    opens[suspects] = np.any(points.take(one, axis=0) != points.take(other, axis=0), axis=1)
-    starts = np.flatnonzero(opens)
+    step = _BLOCK_CELLS // points.shape[1] + 1
+    for start in range(0, len(suspects), step):
+        block = suspects[start : start + step]
+        # Equal points with equal hashes have equal labels too.
+        one, other = points.take(rows[block], axis=0), points.take(rows[block - 1], axis=0)
+        opens[block] = np.any(one != other, axis=1)
+    if len(starts := np.flatnonzero(opens)) == len(rows):
+        return Sites(starts, starts, starts, np.ones_like(starts), starts)
     of_row = np.empty(len(rows), dtype=np.int64)
     of_row[rows] = np.cumsum(opens) - 1
-    return Sites(of_row, rows, starts, np.diff(starts, append=len(rows)))
+    return Sites(of_row, rows, starts, np.diff(starts, append=len(rows)), rows[starts])
 
 
 def row_hashes(points: Floats) -> np.ndarray[tuple[int], np.dtype[np.uint64]]:

@@ -37,19 +37,19 @@ class Filler:
         if not len(incomplete):
             return rows
         donors = _Donors(self._sample(), self._nominal)
-        filled = rows.copy()
+        filled = rows.astype(np.float64)  # float32 would round what is filled in
         step = _BLOCK_CELLS // len(donors.values) + 1
         for start in range(0, len(incomplete), step):
             block = incomplete[start : start + step]
-            filled[block] = donors.completed(rows[block].astype(np.float64))
+            filled[block] = donors.completed(filled[block])
         return filled
 
     def _sample(self) -> Floats:
         """By hash, so that the order of the rows has no say."""
-        features = self._features
+        features = self._features.astype(np.float64, copy=False)
         if len(features) > MOST_DONORS:
             features = features[np.argsort(row_hashes(np.nan_to_num(features)))[:MOST_DONORS]]
-        return features.astype(np.float64)
+        return features
 
 
 class _Donors:

@@ -134,7 +134,7 @@ class Reaches:
             needed = passed - passed[np.searchsorted(asker, asker)] < depth
             return np.stack([sites[found.queries[asker]], ties, rows])[:, needed]
 
-        footprint = 8 * -(-len(kept) // len(index.points))
+        footprint = 8 * -(-len(kept) // index.sites.number)
         blocks = index.search(
             Queries.of(self.site_points[sites]), depth, reduce_block, footprint=footprint
         )

@@ -13,7 +13,8 @@ from knnpraat.engine.dataset import Dataset, renumbered
 from knnpraat.engine.distances.manhattan import Manhattan
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.model import Model
-from knnpraat.engine.parallel import Progress, stage, unreported
+from knnpraat.engine.parallel import Progress, each_with_progress, unreported
+from knnpraat.engine.resampling import suits_threads
 from knnpraat.engine.search.folds import FoldTally
 from knnpraat.engine.search.index import Index, Queries
 from knnpraat.engine.search.neighbours import Neighbours
@@ -31,28 +32,40 @@ class Relief(NamedTuple):
         return np.where(scores < self.threshold, 0.0, scores)
 
     def scores(self, data: Dataset, progress: Progress) -> Floats:
-        points, labels = data.features, renumbered(data.targets)
-        distance = Manhattan(data, Scale.RANGE)
-        sizes = np.bincount(labels)
-        distinct = merge_equal(points, labels)
-        askers, their_labels = distinct.one_each(points), distinct.one_each(labels)
+        classes = _Classes(data, self.k)
+        parts = each_with_progress(classes.part, classes.number, progress, suits_threads(data))
+        return sum(parts, np.zeros(len(data.nominal))) / data.size
+
+
+class _Classes:
+    """Each class adds to the scores as the rows' nearest hits or misses."""
+
+    def __init__(self, data: Dataset, k: int) -> None:
+        self._points, self._labels, self._k = data.features, renumbered(data.targets), k
+        self._distance = Manhattan(data, Scale.RANGE)
+        self._distinct = merge_equal(self._points, self._labels)
+        self._sizes = np.bincount(self._labels)
+        self.number = len(self._sizes)
+
+    def part(self, label: int, progress: Progress) -> Floats:
+        """By feature: the differences of other rows to this class, less those within it."""
+        points, labels, distance = self._points, self._labels, self._distance
+        members = points[labels == label]
+        index, size = Index(members, distance), len(members)
+        sites, every = index.sites, np.arange(size)
         scores = np.zeros(points.shape[1])
-        for label, size in enumerate(sizes.tolist()):
-            members = points[labels == label]
-            index = Index(members, distance)
-            sites, every = index.sites, np.arange(size)
-            hits = Queries(members, sites.one_each(every), every, FoldTally(sites.of_row, every))
-            for rows, diffs in _mean_diffs(index, distance, hits, min(self.k, size - 1)):
-                scores[distance.columns] -= sites.sizes[sites.of_row[rows]] @ diffs
-            misses = Queries(askers, np.flatnonzero(their_labels != label))
-            its_progress = stage(progress, label, len(sizes))
-            for rows, diffs in _mean_diffs(
-                index, distance, misses, min(self.k, size), its_progress
-            ):
-                # P(C) / (1 - P(class of R)), for each of the equal rows R
-                weights = distinct.sizes[rows] * size / (len(points) - sizes[their_labels[rows]])
-                scores[distance.columns] += weights @ diffs
-        return scores / len(points)
+        hits = Queries(members, sites.firsts, every, FoldTally(sites.of_row, every))
+        for rows, diffs in _mean_diffs(index, distance, hits, min(self._k, size - 1)):
+            scores[distance.columns] -= sites.sizes[sites.of_row[rows]] @ diffs
+        distinct = self._distinct
+        misses = Queries(points, distinct.firsts[labels[distinct.firsts] != label])
+        for rows, diffs in _mean_diffs(index, distance, misses, min(self._k, size), progress):
+            # P(C) / (1 - P(class of R)), for each of the equal rows R
+            others = len(points) - self._sizes[labels[rows]]
+            scores[distance.columns] += (
+                distinct.sizes[distinct.of_row[rows]] * size / others
+            ) @ diffs
+        return scores
 
 
 def _mean_diffs(
@@ -60,13 +73,16 @@ def _mean_diffs(
 ) -> Iterator[tuple[Ints, Floats]]:
     """Blocks of queries, with each one's mean difference per feature to its k nearest."""
     if k:
-        reduce_block = partial(_block_diffs, distance, queries.features, index.points, k)
+        reduce_block = partial(
+            _block_diffs, distance, queries.features, index.sites.one_each(index.points), k
+        )
         yield from index.search(queries, k, reduce_block, progress=progress)
 
 
 def _block_diffs(
     distance: Manhattan, features: Floats, points: Floats, k: int, found: Neighbours
 ) -> Floats:
-    diffs = distance.differences(distance.prepare(features[found.queries]), points, found.sites)
+    queries = distance.prepare(features.take(found.queries, axis=0))
+    diffs = distance.differences(queries, points, found.sites)
     places = found.shares(k) * found.counts / k
     return np.asarray((places[:, None, :] @ np.abs(diffs))[:, 0])

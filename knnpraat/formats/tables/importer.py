@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Floats, Ints, frozen
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import find_conditions
 from knnpraat.formats.tables.export import feature_heading
@@ -114,7 +114,7 @@ class Importer:
             )
         self._keep_rows()
         rows = self.stack.kept_rows
-        return self._imported(values if rows is None else values[rows])
+        return self._imported(values if rows is None else frozen(values[rows]))
 
     @property
     def _spoken_for(self) -> set[int]:
