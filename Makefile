@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test check lint bench reference
+.PHONY: demo test check lint bench accuracy reference
 
 # The walk-through of the README, in a workspace that is thrown away afterwards.
 demo: $(VENV)/has-plot
@@ -24,6 +24,9 @@ lint: $(VENV)/has-cluster,lint,plot,praat
 bench: $(VENV)/has-bench
 	$(BIN)/python -m compileall -q knnpraat
 	$(BIN)/python scripts/benchmark.py $(JOBS)
+
+accuracy: $(VENV)/has-bench
+	$(BIN)/python scripts/accuracy.py $(PUBLIC)
 
 reference: $(VENV)/has-plot
 	$(BIN)/python scripts/reference.py docs/commands.md

@@ -33,6 +33,7 @@ def stage(tmp_path_factory):
         "import {train} --name train --label Vowel --features F0..F3 --group Speaker",
         "import {test} --name test --label Vowel --features F0..F3 --group Speaker",
         "to-knn-classifier train --name vowels",
+        "train train --name lobanov --normalize lobanov --no-estimate",
         "to-categories vowels test",
         "to-dissimilarity train",
     ):

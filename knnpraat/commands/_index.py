@@ -2,6 +2,7 @@
 
 MODULES = {
     "classify": ["labelling"],
+    "compare": ["comparison"],
     "create-feature-weights": ["creation"],
     "create-iris-example": ["creation"],
     "create-knn": ["creation"],
@@ -18,10 +19,12 @@ MODULES = {
     "import": ["importing"],
     "learn": ["learning"],
     "normalize": ["preparation"],
+    "outliers": ["outliers"],
     "plot": ["plotting"],
     "predict": ["regression"],
     "prune": ["modification"],
     "read": ["files"],
+    "report": ["reporting"],
     "reset": ["modification"],
     "save": ["files"],
     "set-defaults": ["modification"],

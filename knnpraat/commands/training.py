@@ -31,10 +31,10 @@ from knnpraat.commands.setting_types import (
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.classifier import Classifier, instances_of
 from knnpraat.commands.shared.held_out import HeldOut, Study, held_out
-from knnpraat.commands.shared.methods import choice_text, estimate_text
 from knnpraat.commands.shared.new_tables import imported, lasting_options
 from knnpraat.commands.shared.normalizing import Normalization
 from knnpraat.commands.shared.scorecard import WithScore
+from knnpraat.commands.shared.summary import choice_text, estimate_text
 from knnpraat.commands.shared.targets import task_of
 from knnpraat.commands.shared.validation import Validation
 from knnpraat.engine.distances import Metric

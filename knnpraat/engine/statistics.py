@@ -1,6 +1,6 @@
 """How sure a score is. Rows come in units, such as speakers, and only the units are independent.
 
-`folds` is the number of folds that the rows were held out in, or 0 for a test set.
+Each variance is multiplied by an `inflation`: 1 for a test set, and more for held-out rows.
 """
 
 from __future__ import annotations
@@ -15,6 +15,8 @@ from knnpraat.engine.dataset import Targets, renumbered
 from knnpraat.engine.search.ties import tied_ranks
 
 CONFIDENCE = 0.95
+# From simulations, in which it gives studies of 10 and of 30 speakers their nominal coverage.
+_DEPLETION = 8
 
 
 class Interval(NamedTuple):
@@ -32,19 +34,16 @@ class _Mean(NamedTuple):
     value: float
     variance: float
     freedom: int
-    # Held-out units share their training rows, which widens the variance by this factor.
-    sharing: float
 
     @classmethod
-    def of(cls, values: Floats, units: Ints, folds: int) -> _Mean | None:
-        """By the units' summed residuals, corrected as Nadeau and Bengio (2003) do."""
+    def of(cls, values: Floats, units: Ints, inflation: float) -> _Mean | None:
+        """By the units' summed residuals."""
         mean = float(values.mean())
         residuals = np.bincount(renumbered(units), values - mean) / len(values)
         if (count := len(residuals)) < 2:
             return None
-        sharing = 1 + folds / (folds - 1) if folds > 1 else 1
         variance = float(residuals @ residuals) * count / (count - 1)
-        return cls(mean, variance * sharing, count - 1, sharing)
+        return cls(mean, variance * inflation, count - 1)
 
     @property
     def quantile(self) -> float:
@@ -53,11 +52,24 @@ class _Mean(NamedTuple):
         return float(stdtrit(self.freedom, (1 + CONFIDENCE) / 2))
 
 
-def proportion_interval(right: Bools, units: Ints, folds: int) -> Interval | None:
+def held_out_inflation(truth: Targets, units: Ints, folds: int) -> float:
+    """The folds share their training rows, which Nadeau and Bengio (2003) allow for.
+
+    Where each unit has one label, holding it out also leaves its own class short. That error falls
+    with the number of units in a class.
+    """
+    inflation, count = 1 + folds / (folds - 1), len(np.unique(units))
+    if count < len(units) and _is_constant(truth, within=units):
+        classes = 2 if truth.dtype.kind == "f" else len(np.unique(truth))
+        inflation += _DEPLETION * classes / count
+    return inflation
+
+
+def proportion_interval(right: Bools, units: Ints, inflation: float) -> Interval | None:
     """Wilson's, for the number of independent rows that would vary as much as these do."""
-    if not (mean := _Mean.of(right.astype(np.float64), units, folds)):
+    if not (mean := _Mean.of(right.astype(np.float64), units, inflation)):
         return None
-    share, size = mean.value, len(right) / mean.sharing
+    share, size = mean.value, len(right) / inflation
     if mean.variance > 0:
         size = min(size, share * (1 - share) / mean.variance)
     pull = mean.quantile**2 / size
@@ -66,10 +78,10 @@ def proportion_interval(right: Bools, units: Ints, folds: int) -> Interval | Non
     return Interval(min(max(low, 0), share), max(min(high, 1), share))
 
 
-def rmse_interval(squares: Floats, units: Ints, folds: int) -> Interval | None:
+def rmse_interval(squares: Floats, units: Ints, inflation: float) -> Interval | None:
     """Symmetric in the logarithm. None where all units err alike, which says nothing of others."""
     largest = squares.max()
-    mean = _Mean.of(squares / largest, units, folds) if largest else None
+    mean = _Mean.of(squares / largest, units, inflation) if largest else None
     if not mean or mean.variance < 1e-24:
         return None
     rmse = math.sqrt(mean.value * largest)
@@ -77,16 +89,25 @@ def rmse_interval(squares: Floats, units: Ints, folds: int) -> Interval | None:
     return Interval(rmse / factor, rmse * factor)
 
 
-def paired_difference(gains: Floats, units: Ints, folds: int, one_row: float) -> Difference | None:
+def paired_difference(
+    gains: Floats, units: Ints, inflation: float, one_row: float
+) -> Difference | None:
     """A t-test of each row's gain. It is never surer than if one row had gained `one_row`."""
     from scipy.special import stdtr
 
-    if not (mean := _Mean.of(gains, units, folds)):
+    if not (mean := _Mean.of(gains, units, inflation)):
         return None
-    error = math.sqrt(max(mean.variance, mean.sharing * (one_row / len(gains)) ** 2))
+    error = math.sqrt(max(mean.variance, inflation * (one_row / len(gains)) ** 2))
     reach = mean.quantile * error
     p_value = float(2 * stdtr(mean.freedom, -abs(mean.value) / error))
     return Difference(mean.value, Interval(mean.value - reach, mean.value + reach), p_value)
+
+
+def holm_adjusted(p_values: Floats) -> Floats:
+    """So that the chance of any false finding among them all is that of a single test."""
+    order, adjusted = np.argsort(p_values), np.empty(len(p_values))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
 
 
 def area_under_curve(shares: Floats, positive: Bools) -> float:

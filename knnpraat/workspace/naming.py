@@ -64,9 +64,12 @@ def named_for(
     commands: Sequence[Command], workspace: Workspace, words: Sequence[str]
 ) -> list[Entry]:
     """The reading of the words that fits one of the commands with the fewest objects."""
-    if not words or any(slot.variadic for command in commands for slot in command.slots):
-        return everything_named(workspace, words)
+    if not words:
+        return workspace.selection
     options = [meanings(workspace, word) for word in words]
+    if kinds := tuple(slot.kind for it in commands for slot in it.slots if slot.variadic):
+        usable = ([it for it in found if issubclass(it.kind, kinds)] or found for found in options)
+        return list(dict.fromkeys(entry for found in usable for entry in found))
     fitting = {
         frozenset(reading): reading
         for command in commands

@@ -41,6 +41,7 @@ class HeldOut(NamedTuple):
     rows: Ints  # the instances that were answered
     scored: Scored
     card: Scorecard  # its grids are those of `by` and `within`
+    within: str | None
 
     def answers(self) -> Answers:
         return self.validation.answers(self.scored.predictions, self.rows)
@@ -71,7 +72,7 @@ def held_out(classifier: Classifier, study: Study) -> HeldOut:
     if study.by and by:
         card.by, grid = split_scores(patterns.heading(study.by), scored.by(pick(by, rows)))
         card.grids = [*card.grids, grid]
-    return HeldOut(first, rows, scored, card)
+    return HeldOut(first, rows, scored, card, study.within and patterns.heading(study.within))
 
 
 def scored_in(validation: Validation, predictions: Predictions) -> Scored:
@@ -116,7 +117,9 @@ def _joined(parts: list[Scored]) -> Scored:
     predictions = map(np.concatenate, zip(*(it.predictions for it in parts), strict=True))
     groupings = map(np.concatenate, zip(*(it.groupings for it in parts), strict=True))
     truth, folds = np.concatenate([it.truth for it in parts]), min(it.folds for it in parts)
-    return Scored(truth, Predictions(*predictions), parts[0].classes, list(groupings), folds)
+    numbers = np.repeat(np.arange(len(parts)), [len(it.truth) for it in parts])
+    classes = parts[0].classes
+    return Scored(truth, Predictions(*predictions), classes, list(groupings), folds, numbers)
 
 
 def _losses(validation: Validation, scored: Scored, study: Study, progress: Progress) -> Floats:

@@ -1,70 +1,145 @@
-"""What was done, in words that could stand in a paper."""
+"""The methods paragraph of a study, from the settings that were really used."""
 
 from __future__ import annotations
 
-from knnpraat.commands.shared.held_out import HeldOut
-from knnpraat.commands.shared.validation import Validation, group_column
-from knnpraat.engine.distances import Metric
-from knnpraat.engine.distances.scales import Scale
-from knnpraat.objects import KNN
-from knnpraat.wording import listed
+from collections.abc import Iterator
+from importlib.metadata import version
 
-_SCALES = {
-    Scale.NONE: "raw units",
-    Scale.RANGE: "features scaled from 0 to 1",
-    Scale.SYMMETRIC: "features scaled from -1 to 1",
-    Scale.ZSCORE: "z-scores",
+import numpy as np
+
+from knnpraat.commands.shared.held_out import HeldOut, Study
+from knnpraat.commands.shared.literature import REFERENCES
+from knnpraat.commands.shared.summary import held_out_speakers, space_text, vote_text
+from knnpraat.engine.distances import Distance, Metric
+from knnpraat.engine.resampling import Method
+from knnpraat.engine.steps.fill import NEAREST
+from knnpraat.engine.steps.tune import Tune
+from knnpraat.engine.vote import Priors
+from knnpraat.wording import counted, listed, number_text
+
+_NORMALIZATIONS = {
+    "lobanov": "turned into z-scores within each speaker (Lobanov, 1971)",
+    "nearey": "normalized by each speaker's log mean (Nearey, 1978)",
+    "bark": "converted to Bark",
+    "log": "converted to logarithms",
 }
-_SPACES = {
-    Metric.MAHALANOBIS: "Mahalanobis distances",
-    Metric.WITHIN_CLASS: "distances in the within-class space",
-    Metric.DISCRIMINANT: "distances in the discriminant space",
-}
+_WHITENED = (Metric.WITHIN_CLASS, Metric.DISCRIMINANT)
 
 
-def space_text(knn: KNN) -> str:
-    """Such as `Euclidean distances between z-scores`."""
-    if knn.patterns and knn.patterns.nominal.all():
-        return "distances that count differing values"
-    name = knn.metric if knn.metric == Metric.COSINE else knn.metric.capitalize()
-    return _SPACES.get(Metric(knn.metric), f"{name} distances on {_SCALES[Scale(knn.scale)]}")
+class Methods:
+    def __init__(self, found: HeldOut, study: Study) -> None:
+        self._found, self._study = found, study
+        self._classifier = classifier = found.validation.classifier
+        self._knn, self._patterns = classifier.knn, classifier.patterns
+        self._tune = next((it for it in classifier.recipe.steps if isinstance(it, Tune)), None)
+        parts = self._data, self._classification, self._tuning, self._validation, self._statistics
+        self.paragraph = " ".join(sentence for part in parts for sentence in part())
+        self.references = [it for cited, it in REFERENCES.items() if cited in self.paragraph]
+
+    def _data(self) -> Iterator[str]:
+        patterns, rows, classes = self._patterns, self._found.rows, self._classifier.classes
+        speakers = {patterns.groups[row] for row in rows} - {"", "?"} if patterns.groups else ()
+        features = counted(patterns.width, "feature")
+        features += f" ({listed(patterns.columns)})" if patterns.columns else ""
+        target = self._knn.label_column or "the label"
+        target += f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
+        source = f" from {counted(len(speakers), 'speaker')}" if speakers else ""
+        yield f"In {counted(len(rows), 'token')}{source}, we predicted {target} from {features}."
+        for step in patterns.normalization_steps:
+            were = "were" if len(step.columns) > 1 else "was"
+            yield f"{listed(step.columns)} {were} {_NORMALIZATIONS[step.method]}."
+        if tracks := patterns.tracks:
+            by = f"its first {counted(tracks.dct, 'DCT coefficient')} (Watson & Harrington, 1999)"
+            if tracks.points:
+                by = f"its values at {listed(map(number_text, tracks.points))} percent"
+            yield f"Each track of {listed(tracks.measures)} was represented by {by}."
+        if skipped := self._knn.rows_offered - len(rows):
+            yield f"Of the {self._knn.rows_offered} rows in the data, {skipped} could not be used."
+        if gappy := int(np.isnan(self._classifier.data.features[rows]).any(axis=1).sum()):
+            yield (
+                f"In {counted(gappy, 'token')}, missing values were filled with the mean of the "
+                f"{NEAREST} nearest training tokens (Troyanskaya et al., 2001)."
+            )
+
+    def _classification(self) -> Iterator[str]:
+        classifier, weights = self._classifier, self._classifier.feature_weights
+        k, vote, priors = classifier.rule
+        kind = "classification" if classifier.classes else "regression"
+        yield (
+            f"We used k-nearest-neighbour {kind} (Cover & Hart, 1967) in knnpraat "
+            f"{version('knnpraat')}, with {space_text(classifier.distance, self._patterns)}, "
+            f"k = {k} and {vote_text(vote)}; tied neighbours shared their places."
+        )
+        distances = self._tune.distances if self._tune else [classifier.distance]
+        if any(it.metric in _WHITENED for it in distances):
+            yield (
+                "The within-class space is whitened by the pooled within-class covariance, with "
+                "shrinkage (Ledoit & Wolf, 2004), and the discriminant space also weights its axes "
+                "by their between-class variance."
+            )
+            if not classifier.classes:
+                yield "Its classes were ten equally large slices of the values to be predicted."
+        if classifier.distance.weighs_nominal:
+            yield "Nominal features were weighted by their gain ratio (Quinlan, 1986)."
+        if priors is Priors.EQUAL:
+            yield "Each class's votes were divided by its size, for equal priors."
+        if weights and classifier.weighing():
+            relief = weights.found_by and weights.found_by["method"] == "relief"
+            by = "RELIEF-F (Kononenko, 1994)" if relief else "a greedy wrapper search"
+            yield f"Feature weights were found by {by}, anew in each training part."
+        elif weights:
+            yield f"The features had the weights {listed(f'{it:.3g}' for it in weights.weights)}."
+        if self._knn.prunings:
+            yield "Each training part was pruned with C-Pruner (Zhao et al., 2003)."
+
+    def _tuning(self) -> Iterator[str]:
+        if not (tune := self._tune):
+            return
+        spaces = listed(map(_short_name, tune.distances), "or")
+        choices = {
+            f"the space ({spaces})": len(tune.distances) > 1,
+            "k": tune.chooses_k,
+            "the vote": tune.chooses_vote,
+        }
+        score = self._found.validation.score
+        yield (
+            f"We chose {listed(name for name, was in choices.items() if was)} by cross-validated "
+            f"{score.title.lower() if score.unit else score.title}. For the scores, that choice "
+            "was made anew within each training part (nested validation; Varma & Simon, 2006)."
+        )
+
+    def _validation(self) -> Iterator[str]:
+        validation, within = self._found.validation, self._study.within
+        unit = "speaker" if held_out_speakers(validation) else validation.unit
+        if validation.method in (Method.LEAVE_ONE_OUT, Method.LEAVE_ONE_GROUP_OUT):
+            how = f"leaving out one {unit or 'token'} at a time"
+        else:
+            how = "ten-fold cross-validation" + (f", with each {unit} in one fold" if unit else "")
+        if within:
+            yield f"Each value of {self._patterns.heading(within)} had a classifier of its own."
+        yield f"All scores are from held-out predictions, by {how}."
+
+    def _statistics(self) -> Iterator[str]:
+        card, scored, study = self._found.card, self._found.scored, self._study
+        unit = self._found.validation.unit
+        units = f"values of {unit}" if unit else "tokens"
+        units = "speakers" if len(set(self._patterns.groups or ())) > 1 else units
+        kind = "a Wilson interval (Wilson, 1927)" if scored.classes else "a log-normal interval"
+        if card.interval:
+            yield (
+                f"The 95 percent interval is {kind} with the {units} as units, widened "
+                "because the folds share their training data (Nadeau & Bengio, 2003)."
+            )
+        if card.kappa is not None:
+            yield "Agreement beyond chance is given as kappa (Cohen, 1960)."
+        if study.permutations:
+            yield (
+                f"The p value is from {study.permutations} permutations of the labels (seed "
+                f"{study.seed}), with every step redone (Ojala & Garriga, 2010)."
+            )
 
 
-def vote_text(vote: object) -> str:
-    return "a flat vote" if vote == "flat" else f"a vote by {str(vote).replace('-', ' ')}"
-
-
-def choice_text(knn: KNN) -> str:
-    """What a trained KNN chose, and what it was given."""
-    facts = {
-        "scale": space_text(knn),
-        "k": f"k = {knn.defaults['k']}",
-        "vote": vote_text(knn.defaults["vote"]),
-    }
-    chosen = listed(fact for name, fact in facts.items() if name in knn.tuned)
-    given = listed(fact for name, fact in facts.items() if name not in knn.tuned)
-    if not chosen:
-        return f"Used {given}."
-    return f"Chose {chosen}{given and ', with ' + given}."
-
-
-def novelty(validation: Validation) -> str:
-    """What is new about the held-out rows, and so what the score holds for."""
-    patterns, unit = validation.classifier.patterns, validation.unit
-    if unit and unit in ("group", group_column(patterns)):
-        return "new speakers"
-    if unit and unit != validation.classifier.track_column:
-        return f"new values of {unit}"
-    if not patterns.groups:
-        return "new rows"
-    several = len(set(patterns.groups)) > 1
-    return f"new tokens of {'the same speakers' if several else 'this speaker'}"
-
-
-def estimate_text(found: HeldOut) -> str:
-    card, subject = found.card, novelty(found.validation)
-    figure, baseline = card.figure(card.value), card.figure(card.baseline)
-    measure, answer = ("Accuracy", "commonest class") if card.rmse is None else ("RMSE", "mean")
-    return (
-        f"{measure} for {subject}: {figure}, against {baseline} for always answering the {answer}."
-    )
+def _short_name(distance: Distance) -> str:
+    if distance.metric in _WHITENED:
+        return distance.metric
+    return "raw units" if distance.scale == "none" else "z-scores"

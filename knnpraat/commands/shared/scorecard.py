@@ -57,7 +57,7 @@ class Scorecard(Report):
         """On the scale of its `value`, for people."""
         if value is None:
             return ""
-        return f"{value:.1f} %" if self.rmse is None else f"{value:.4g}"
+        return f"{value:.1f} %" if self.rmse is None else four_digits(value)
 
     def span(self) -> str:
         if self.interval is None:
@@ -113,6 +113,10 @@ def class_grid(scores: dict[str, dict[str, float]]) -> Grid:
     return Grid(["Class", *scores], rows, title)
 
 
+def four_digits(value: float) -> str:
+    return f"{value:.0f}" if 999.9 < abs(value) < 1e9 else f"{value:z#.4g}"
+
+
 def p_text(p_value: float | None) -> str:
     return "< 0.001" if p_value is not None and p_value < 0.0009 else _fixed(p_value, 3)
 
@@ -134,6 +138,9 @@ class Scored(NamedTuple):
     # What may make rows depend on each other, the speakers first. -1 marks a row that has none.
     groupings: Sequence[Ints] = ()
     folds: int = 0  # that they were held out in; 0 for a test set
+    # Where parts of the rows had classifiers of their own: each row's part. Chance is judged
+    # within each, as knowing which classes a speaker favours is no skill.
+    parts: Ints | None = None
 
     @property
     def units(self) -> Ints:
@@ -142,10 +149,22 @@ class Scored(NamedTuple):
         groups = next((it for it in self.groupings if np.any(it[it >= 0] != it.max())), rows)
         return np.where(groups < 0, -1 - rows, groups)
 
+    @property
+    def inflation(self) -> float:
+        from knnpraat.engine.statistics import held_out_inflation
+
+        return held_out_inflation(self.truth, self.units, self.folds) if self.folds else 1
+
     def take(self, rows: Ints) -> Scored:
         predictions = Predictions(*(it[rows] for it in self.predictions))
         groupings = [it[rows] for it in self.groupings]
-        return Scored(self.truth[rows], predictions, self.classes, groupings, self.folds)
+        parts = None if self.parts is None else self.parts[rows]
+        return Scored(self.truth[rows], predictions, self.classes, groupings, self.folds, parts)
+
+    def _each_part(self) -> list[Scored]:
+        if self.parts is None:
+            return [self]
+        return [self.take(np.flatnonzero(self.parts == it)) for it in np.unique(self.parts)]
 
     def scorecard(self) -> Scorecard:
         card = Scorecard.brief(self.truth, self.predictions.answers)
@@ -159,7 +178,7 @@ class Scored(NamedTuple):
     def _score_classes(self, card: Scorecard) -> None:
         from knnpraat.engine import statistics
 
-        truth, (answers, shares), count = self.truth, self.predictions, len(self.classes)
+        truth, answers, count = self.truth, self.predictions.answers, len(self.classes)
         right = answers == truth
         true, said, hits = (
             np.bincount(it, minlength=count) for it in (truth, answers, truth[right])
@@ -170,26 +189,46 @@ class Scored(NamedTuple):
             fractions = np.divide(parts, wholes, out=np.full(count, np.nan), where=wholes > 0)
             return dict(zip(pick(self.classes, met), fractions[met].tolist(), strict=True))
 
-        interval = statistics.proportion_interval(right, self.units, self.folds)
+        interval = statistics.proportion_interval(right, self.units, self.inflation)
         card.interval = interval and [100 * it for it in interval]
-        card.baseline = float(100 * true.max() / len(truth))
+        parts = self._each_part()
+        commonest, by_chance = np.sum([it._right_by_chance() for it in parts], axis=0).tolist()
+        card.baseline = 100 * commonest / len(truth)
         card.balanced_accuracy = float(100 * np.mean(hits[true > 0] / true[true > 0]))
-        if (chance := float(true @ said / len(truth) ** 2)) < 1:
+        if (chance := by_chance / len(truth)) < 1:
             card.kappa = (card.value / 100 - chance) / (1 - chance)
-        if len(both := np.flatnonzero(true)) == 2 and shares.shape[1] > both[1]:
-            lead = (1 + shares[:, both[1]] - shares[:, both[0]]) / 2
-            card.auc = statistics.area_under_curve(lead, truth == both[1])
+        areas = [(area, len(it.truth)) for it in parts if (area := it._auc()) is not None]
+        if areas and np.count_nonzero(true) == 2:
+            card.auc = sum(area * size for area, size in areas) / sum(size for _, size in areas)
         card.precision, card.recall = by_class(hits, said), by_class(hits, true)
         card.f1 = by_class(2 * hits, true + said)
+
+    def _right_by_chance(self) -> tuple[float, float]:
+        """How many rows the commonest class gets right, and how many shuffled answers would."""
+        true, said = (
+            np.bincount(it, minlength=len(self.classes))
+            for it in (self.truth, self.predictions.answers)
+        )
+        return float(true.max()), float(true @ said) / len(self.truth)
+
+    def _auc(self) -> float | None:
+        from knnpraat.engine.statistics import area_under_curve
+
+        both, shares = np.unique(self.truth), self.predictions.shares
+        if len(both) != 2 or shares.shape[1] <= both[1]:
+            return None
+        lead = (1 + shares[:, both[1]] - shares[:, both[0]]) / 2
+        return area_under_curve(lead, self.truth == both[1])
 
     def _score_numbers(self, card: Scorecard) -> None:
         from knnpraat.engine import statistics
 
         errors: Floats = self.predictions.answers - self.truth
         card.rmse, card.mae = card.value, float(np.abs(errors).mean())
-        card.interval = statistics.rmse_interval(errors**2, self.units, self.folds)
-        card.baseline = float(np.std(self.truth))
-        if np.ptp(self.truth):
+        card.interval = statistics.rmse_interval(errors**2, self.units, self.inflation)
+        truths = [it.truth for it in self._each_part()]
+        card.baseline = math.sqrt(sum(len(it) * np.var(it) for it in truths) / len(errors))
+        if any(map(np.ptp, truths)):
             card.r2 = 1 - (card.value / card.baseline) ** 2
 
 

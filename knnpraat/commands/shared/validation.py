@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.commands.shared import remarks
 from knnpraat.commands.shared.classifier import Answers, Classifier
 from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.model import Recipe
 from knnpraat.engine.parallel import Progress
 from knnpraat.engine.poll import Predictions
 from knnpraat.engine.resampling import FOLDS, Method, cross_losses, one_each
@@ -17,6 +19,7 @@ from knnpraat.engine.scores import Score
 from knnpraat.engine.vote import Vote, require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, PatternList
+from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.options import option
 from knnpraat.wording import counted
@@ -70,8 +73,6 @@ class Validation:
         self.classifier, self._context = classifier, classifier.context
         if not remarks:
             self._context = self._context._replace(note=lambda _: None)
-        self.recipe = classifier.recipe
-        self.least_k = 1 if "k" in classifier.tuned else classifier.rule.k
         self.rows = classifier.validated() if rows is None else rows
         units = Units(classifier, method, hold_out)
         # The column whose values are held out; "group" if it has no name, and None for rows.
@@ -92,6 +93,25 @@ class Validation:
         if rows is None and units.method is None:
             usual = Method.LEAVE_ONE_GROUP_OUT if by_group else Method.LEAVE_ONE_OUT
             self._as_asked["method"] = usual
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.classifier.recipe
+
+    @property
+    def least_k(self) -> int:
+        return 1 if "k" in self.classifier.tuned else self.classifier.rule.k
+
+    def of(self, other: Classifier) -> Validation:
+        """The same rows in the same folds, for another classifier that has learned them all."""
+        twin = copy(self)
+        twin.classifier = other
+        twin.rows = places_among(
+            self.classifier.patterns.row_ids[self.rows], other.patterns.row_ids
+        )
+        twin.data = other.data.take(twin.rows)._replace(groups=self.data.groups)
+        twin.score = other.scoring.of(twin.data.targets)
+        return twin
 
     @property
     def description(self) -> str:
