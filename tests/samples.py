@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from knnpraat import Categories, PatternList, to_knn_classifier
+from knnpraat import Categories, Context, PatternList, to_knn_classifier
 from knnpraat.formats.datasets import dataset
 
 ROOT = Path(__file__).parent.parent
@@ -46,3 +46,21 @@ def awkward_points(random, rows, features):
 
 def case_id(case):
     return " ".join(str(value) for value in case.values() if not isinstance(value, list))
+
+
+def notes_of(function, *objects, **settings):
+    notes = []
+    function(*objects, **settings, context=Context(notes.append))
+    return " ".join(notes)
+
+
+def reported(function, *objects, **settings):
+    """What a command that makes an object has to say besides."""
+    reports = []
+    function(*objects, **settings, context=Context(lambda _: None, report=reports.append))
+    return reports[-1]
+
+
+def as_csv(**columns):
+    rows = zip(*columns.values(), strict=True)
+    return "".join(",".join(map(str, row)) + "\n" for row in [columns, *rows])

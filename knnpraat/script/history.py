@@ -154,7 +154,9 @@ class _Script:
         if newer := [it for it in command.settings.values() if it.name not in values]:
             labels = listed(it.label for it in newer)
             self.lines.append(f"# Newer than this step, and so left at the default: {labels}.")
-            values |= {it.name: it.recorded(it.convert(it.default)) for it in newer}
+            values |= {
+                it.name: it.recorded(it.convert(it.about.in_praat or it.default)) for it in newer
+            }
         return [_argument(it, values[name]) for name, it in command.settings.items()]
 
     def _praats_arguments(self, step: Step) -> list[Any]:

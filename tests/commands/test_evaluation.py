@@ -6,13 +6,7 @@ import pytest
 import knnpraat as kp
 from knnpraat import Categories, KnnPraatError, PatternList
 from knnpraat.store.bundle import write_bundle
-from tests.samples import classifier, labelled
-
-
-def notes_of(function, *objects, **settings):
-    notes = []
-    function(*objects, **settings, context=kp.Context(notes.append))
-    return " ".join(notes)
+from tests.samples import classifier, labelled, notes_of
 
 
 def test_the_sentence_is_praats_and_the_settings_go_to_standard_error(shell):

@@ -84,6 +84,7 @@ class Validation:
         whole = np.array_equal(self.rows, np.arange(classifier.data.size))
         data = classifier.data if whole else classifier.data.take(self.rows)
         self.data: Dataset = data._replace(groups=groups)
+        self._is_dealt = False
         self.folds, self.method = self._folds(units.method, few_folds or not self.recipe.is_blind)
         self.voters = int(self.data.size - np.bincount(self.folds).max())
         self.score: Score = classifier.scoring.of(self.data.targets)
@@ -122,8 +123,9 @@ class Validation:
     ) -> Predictions:
         """The held-out answers; of other `data`, such as the same rows with shuffled labels."""
         require_k(self.least_k, self.voters)
+        folds = self._dealt(data) if data and self._is_dealt else self.folds
         data, progress = data or self.data, progress or self._context.progress
-        return self.classifier.cross_predict(self.recipe, data, self.folds, shares, progress)
+        return self.classifier.cross_predict(self.recipe, data, folds, shares, progress)
 
     def answers(self, predictions: Predictions, rows: Ints | None = None) -> Answers:
         """For the table that the KNN learned from, whose skipped rows have none."""
@@ -191,11 +193,24 @@ class Validation:
         if method is Method.TEN_FOLD and data.groups is None:
             return self.classifier.ten_runs(data.size), str(method)
         if count > FOLDS and (refits or method is Method.TEN_FOLD):
-            return (
-                each % FOLDS,
-                f"10 {'folds of whole groups' if self.unit else 'interleaved folds'}",
-            )
+            self._is_dealt = True
+            kind = "folds of whole groups" if self.unit else "interleaved folds"
+            return self._dealt(data), f"{FOLDS} {kind}"
         return each, str(Method.LEAVE_ONE_GROUP_OUT if self.unit else Method.LEAVE_ONE_OUT)
+
+    def _dealt(self, data: Dataset) -> Ints:
+        """Over ten folds in turn; class by class, if each row or group has only one.
+
+        A fold with more than its share of a class leaves the training part short of it.
+        """
+        each = one_each(data)
+        classes = np.zeros(each.max() + 1, data.targets.dtype)
+        classes[each] = data.targets
+        is_mixed = data.is_regression or (classes[each] != data.targets).any()
+        # Pruning depends on the stored order anyway, and its folds are defined by that.
+        if is_mixed or self.classifier.knn.prunings:
+            return each % FOLDS
+        return np.asarray(np.argsort(np.argsort(classes, kind="stable"))[each] % FOLDS)
 
     def _remark(self, units: Units) -> None:
         classifier, context, data = self.classifier, self._context, self.data
