@@ -1,7 +1,8 @@
 """k-nearest-neighbour classification as Praat had it.
 
-Every subcommand is a function here: `from knnpraat import PatternList, to_knn_classifier`.
-Names are imported on first use, so that the command line starts quickly.
+Every subcommand is a function here: `from knnpraat import classify, train`.
+Names are imported on first use, so that the command line starts quickly. Their types are in
+`__init__.pyi`.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import Any
 _HOMES = {
     "Context": "knnpraat.commands.context",
     "KnnPraatError": "knnpraat.errors",
+    "open_workspace": "knnpraat.workspace.by_name",
     "parallel": "knnpraat.commands.resources",
     "run_script": "knnpraat.script.runner",
 }
@@ -32,7 +34,8 @@ def __getattr__(name: str) -> Any:
         return __dir__()
     if not name.startswith("_") and name in (public := _public()):
         return public[name]
-    raise AttributeError(f"module 'knnpraat' has no attribute {name!r}")
+    hint = ". Use train, and then classify." if name == "fit" else ""
+    raise AttributeError(f"module 'knnpraat' has no attribute {name!r}{hint}")
 
 
 def __dir__() -> list[str]:

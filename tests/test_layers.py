@@ -8,7 +8,7 @@ import pytest
 
 from tests.samples import ROOT
 
-BASICS = {"arrays", "errors", "options", "trigraphs", "wording"}
+BASICS = {"arrays", "errors", "notebook", "options", "trigraphs", "wording"}
 MAY_IMPORT = {
     "engine": set(),
     "objects": set(),
@@ -53,4 +53,4 @@ def test_a_small_query_imports_nothing_heavy(shell):
     loaded = {line.split("|")[-1].strip() for line in report.splitlines()}
     assert "numpy" in loaded
     heavy = {"scipy", "rich", "yaml", "openpyxl", "matplotlib", "parselmouth", "knnpraat.script"}
-    assert not loaded & {*heavy, "knnpraat.engine.kmeans"}
+    assert not loaded & {*heavy, "pandas", "sklearn", "knnpraat.engine.kmeans"}

@@ -15,6 +15,7 @@ from knnpraat.cli.subcommand import objects_or_selection, subcommand
 from knnpraat.cli.views import view
 from knnpraat.commands.declaration import Group
 from knnpraat.commands.results import Grid
+from knnpraat.objects import Tabular
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import number_text
 from knnpraat.workspace.naming import required_objects
@@ -50,9 +51,9 @@ def show(path: Path, objects: Sequence[str], in_full: bool, as_json: bool) -> No
         return
     most = _ROWS_ON_A_TERMINAL if sys.stdout.isatty() and not in_full else None
     for entry in entries:
-        seen = view(entry.object)
-        terminal.show(f"{entry} (id {entry.id}): {seen.summary}")
-        for grid in seen.grids():
+        assert isinstance(entry.object, Tabular)  # as all are that can be stored
+        terminal.show(f"{entry} (id {entry.id}): {entry.object.summary}")
+        for grid in view(entry.object).grids():
             rows = iter(grid.rows)
             terminal.show(grid._replace(rows=list(islice(rows, most))))
             if next(rows, None):

@@ -25,13 +25,12 @@ from knnpraat.objects import (
     TableOfReal,
 )
 from knnpraat.objects.labels import pick
-from knnpraat.wording import counted, listed, numerals
+from knnpraat.wording import numerals
 
 
 class View(NamedTuple):
     """The contents are made on demand, as they can be large."""
 
-    summary: str
     grids: Callable[[], Sequence[Grid]]
     document: Callable[[], dict[str, Any]]
 
@@ -52,20 +51,6 @@ def _numbered(headings: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[Gr
     return [Grid(["Row", *headings], cells)]
 
 
-def _size(rows: int, columns: int) -> str:
-    return f"{counted(rows, 'row')}, {counted(columns, 'column')}"
-
-
-def _features(patterns: PatternList) -> str:
-    names = [f"{it} (nominal)" if it in patterns.levels else it for it in patterns.columns or []]
-    facts = [counted(patterns.width, "feature") + (f" ({listed(names)})" if names else "")]
-    if patterns.groups:
-        facts.append(counted(len(set(patterns.groups)), "group"))
-    if patterns.normalization:
-        facts.append(f"normalized by {patterns.normalization}")
-    return ", ".join(facts)
-
-
 def _pattern_rows(patterns: PatternList) -> Iterator[list[Any]]:
     words = {column: patterns.words(column) for column in np.flatnonzero(patterns.nominal).tolist()}
     for row, values in enumerate(patterns.values):
@@ -84,7 +69,6 @@ def _(patterns: PatternList) -> View:
         for row, cells in enumerate(_pattern_rows(patterns))
     )
     return View(
-        f"{counted(len(patterns), 'row')}, {_features(patterns)}",
         lambda: _numbered([*present, *patterns.feature_names], rows),
         lambda: {
             "columns": patterns.feature_names,
@@ -100,7 +84,6 @@ def _(patterns: PatternList) -> View:
 def _(categories: Categories) -> View:
     labels = categories.labels
     return View(
-        f"{counted(len(labels), 'label')}, {len(set(labels))} different",
         lambda: _numbered(["Label"], zip(labels)),
         lambda: {"labels": labels},
     )
@@ -109,17 +92,8 @@ def _(categories: Categories) -> View:
 @view.register
 def _(knn: KNN) -> View:
     classes = dict(sorted(Counter(pick(knn.labels, np.flatnonzero(knn.kept))).items()))
-    facts = [counted(knn.size, "instance")]
-    if knn.prunings:
-        facts[0] += f" (pruned from {len(knn.labels)})"
-    if knn.patterns:
-        facts += [counted(len(classes), "class", "classes"), _features(knn.patterns)]
-    facts += [f"scale {knn.scale}", f"metric {knn.metric}"]
-    facts += [f"default {name.replace('_', '-')} {value}" for name, value in knn.defaults.items()]
-    facts += [f"{listed(knn.tuned)} chosen by validation"] * bool(knn.tuned)
     rows = [[label, str(count)] for label, count in classes.items()]
     return View(
-        ", ".join(facts),
         lambda: [Grid(["Class", "Instances"], rows)] if rows else [],
         lambda: {
             "size": knn.size,
@@ -140,7 +114,6 @@ def _(weights: FeatureWeights) -> View:
     ranked = np.argsort(-np.abs(weights.weights), kind="stable")
     rows = [[str(at), names[it], f"{weights.weights[it]:.6g}"] for at, it in enumerate(ranked, 1)]
     return View(
-        counted(len(weights), "weight"),
         lambda: [Grid(["Rank", "Feature", "Weight"], rows)],
         lambda: {"weights": weights.weights.tolist(), "columns": names},
     )
@@ -150,7 +123,6 @@ def _(weights: FeatureWeights) -> View:
 def _(table: TableOfReal) -> View:
     rows = ([label, *row] for label, row in zip(table.row_labels, table.values, strict=True))
     return View(
-        _size(*table.values.shape),
         lambda: (
             confusion_grids(table)
             if isinstance(table, Confusion)
@@ -168,7 +140,6 @@ def _(table: TableOfReal) -> View:
 def _(matrix: Matrix) -> View:
     columns = numerals(matrix.values.shape[1])
     return View(
-        _size(*matrix.values.shape),
         lambda: _numbered(columns, matrix.values),
         lambda: {"columns": columns, "values": matrix.values.tolist()},
     )
@@ -177,7 +148,6 @@ def _(matrix: Matrix) -> View:
 @view.register
 def _(table: Table) -> View:
     return View(
-        _size(len(table.rows), len(table.columns)),
         lambda: _numbered(table.columns, table.rows),
         lambda: {"columns": table.columns, "values": table.rows},
     )
@@ -186,7 +156,6 @@ def _(table: Table) -> View:
 @view.register
 def _(strings: Strings) -> View:
     return View(
-        counted(len(strings.strings), "string"),
         lambda: _numbered(["String"], zip(strings.strings)),
         lambda: {"labels": strings.strings},
     )

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, wraps
-from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
 
+from knnpraat.commands.calling import call
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.settings import REQUIRED, About, Setting
 from knnpraat.errors import KnnPraatError, suggestion
@@ -147,6 +147,17 @@ class Command:
         return by_name
 
     @property
+    def file_argument(self) -> Setting | None:
+        """The setting that names its file or files, which go by position like the objects."""
+        return next((it for it in self.settings.values() if it.about.argument), None)
+
+    @property
+    def overloads(self) -> list[Command]:
+        """This command, and then the others that share its subcommand."""
+        kin = (it for it in DECLARED if it.group and it.subcommand == self.subcommand)
+        return [self, *(it for it in kin if self.group and it is not self)]
+
+    @property
     def needs(self) -> str:
         """The selection that it takes, in words."""
         return listed(self.slots) or "no objects"
@@ -202,26 +213,9 @@ class Command:
 
         @wraps(self.function)
         def checked(*positional: Any, context: Context = DEFAULT_CONTEXT, **given: Any) -> Any:
-            named = [given.pop(slot.name, None) for slot in self.slots]
-            objects = [item for item in (*positional, *named) if item is not None]
-            chosen, order = self._overload_for(tuple(map(type, objects)))
-            objects = [objects[place] for place in order]
-            return chosen.run(objects, chosen.complete(given), context)
+            return call(self.overloads, positional, given, context)
 
         return checked
-
-    def _overload_for(self, kinds: tuple[type, ...]) -> tuple[Command, list[int]]:
-        """As in the shell, the objects pick among the commands that share a subcommand."""
-        kin = (
-            it for it in DECLARED if self.group and it.group and it.subcommand == self.subcommand
-        )
-        for candidate in chain([self], kin):
-            if (order := candidate.placing(kinds)) is not None:
-                return candidate, order
-        given = listed(kind.__name__ for kind in kinds) or "nothing"
-        raise KnnPraatError(
-            f"{self.function.__name__} needs {self.needs}, but got {given}. Settings go by keyword."
-        )
 
 
 def declaration_of(function: Callable[..., Any]) -> Command:

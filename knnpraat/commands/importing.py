@@ -19,6 +19,7 @@ from knnpraat.commands.shared.tokens import (
     as_tokens,
 )
 from knnpraat.errors import KnnPraatError
+from knnpraat.objects.data_frames import Source
 from knnpraat.options import option
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ Where = Annotated[
 )
 def import_table(
     *,
-    files: Annotated[Sequence[Path], About("The files; - is standard input.", argument=True)],
+    files: Annotated[Sequence[Source], About("The files; - is standard input.", argument=True)],
     label: Annotated[str | None, _option("The column of classes: COLUMN or COLUMN:REGEX.")] = None,
     features: Annotated[
         Sequence[str],
@@ -117,12 +118,12 @@ def import_table(
         context=context,
     )
     context.report(taken(imported, patterns, categories, group_was_found=group is None))
-    first = files[0].absolute()
+    first = files[0].absolute() if isinstance(files[0], Path) else Path("table")
     name = Path(first.stem).stem if first.suffix.lower() == ".gz" else first.stem
     return [Named("table" if name == "-" else name, item) for item in made if item is not None]
 
 
-def first_sheet(files: Sequence[Path], **options: Any) -> Sheet | None:
+def first_sheet(files: Sequence[Source], **options: Any) -> Sheet | None:
     """The first file's table as `import_table` would find it with these options, if it has one.
 
     The options that name columns only help to find the header, so those need not be there.

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats
+from knnpraat.arrays import Array, Bools, Floats
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command, declaration_of
 from knnpraat.commands.files import TABLE_SUFFIXES, require_room
@@ -27,10 +28,15 @@ from knnpraat.commands.shared.targets import are_numbers, task_of
 from knnpraat.commands.shared.testing import scored_answers
 from knnpraat.commands.shared.tokens import tokens_like
 from knnpraat.errors import KnnPraatError
+from knnpraat.notebook import ROWS_SHOWN, html_block, html_table
 from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList, TableOfReal
+from knnpraat.objects.data_frames import Source
 from knnpraat.objects.labels import present
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass
@@ -43,6 +49,37 @@ class Labelled(WithScore):
     filled: list[bool] | None = None  # whether the answer rests on values that were filled in
     # The user's table and the new columns, side by side.
     table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def __iter__(self) -> Iterator[str | float]:
+        return iter(self.answers)
+
+    def __getitem__(self, rows: Any) -> Any:
+        return self.answers[rows] if isinstance(rows, int) else np.asarray(self)[rows]
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.answers, dtype or (float if self.share is None else object))
+
+    def to_frame(self) -> DataFrame:
+        """The user's table with the new columns. A data frame keeps its index and its dtypes."""
+        from knnpraat.formats.tables.data_frame import frame_of
+
+        return frame_of(self.table, self.frame)
+
+    @property
+    def summary(self) -> str:
+        measure = "RMSE" if self.share is None else "accuracy"
+        score = f", {measure} {self.score.figure(self.value)}" if self.score else ""
+        return counted(len(self), "answer") + score
+
+    def _repr_html_(self) -> str:
+        from knnpraat.formats.tables.export import side_by_side, text_rows
+
+        headings, *rows = islice(text_rows(side_by_side(self.table)), 1 + ROWS_SHOWN)
+        score = [self.score.overview().html()] if self.score else []
+        return html_block(self.summary, [html_table(headings, rows, len(self)), *score])
 
 
 @command("Classify", group=Group.FIRST_STEPS, extension=True, example="vowels test -o answers.csv")
@@ -109,14 +146,15 @@ def classify_table(
     knn: KNN,
     weights: FeatureWeights | None = None,
     *,
-    files: Annotated[Sequence[Path], About("The files; - is standard input.", argument=True)],
+    files: Annotated[Sequence[Source], About("The files; - is standard input.", argument=True)],
     context: Context = DEFAULT_CONTEXT,
     **settings: Any,
 ) -> Labelled:
     """Give it a table, with any of import's options, or else name a PatternList."""
     own = {name: settings.pop(name) for name in declaration_of(classify).settings}
     output = _output(own["output"], own["force"], context)
-    if output and output.exists() and any(it.exists() and output.samefile(it) for it in files):
+    on_disk = [it for it in files if isinstance(it, Path) and it.exists()]
+    if output and output.exists() and any(map(output.samefile, on_disk)):
         raise KnnPraatError(f"{output} is the table to be classified. Write to another file.")
     usual = declaration_of(import_table).settings
     given = {name: it for name, it in settings.items() if it != usual[name].default}

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
+from knnpraat.notebook import html_block, html_table
 from knnpraat.objects import PraatObject
 from knnpraat.wording import printable
 
 # The metadata of a field of a `Report` that is for people, or for Python alone.
 NOT_IN_JSON = {"json": False}
+_LONGEST_SUMMARY, _MOST_ROWS = 200, 100
 
 
 class Grid(NamedTuple):
@@ -28,6 +30,10 @@ class Grid(NamedTuple):
     def text(self) -> str:
         padded = map(_padded, self.columns())
         return "\n".join("  ".join(row).rstrip() for row in zip(*padded, strict=True))
+
+    def html(self) -> str:
+        rows = list(self.rows)
+        return html_table(self.headings, rows[:_MOST_ROWS], len(rows), self.title)
 
 
 def holds_numbers(column: Sequence[str]) -> bool:
@@ -60,6 +66,12 @@ class Report:
     value: Any
     text: str = field(metadata=NOT_IN_JSON)
     grids: Sequence[Grid] = field(default=(), kw_only=True, repr=False, metadata=NOT_IN_JSON)
+    # The data frame that Python gave the command, if any.
+    frame: Any = field(default=None, kw_only=True, compare=False, metadata=NOT_IN_JSON)
+
+    def __init_subclass__(cls) -> None:
+        # `dataclass` would write one that prints every field, unless the class has its own.
+        cls.__repr__ = Report.__repr__  # type: ignore[method-assign]
 
     def as_json(self) -> dict[str, Any]:
         names = [entry.name for entry in fields(self) if entry.metadata != NOT_IN_JSON]
@@ -67,3 +79,15 @@ class Report:
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def summary(self) -> str:
+        """In one short line."""
+        line = " ".join(self.text.split())
+        return line if len(line) <= _LONGEST_SUMMARY else f"{line[:_LONGEST_SUMMARY]}..."
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {printable(self.summary)}>"
+
+    def _repr_html_(self) -> str:
+        return html_block(self.text, (grid.html() for grid in self.grids))

@@ -16,6 +16,7 @@ from typing import Annotated, Any, NamedTuple, Protocol, Union, get_args, get_or
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject
+from knnpraat.objects.data_frames import DataTable, is_data_frame
 from knnpraat.options import FrontEnd, front_end
 from knnpraat.wording import listed, number_text
 
@@ -104,6 +105,8 @@ class Setting(NamedTuple):
             return None
         if not self.many:
             return self._convert_one(value)
+        if self.kind is Path and is_data_frame(value):
+            return (DataTable(value),)
         several = isinstance(value, Iterable) and not isinstance(value, str)
         return tuple(self._convert_one(item) for item in (value if several else [value]))
 
@@ -118,7 +121,7 @@ class Setting(NamedTuple):
     def _convert_one(self, value: Any) -> Any:
         if self.kind in (int, float):
             return self._number(value)
-        if type(value) is self.kind:
+        if type(value) is self.kind or (self.kind is Path and isinstance(value, DataTable)):
             return value
         if self.kind is Formula:
             return value

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -44,6 +43,7 @@ from knnpraat.engine.resampling import FOLDS
 from knnpraat.engine.vote import Vote, require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
+from knnpraat.objects.data_frames import Source
 from knnpraat.options import option
 
 _CHOSEN = " Default: the best by validation."
@@ -138,7 +138,7 @@ def train(
 )
 def train_on_table(
     *,
-    files: Annotated[Sequence[Path], About("The files; - is standard input.", argument=True)],
+    files: Annotated[Sequence[Source], About("The files; - is standard input.", argument=True)],
     label: Annotated[str | None, About("The column to predict: COLUMN or COLUMN:REGEX.")] = None,
     context: Context = DEFAULT_CONTEXT,
     **settings: Any,

@@ -7,18 +7,16 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from tokenize import TokenError
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.lib import format as npy
 
-from knnpraat.arrays import frozen
+from knnpraat.arrays import Array, frozen
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.disk import reading, require_within_limit
 from knnpraat.options import option
 from knnpraat.wording import counted, listed, number_text
-
-Array: TypeAlias = np.ndarray[Any, Any]
 
 SUFFIXES = (".npy", ".npz")
 _NUMBERS, _WORDS = "biuf", "US"

@@ -11,43 +11,46 @@ from knnpraat.formats.arrays import Arrays, holds_array, read_arrays
 from knnpraat.formats.bitmaps import holds_bitmaps, read_bitmaps
 from knnpraat.formats.disk import read_ahead, read_bytes, source_name
 from knnpraat.formats.tables import read_sheet
+from knnpraat.formats.tables.data_frame import sheet_of
 from knnpraat.formats.tables.importer import Imported, Importer, Request
 from knnpraat.formats.tables.references import mentioned_names, renamed
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.objects import PatternList
+from knnpraat.objects.data_frames import DataTable, Source
 from knnpraat.options import option
 from knnpraat.wording import counted
 
 
-def expanded(files: Sequence[Path]) -> list[Path]:
+def expanded(files: Sequence[Source]) -> list[Source]:
     """The files, with those that `*` and `?` stand for: Windows leaves that to the program."""
-    paths = [path for file in files for path in _matching(file)]
-    if not paths:
+    sources = [source for file in files for source in _matching(file)]
+    if not sources:
         raise KnnPraatError("Import needs a file.")
     # A row that is there twice is its own nearest neighbour, and flatters every estimate.
     seen = set()
-    for path in paths:
+    for path in (it for it in sources if isinstance(it, Path)):
         if path.absolute() in seen:
             raise KnnPraatError(f"{path} is named twice, which would double its rows.")
         seen.add(path.absolute())
-    return paths
+    return sources
 
 
-def _matching(file: Path) -> list[Path]:
-    if not set("*?") & set(str(file)) or file.exists():
+def _matching(file: Source) -> Sequence[Source]:
+    if isinstance(file, DataTable) or not set("*?") & set(str(file)) or file.exists():
         return [file]
     matches = glob.glob(str(file).replace("[", "[[]"))  # noqa: PTH207 - it may be absolute
     return [Path(match) for match in sorted(matches)] or [file]
 
 
 def import_files(
-    paths: Sequence[Path],
+    sources: Sequence[Source],
     rows: Path | None,
     request: Request,
     hints: Hints,
     note: Callable[[str], None],
 ) -> Imported:
     """`rows` is the table that describes the rows of an array."""
+    paths = [it for it in sources if isinstance(it, Path)]
     if arrays := [path for path in paths if holds_array(path)]:
         if len(arrays) < len(paths):
             raise KnnPraatError(
@@ -57,7 +60,7 @@ def import_files(
         return _import_arrays(paths, rows, request, hints, note)
     if rows is not None:
         raise KnnPraatError(
-            f"{option('rows')} goes with an .npy or .npz array, which {paths[0]} is not."
+            f"{option('rows')} goes with an .npy or .npz array, which {sources[0]} is not."
         )
     if bitmaps := [path for path in paths if holds_bitmaps(path)]:
         if len(bitmaps) < len(paths) or (request, hints) != (Request(), Hints()):
@@ -66,14 +69,16 @@ def import_files(
                 "labelled by their names. Leave out tables, and the options for them."
             )
         return Imported(*read_bitmaps(paths))
-    sheets = [_sheet(path, request, hints) for path in paths]
+    sheets = [_sheet(source, request, hints) for source in sources]
     for remark in (remark for sheet in sheets for remark in _notes(sheet)):
         note(remark)
     return Importer(sheets, request, hints, note).from_table()
 
 
-def peek(path: Path, rows: Path | None, request: Request, hints: Hints) -> Sheet | None:
+def peek(path: Source, rows: Path | None, request: Request, hints: Hints) -> Sheet | None:
     """A file's table, or that beside an array, if there is one. A pipe can be read again."""
+    if isinstance(path, DataTable):
+        return _sheet(path, request, hints)
     if holds_bitmaps(path):
         return None
     if not holds_array(path):
@@ -85,8 +90,10 @@ def peek(path: Path, rows: Path | None, request: Request, hints: Hints) -> Sheet
 
 
 def _sheet(
-    path: Path, request: Request, hints: Hints, read: Callable[[Path], bytes] = read_bytes
+    path: Source, request: Request, hints: Hints, read: Callable[[Path], bytes] = read_bytes
 ) -> Sheet:
+    if isinstance(path, DataTable):
+        return renamed(sheet_of(path, hints), hints.rename)
     references = [request.label, request.group, *request.features, *request.nominal]
     references += [*request.where, *request.ignore, *hints.rename]
     names = mentioned_names(filter(None, references))

@@ -13,6 +13,7 @@ from knnpraat.objects.tables import (
     Table,
     TableOfReal,
 )
+from knnpraat.objects.tabular import Tabular
 from knnpraat.objects.tracks import Frames, Tracks
 from knnpraat.objects.weights import FeatureWeights
 
@@ -57,6 +58,7 @@ __all__ = [
     "Strings",
     "Table",
     "TableOfReal",
+    "Tabular",
     "Tally",
     "Tracks",
 ]

@@ -25,6 +25,8 @@ class PraatObject:
         return replace(self)
 
     def __eq__(self, other: object) -> bool:
+        if not isinstance(other, PraatObject):
+            return NotImplemented  # an array then compares cell by cell
         return type(self) is type(other) and all(
             _equal(getattr(self, field.name), getattr(other, field.name))
             for field in fields(self)
@@ -54,7 +56,7 @@ def own_numbers(values: Any, dimensions: int, owner: str) -> Floats:
 
 def own_texts(items: Iterable[Any]) -> list[str]:
     """A fresh list of texts. None and NaN, which data frames use for gaps, become empty."""
-    if not isinstance(items, Iterable):
+    if not isinstance(items, Iterable) or hasattr(items, "columns"):
         raise KnnPraatError(f"Labels and names come as a list, not as {type(items).__name__}.")
     texts = list(items)
     return texts if set(map(type, texts)) <= {str} else list(map(_text, texts))
@@ -65,9 +67,15 @@ def _text(item: Any) -> str:
         raise KnnPraatError(
             f"A label or name is one text or number, not {item}. Give one flat list of them."
         )
-    # NaN differs from itself, and pandas' NA is neither equal to itself nor different.
-    is_gap = item is None or str(item == item) != "True"
-    return "" if is_gap else str(item)
+    if is_gap(item):
+        return ""
+    # One gap turns a column of whole numbers into floats, and 1.0 is still the label 1.
+    return str(item).removesuffix(".0") if isinstance(item, float | np.floating) else str(item)
+
+
+def is_gap(item: Any) -> bool:
+    """NaN differs from itself, and pandas' NA is neither equal to itself nor different."""
+    return item is None or str(item == item) in ("False", "<NA>", "--")
 
 
 def require_length(items: Sized, length: int, noun: str, per: str) -> None:

@@ -8,12 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Ints
+from knnpraat.arrays import Array, Bools, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.base import PraatObject, own_texts, require_length
 from knnpraat.objects.identity import own_ids, row_ids_field
 from knnpraat.objects.labels import pick
 from knnpraat.objects.patterns import PatternList
+from knnpraat.objects.tabular import Tabular, text_array
+from knnpraat.wording import counted, listed
 
 
 @dataclass(eq=False)
@@ -28,7 +30,7 @@ class Pruning(PraatObject):
 
 
 @dataclass(eq=False)
-class KNN(PraatObject):
+class KNN(Tabular):
     """All instances in stored order, those that pruning discarded included. `KNN()` is empty."""
 
     patterns: PatternList | None = None
@@ -96,6 +98,35 @@ class KNN(PraatObject):
         """Without instances, but with all its settings."""
         settings = ("scale", "metric", "defaults", "fills_gaps", "weighs_nominal", "tuned")
         return KNN(**{name: getattr(self, name) for name in settings})
+
+    def __len__(self) -> int:
+        return self.size
+
+    @property
+    def summary(self) -> str:
+        facts = [counted(self.size, "instance")]
+        if self.prunings:
+            facts[0] += f" (pruned from {len(self.labels)})"
+        if self.patterns and self.defaults.get("task") != "regression":
+            classes = set(pick(self.labels, np.flatnonzero(self.kept)))
+            facts.append(counted(len(classes), "class", "classes"))
+        facts += [self.patterns.features_summary] if self.patterns else []
+        facts += [f"scale {self.scale}", f"metric {self.metric}"]
+        facts += [f"default {name.replace('_', '-')} {it}" for name, it in self.defaults.items()]
+        facts += [f"{listed(self.tuned)} chosen by validation"] * bool(self.tuned)
+        if self.estimate:
+            facts.append(f"estimate {self.estimate.figure(self.estimate.value)}")
+        return ", ".join(facts)
+
+    def _headings(self) -> list[str]:
+        return [*self.patterns.feature_names, self.label_column or "label"] if self.patterns else []
+
+    def _cells(self, rows: slice) -> Array:
+        """The instances that classify, each with its label last."""
+        if self.patterns is None:
+            return np.empty((0, 0))
+        kept = np.flatnonzero(self.kept)[rows]
+        return np.column_stack([self.patterns.take(kept), text_array(pick(self.labels, kept))])
 
 
 def _per_instance(given: Ints, default: Ints) -> Ints:

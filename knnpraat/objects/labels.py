@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Ints
-from knnpraat.objects.base import PraatObject, own_texts
+from knnpraat.arrays import Array, Bools, Ints
+from knnpraat.objects.base import own_texts
+from knnpraat.objects.data_frames import only_column
 from knnpraat.objects.identity import own_ids, row_ids_field
+from knnpraat.objects.tabular import Tabular, text_array
+from knnpraat.wording import counted
 
 # The answer for a row that cannot be classified, and how Praat writes an empty cell.
 NO_LABEL = "?"
@@ -17,7 +21,7 @@ _ABSENT = frozenset({"", NO_LABEL})
 
 
 @dataclass(eq=False)
-class Categories(PraatObject):
+class Categories(Tabular):
     """A label for each row. Labels are opaque text; only an empty one and `?` mean "none"."""
 
     labels: list[str]
@@ -26,8 +30,15 @@ class Categories(PraatObject):
     # Answers were worked out for those rows, and may be set beside no others.
     are_answers: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
+    if TYPE_CHECKING:  # it takes more than it keeps
+
+        def __init__(self, labels: Iterable[Any], column: str | None = None, **more: Any): ...
+
     def __post_init__(self) -> None:
-        self.labels = own_texts(self.labels)
+        given = only_column(self.labels, "label")
+        if self.column is None and isinstance(name := getattr(given, "name", None), str):
+            self.column = name or None
+        self.labels = own_texts(given)
         self.row_ids = own_ids(self.row_ids, len(self))
 
     def __len__(self) -> int:
@@ -37,13 +48,39 @@ class Categories(PraatObject):
         row_ids = self.row_ids[rows] if len(self.row_ids) == len(self) else self.row_ids[:0]
         return replace(self, labels=pick(self.labels, rows), row_ids=row_ids)
 
+    @property
+    def summary(self) -> str:
+        return f"{counted(len(self), 'label')}, {len(set(self.labels))} different"
+
+    def _headings(self) -> list[str]:
+        return [self.column or ("answer" if self.are_answers else "label")]
+
+    def _cells(self, rows: slice) -> Array:
+        return text_array(self.labels[rows])
+
+    def _rows(self, rows: Ints) -> Categories:
+        return self.take(rows)
+
 
 @dataclass(eq=False)
-class Strings(PraatObject):
+class Strings(Tabular):
     strings: list[str]
 
     def __post_init__(self) -> None:
         self.strings = own_texts(self.strings)
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    @property
+    def summary(self) -> str:
+        return counted(len(self), "string")
+
+    def _headings(self) -> list[str]:
+        return ["string"]
+
+    def _cells(self, rows: slice) -> Array:
+        return text_array(self.strings[rows])
 
 
 def pick(texts: Sequence[str], rows: Ints) -> list[str]:

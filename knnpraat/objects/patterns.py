@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints, frozen, is_frozen
+from knnpraat.arrays import LARGEST_MAGNITUDE, Array, Bools, Floats, Ints, frozen, is_frozen
 from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.objects.base import PraatObject, own_numbers, own_texts, require_length
+from knnpraat.objects.base import own_numbers, own_texts, require_length
+from knnpraat.objects.data_frames import DataTable, is_data_frame, only_column
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.objects.normalization import NormalizationStep
+from knnpraat.objects.tabular import Tabular, text_array
 from knnpraat.objects.tracks import Frames, Tracks
-from knnpraat.wording import listed, number_text, numerals
+from knnpraat.wording import counted, listed, number_text, numerals
 
 
 @dataclass(eq=False)
-class PatternList(PraatObject):
+class PatternList(Tabular):
     """A row per token and a column per feature. NaN marks a missing value."""
 
     values: Floats  # read-only float32 if they came as float32, and otherwise float64
@@ -43,10 +45,22 @@ class PatternList(PraatObject):
     tracks: Tracks | None = None
     frames: Frames | None = None
 
+    if TYPE_CHECKING:  # it takes more than it keeps
+
+        def __init__(
+            self,
+            values: Iterable[Any],
+            columns: Iterable[str] | None = None,
+            levels: Mapping[str, Sequence[str]] = ...,
+            groups: Iterable[Any] | None = None,
+            row_names: Iterable[Any] | None = None,
+            **more: Any,
+        ): ...
+
     def __post_init__(self) -> None:
-        if self.columns is None and hasattr(self.values, "columns"):  # a data frame
-            names = list(self.values.columns)
-            self.columns = names if all(isinstance(name, str) for name in names) else None
+        if _comes_by_column(self.values):
+            self.values, self.columns, found = _features(DataTable(self.values), self.columns)
+            self.levels = found | dict(self.levels)
         self.values = _own_values(self.values)
         rows = len(self)
         self.columns = _one_each(self.columns, self.width, "column name", "feature")
@@ -65,17 +79,19 @@ class PatternList(PraatObject):
             self.row_ids = self._identify()
 
     @classmethod
-    def from_columns(cls, columns: Mapping[str, Sequence[Any]], **details: Any) -> PatternList:
-        """Build from named columns. Those that hold text become nominal features."""
-        values: list[Any] = []
-        levels = {}
-        for name, cells in columns.items():
-            if any(isinstance(cell, str) for cell in cells):
-                levels[name], codes = encode_nominal(own_texts(cells))
-                values.append(codes)
-            else:
-                values.append(cells)
-        return cls(own_numbers(values, 2, "PatternList").T, list(columns), levels, **details)
+    def from_columns(cls, columns: Mapping[str, Iterable[Any]], **details: Any) -> PatternList:
+        """Build from named columns. Those that hold text become nominal, even if it is digits."""
+        table = DataTable(columns)
+        nominal = [column.numbers is None for column in table.columns]
+        return cls(*_features(table, None, nominal), **details)
+
+    def with_rows(self, rows: Any) -> PatternList:
+        """Other rows of these features, from an array or a data frame with them in this order."""
+        if not self.levels or not (is_data_frame(rows) or _is_grid(rows)):
+            return PatternList(rows)
+        table = DataTable(rows)
+        require_length(table.columns, self.width, "column", "feature")
+        return PatternList(*_features(table, self.columns, self.nominal.tolist()))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -171,6 +187,48 @@ class PatternList(PraatObject):
             frames=self.frames and self.frames.take(rows),
         )
 
+    @property
+    def summary(self) -> str:
+        return f"{counted(len(self), 'row')}, {self.features_summary}"
+
+    @property
+    def features_summary(self) -> str:
+        names = [f"{it} (nominal)" if it in self.levels else it for it in self.columns or []]
+        facts = [counted(self.width, "feature") + (f" ({listed(names)})" if names else "")]
+        if self.groups:
+            facts.append(counted(len(set(self.groups)), "group"))
+        if self.normalization:
+            facts.append(f"normalized by {self.normalization}")
+        return ", ".join(facts)
+
+    def _headings(self) -> list[str]:
+        return self.feature_names
+
+    def _row_names(self) -> list[str] | None:
+        return self.row_names
+
+    def _cells(self, rows: slice) -> Array:
+        """A nominal feature shows its words, or None, as its codes mean nothing outside."""
+        if not self.levels:
+            return self.values[rows]
+        cells = self.values[rows].astype(object)
+        for name, words in self.levels.items():
+            column = self.feature_names.index(name)
+            codes = np.nan_to_num(self.values[rows, column], nan=-1).astype(np.int64)
+            cells[:, column] = text_array([*words, None])[codes]
+        return cells
+
+    def _column(self, name: str) -> Array:
+        """Any column of its table, be it a feature or not."""
+        if name in self.other_columns and name not in self.feature_names:
+            return text_array(self.other_columns[name])
+        if name in self.feature_names and name not in self.levels:
+            return self.values[:, self.feature_names.index(name)]
+        return super()._column(name)
+
+    def _rows(self, rows: Ints) -> PatternList:
+        return self.take(rows)
+
     def _own_preparation(self) -> None:
         """Like row ids, raw values and frames go if rows have come or gone without them."""
         methods = self.normalization.split("+") if self.normalization else []
@@ -232,6 +290,46 @@ def encode_nominal(cells: Sequence[str]) -> tuple[list[str], Floats]:
     return pick(distinct, np.flatnonzero(known)), places[codes]
 
 
+def _comes_by_column(values: Any) -> bool:
+    """A data frame does, and so do rows that are not all numbers."""
+    if is_data_frame(values):
+        return True
+    if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
+        return False
+    try:
+        own_numbers(values, 2, "PatternList")
+    except KnnPraatError:
+        return _is_grid(values)
+    return False
+
+
+def _is_grid(rows: Any) -> bool:
+    try:
+        return np.asarray(rows, object).ndim == 2
+    except ValueError:
+        return False
+
+
+def _features(
+    table: DataTable, names: Iterable[str] | None, nominal: Sequence[bool] | None = None
+) -> tuple[Floats, list[str] | None, dict[str, list[str]]]:
+    """The values, names and levels. Unless it is said which are nominal, the columns must show."""
+    columns, levels = [], {}
+    for place, column in enumerate(table.columns):
+        if nominal and nominal[place]:
+            levels[place], values = encode_nominal(column.texts())
+        elif column.numbers is None:
+            levels[place], values = encode_nominal(column.words())
+        else:
+            values = column.numbers
+        columns.append(values)
+    if names is None and (table.is_named or levels):  # levels are filed under names
+        names = [it if table.is_named else f"feature {it}" for it in table.names]
+    names = _one_each(names, len(columns), "column name", "feature")
+    by_name = {names[place]: words for place, words in levels.items()} if names else {}
+    return np.column_stack(columns), names, by_name
+
+
 def _own_values(values: Any) -> Floats:
     """Embeddings come as float32, and are large: they stay so, and objects share them."""
     if isinstance(values, np.ndarray) and values.dtype.type is np.float32 and values.ndim == 2:
@@ -242,9 +340,9 @@ def _own_values(values: Any) -> Floats:
     return own_numbers(values, 2, "PatternList")
 
 
-def _one_each(texts: list[str] | None, count: int, noun: str, per: str) -> list[str] | None:
+def _one_each(texts: Iterable[Any] | None, count: int, noun: str, per: str) -> list[str] | None:
     if texts is None:
         return None
-    texts = own_texts(texts)
-    require_length(texts, count, noun, per)
-    return texts
+    own = own_texts(only_column(texts, noun))
+    require_length(own, count, noun, per)
+    return own

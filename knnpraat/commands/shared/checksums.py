@@ -31,7 +31,7 @@ def _members(path: Path) -> list[Path]:
         return [path]
     from knnpraat.formats.sources import expanded
 
-    return expanded([path])
+    return [it for it in expanded([path]) if isinstance(it, Path)]
 
 
 def time_of_change(path: Path) -> int | None:

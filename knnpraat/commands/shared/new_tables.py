@@ -12,6 +12,7 @@ from knnpraat.commands.shared.classifier import instances_of
 from knnpraat.commands.shared.prepared import raw_columns
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
+from knnpraat.objects.data_frames import Source
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
@@ -23,7 +24,7 @@ _LASTING = ("label", "group", "no_group", "missing", "literal_labels", "rename")
 
 
 def imported(
-    files: Sequence[Path], options: Mapping[str, Any], context: Context
+    files: Sequence[Source], options: Mapping[str, Any], context: Context
 ) -> tuple[str, PatternList, Categories | None]:
     """What `import` makes, and the name that it gives."""
     (name, patterns), *labels = import_table(files=files, **options, context=context)
@@ -36,7 +37,7 @@ def lasting_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: list(it) if isinstance(it, tuple) else it for name, it in lasting.items()}
 
 
-def options_for(knn: KNN, files: Sequence[Path], given: Mapping[str, Any]) -> dict[str, Any]:
+def options_for(knn: KNN, files: Sequence[Source], given: Mapping[str, Any]) -> dict[str, Any]:
     """The options that import these files for the KNN. Those that are given come first."""
     from knnpraat.formats.arrays import holds_array
 
@@ -53,7 +54,8 @@ def options_for(knn: KNN, files: Sequence[Path], given: Mapping[str, Any]) -> di
         own.pop("no_group", None)
         roles.pop("group", None)
     options = {name: it for name, it in own.items() if name not in ("label", "group")} | roles
-    if not holds_array(files[0]) and "features" not in given:
+    is_array = isinstance(files[0], Path) and holds_array(files[0])
+    if not is_array and "features" not in given:
         options |= _by_name(model, sheet) if sheet.headings else _by_place(knn, sheet)
     return options | dict(given)
 

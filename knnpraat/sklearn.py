@@ -1,0 +1,188 @@
+"""`train` as scikit-learn's estimators."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from knnpraat.arrays import Array, Floats
+from knnpraat.commands.classification import to_categories, to_table_of_real
+from knnpraat.commands.context import Context
+from knnpraat.commands.regression import predict
+from knnpraat.commands.setting_types import Task
+from knnpraat.commands.shared.classifier import instances_of
+from knnpraat.commands.training import train
+from knnpraat.errors import KnnPraatError, missing_extra
+from knnpraat.objects import NO_LABEL, Categories, PatternList
+from knnpraat.objects.base import is_gap, own_texts
+from knnpraat.objects.data_frames import is_data_frame
+from knnpraat.objects.labels import pick, present
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.utils import assert_all_finite
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
+except ImportError as error:
+    raise ImportError(missing_extra("The estimators need scikit-learn", "sklearn")) from error
+
+# A search or a cross-validation would repeat each note many times.
+_CONTEXT = Context(note=lambda text: logging.getLogger("knnpraat").info("%s", text))
+
+
+@contextmanager
+def _refusals_as_value_errors() -> Iterator[None]:
+    try:
+        yield
+    except KnnPraatError as error:
+        raise ValueError(str(error)) from error
+
+
+class _Estimator(BaseEstimator):  # type: ignore[misc]
+    # With metadata routing, speakers that are given for the outer folds count for tuning too.
+    __metadata_request__fit: ClassVar = {"groups": True}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _checked(self, X: Any, reset: bool) -> Any:
+        """Columns keep their types in a data frame, and so does an array with words in it."""
+        if is_data_frame(X) and not isinstance(X, dict):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        cells = np.asarray(X, object) if isinstance(X, list | PatternList) else X
+        may_have_words = isinstance(cells, np.ndarray) and cells.dtype.kind in "OU"
+        if may_have_words and any(isinstance(cell, str) for cell in cells.flat):
+            return validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
+        numbers = [np.float64, np.float32]
+        return validate_data(self, X, reset=reset, dtype=numbers, ensure_all_finite="allow-nan")
+
+    def _targets(self, y: Any, dtype: Any = None) -> Array:
+        if y is None:
+            raise ValueError("This estimator requires y to be passed, but the target y is None.")
+        own_type = getattr(getattr(y, "dtype", None), "numpy_dtype", None)  # of pandas' Int64
+        targets: Array = column_or_1d(y, dtype=dtype, warn=True)
+        if any(map(is_gap, targets.tolist())):
+            raise ValueError("Input y contains NaN. Leave out the rows without a label.")
+        assert_all_finite(targets, input_name="y")
+        return targets if dtype or own_type is None else np.asarray(y, own_type)
+
+    @_refusals_as_value_errors()
+    def _train(self, X: Any, labels: Any, groups: Any, task: Task) -> None:
+        settings = self.get_params()
+        settings["score"] = settings.pop("scoring", None)
+        patterns = PatternList(X, groups=groups)
+        self.knn_ = train(patterns, Categories(labels), **settings, task=task, context=_CONTEXT)
+
+    @_refusals_as_value_errors()
+    def _ask(self, command: Any, X: Any) -> Any:
+        check_is_fitted(self)
+        queries = instances_of(self.knn_).with_rows(self._checked(X, reset=False))
+        return command(self.knn_, queries, context=_CONTEXT)
+
+
+class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    """A k-nearest-neighbour classifier that chooses by validation whatever is left as None.
+
+    The parameters are the settings of `knnpraat.train`, where `scoring` is called `score`.
+    X is (rows, features), and may hold words and missing values.
+
+    Attributes: `classes_`, and `knn_`, the KNN that knnpraat's functions take.
+    """
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        vote: str | None = None,
+        scale: str | None = None,
+        metric: str | None = None,
+        priors: str | None = None,
+        scoring: str | None = None,
+        method: str | None = None,
+        estimate: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.k = k
+        self.vote = vote
+        self.scale = scale
+        self.metric = metric
+        self.priors = priors
+        self.scoring = scoring
+        self.method = method
+        self.estimate = estimate
+        self.seed = seed
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """`groups` (rows,) are the speakers, which are held out whole while it tunes."""
+        X, y = self._checked(X, reset=True), self._targets(y)
+        check_classification_targets(y)
+        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        names = own_texts(self.classes_)
+        # To scikit-learn, "" and "?" are classes like any other.
+        self._names = names if present(names).all() else list(map(repr, names))
+        self._baseline = np.ones(len(counts)) if self.priors == "equal" else counts
+        self._train(X, pick(self._names, codes), groups, Task.CLASSIFICATION)
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """(rows,), out of `classes_`. A row without any feature gets the commonest class."""
+        answers = self._ask(to_categories, X)
+        places = {name: place for place, name in enumerate(self._names)}
+        places[NO_LABEL] = int(self._baseline.argmax())
+        return np.asarray(self.classes_[[places[answer] for answer in answers]])
+
+    def predict_proba(self, X: Any) -> Floats:
+        """(rows, classes): the shares of the vote, in the order of `classes_`."""
+        table = self._ask(to_table_of_real, X)
+        places = {name: place for place, name in enumerate(self._names)}
+        shares = np.zeros((len(table), len(places)))
+        shares[:, [places[name] for name in table.column_labels]] = table.values
+        shares[np.isnan(shares).any(axis=1)] = self._baseline / self._baseline.sum()
+        return shares
+
+
+class KNNRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+    """A k-nearest-neighbour regressor that chooses by validation whatever is left as None.
+
+    The parameters are the settings of `knnpraat.train`.
+    X is (rows, features), and may hold words and missing values.
+
+    Attribute: `knn_`, the KNN that knnpraat's functions take.
+    """
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        vote: str | None = None,
+        scale: str | None = None,
+        metric: str | None = None,
+        method: str | None = None,
+        estimate: bool = False,
+        seed: int = 0,
+    ) -> None:
+        self.k = k
+        self.vote = vote
+        self.scale = scale
+        self.metric = metric
+        self.method = method
+        self.estimate = estimate
+        self.seed = seed
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """`groups` (rows,) are the speakers, which are held out whole while it tunes."""
+        X, y = self._checked(X, reset=True), self._targets(y, np.float64)
+        self._train(X, y.tolist(), groups, Task.REGRESSION)
+        self._baseline = y.mean()
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        """(rows,). A row without any feature gets the mean."""
+        answers: Floats = self._ask(predict, X).values[:, 0]
+        return np.nan_to_num(answers, nan=self._baseline)
