@@ -1,12 +1,14 @@
 """Write what is generated from the declarations: `reference.py [FILE]`.
 
-That is the index of subcommands, and, given a file, the command reference.
+That is the index of subcommands and the types of the public names, and, given a file, the command
+reference.
 """
 
 from __future__ import annotations
 
 import inspect
 import json
+import runpy
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -83,5 +85,6 @@ def index() -> str:
 
 if __name__ == "__main__":
     INDEX.write_text(index(), encoding="utf-8", newline="\n")
+    runpy.run_path(str(Path(__file__).with_name("stub.py")), run_name="__main__")
     for file in sys.argv[1:]:
         Path(file).write_text(reference(), encoding="utf-8", newline="\n")

@@ -1,0 +1,1165 @@
+# Generated from the declarations by `make reference`.
+# mypy: disable-error-code="overload-overlap, overload-cannot-match"
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, Literal, Protocol, TypeAlias, overload
+
+from knnpraat.commands.context import Context as Context
+from knnpraat.errors import KnnPraatError as KnnPraatError
+from knnpraat.objects import Categories as Categories
+from knnpraat.objects import Configuration as Configuration
+from knnpraat.objects import Confusion as Confusion
+from knnpraat.objects import Dissimilarity as Dissimilarity
+from knnpraat.objects import FeatureWeights as FeatureWeights
+from knnpraat.objects import KNN as KNN
+from knnpraat.objects import Matrix as Matrix
+from knnpraat.objects import PatternList as PatternList
+from knnpraat.objects import Strings as Strings
+from knnpraat.objects import Table as Table
+from knnpraat.objects import TableOfReal as TableOfReal
+from knnpraat.script.runner import run_script as run_script
+from knnpraat.workspace.by_name import open_workspace as open_workspace
+import knnpraat.commands.classification
+import knnpraat.commands.confusion
+import knnpraat.commands.explanation
+import knnpraat.commands.files
+import knnpraat.commands.labelling
+import knnpraat.commands.learning
+import knnpraat.commands.optimization
+import knnpraat.commands.plotting
+import knnpraat.commands.results
+import knnpraat.commands.setting_types
+import knnpraat.commands.shared.normalizing
+import knnpraat.commands.shared.scorecard
+import knnpraat.engine.distances
+import knnpraat.engine.distances.scales
+import knnpraat.engine.mds
+import knnpraat.engine.resampling
+import knnpraat.engine.scores
+import knnpraat.engine.steps.wrapper
+import knnpraat.engine.vote
+import knnpraat.objects.base
+import knnpraat.plots.page
+
+__all__ = [
+    "Categories",
+    "Configuration",
+    "Confusion",
+    "Context",
+    "Dissimilarity",
+    "FeatureWeights",
+    "KNN",
+    "KnnPraatError",
+    "Matrix",
+    "PatternList",
+    "Strings",
+    "Table",
+    "TableOfReal",
+    "classify",
+    "classify_table",
+    "create_feature_weights",
+    "create_iris_example",
+    "create_knn",
+    "cross_validate",
+    "evaluate",
+    "explain",
+    "extract_input_pattern",
+    "extract_output_categories",
+    "get_accuracy_estimate",
+    "get_optimized_parameters",
+    "get_optimized_regression",
+    "get_rmse_estimate",
+    "get_rmse_on_test_set",
+    "get_size_of_instance_base",
+    "import_table",
+    "learn",
+    "normalize",
+    "open_workspace",
+    "plot",
+    "predict",
+    "prune",
+    "read",
+    "reset",
+    "run_script",
+    "save",
+    "set_defaults",
+    "shuffle",
+    "split",
+    "subset",
+    "to_categories",
+    "to_categories_cluster",
+    "to_configuration",
+    "to_confusion",
+    "to_dissimilarity",
+    "to_feature_weights",
+    "to_feature_weights_on_test_set",
+    "to_feature_weights_relief",
+    "to_knn_classifier",
+    "to_table_of_real",
+    "train",
+    "train_on_table",
+]
+
+class _DataFrame(Protocol):
+    @property
+    def columns(self) -> Any: ...
+    @property
+    def dtypes(self) -> Any: ...
+
+_Data: TypeAlias = Iterable[Any]
+_File: TypeAlias = str | PathLike[str]
+_Tables: TypeAlias = _File | Iterable[_File] | _DataFrame | Mapping[str, Any]
+
+@overload
+def classify(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data | None = None,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    output: _File | None = None,
+    shares: bool = False,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    force: bool = False,
+    context: Context = ...,
+) -> knnpraat.commands.labelling.Labelled:
+    r"""Add a classifier's answers to a table, and score them if the table has the labels.
+
+    Columns are found by name, and prepared as they were for training. The new columns are answer,
+    its share of the vote, and filled where an answer rests on values that were missing."""
+
+@overload
+def classify(
+    knn: KNN,
+    files: _Tables,
+    /,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    output: _File | None = None,
+    shares: bool = False,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    force: bool = False,
+    label: str | None = None,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> knnpraat.commands.labelling.Labelled:
+    r"""Add a classifier's answers to a table, and score them if the table has the labels.
+
+    Columns are found by name, and prepared as they were for training. The new columns are answer,
+    its share of the vote, and filled where an answer rests on values that were missing."""
+
+@overload
+def classify_table(
+    knn: KNN,
+    files: _Tables,
+    /,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    output: _File | None = None,
+    shares: bool = False,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    force: bool = False,
+    label: str | None = None,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> knnpraat.commands.labelling.Labelled:
+    r"""Give it a table, with any of import's options, or else name a PatternList."""
+
+@overload
+def classify_table(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    files: _Tables,
+    output: _File | None = None,
+    shares: bool = False,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    force: bool = False,
+    label: str | None = None,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> knnpraat.commands.labelling.Labelled:
+    r"""Give it a table, with any of import's options, or else name a PatternList."""
+
+@overload
+def classify_table(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data | None = None,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    output: _File | None = None,
+    shares: bool = False,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    force: bool = False,
+    context: Context = ...,
+) -> knnpraat.commands.labelling.Labelled:
+    r"""Give it a table, with any of import's options, or else name a PatternList."""
+
+def create_feature_weights(
+    *,
+    name: str = "Weights",
+    number_of_weights: int | None = None,
+    weights: float | Iterable[float] = (),
+    context: Context = ...,
+) -> FeatureWeights:
+    r"""Make feature weights of your own choice."""
+
+def create_iris_example(
+    *,
+    first_layer: int = 0,
+    second_layer: int = 0,
+    context: Context = ...,
+) -> tuple[PatternList, Categories]:
+    r"""Make Fisher's 150 irises, as patterns and categories.
+
+    The features are the length and width of sepal and petal, in decimetres."""
+
+def create_knn(
+    *,
+    name: str = "Classifier",
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale = "none",
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric = "euclidean",
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    context: Context = ...,
+) -> KNN:
+    r"""Make an empty classifier, to be filled by learning."""
+
+def cross_validate(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    emulate_praat: bool = False,
+    hold_out: str | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    shares: bool = False,
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    shuffle_seed: int = 0,
+    context: Context = ...,
+) -> tuple[knnpraat.objects.base.PraatObject, ...]:
+    r"""Give the full held-out score, each instance's held-out answer, and their confusion.
+
+    The answers are for the rows that the classifier learned from, with `?` for one that it skipped,
+    so they can be saved beside that table. For regression they are a TableOfReal of predictions."""
+
+def evaluate(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    emulate_praat: bool = False,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.Scorecard:
+    r"""Score a classifier on a labelled test set.
+
+    The full score, with its interval and baseline, is shown beside Praat's sentence."""
+
+def explain(
+    knn: KNN,
+    patterns: PatternList | _Data | None = None,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    rows: str = "",
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    show: str | Iterable[str] = (),
+    context: Context = ...,
+) -> knnpraat.commands.explanation.Explanation:
+    r"""Show the neighbours behind an answer.
+
+    Each comes with its row in the table that the classifier learned from, its label, its distance,
+    its share of a place and its part of the vote. Without a PatternList it explains the training
+    rows, none of which is its own neighbour. Bitmaps are drawn beside their neighbours."""
+
+def extract_input_pattern(
+    knn: KNN,
+    *,
+    context: Context = ...,
+) -> PatternList:
+    r"""Copy out the instances' features, in their stored order."""
+
+def extract_output_categories(
+    knn: KNN,
+    *,
+    context: Context = ...,
+) -> Categories:
+    r"""Copy out the instances' labels, in their stored order."""
+
+def get_accuracy_estimate(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    emulate_praat: bool = False,
+    hold_out: str | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.Scorecard:
+    r"""Estimate how well a classifier will do on new data.
+
+    Each speaker is held out, or without groups each instance, and classified by the rest."""
+
+def get_optimized_parameters(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k_max: int = 50,
+    seeds: int = 10,
+    learning_rate: float = 0.2,
+    search: Literal["exhaustive", "greedy"] | knnpraat.commands.optimization.Search = "exhaustive",
+    seed: int = 0,
+    emulate_praat: bool = False,
+    hold_out: str | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.optimization.Optimum:
+    r"""Find the k and the vote that validate best.
+
+    It also shows the best few, so that you can see how flat the optimum is."""
+
+def get_optimized_regression(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k_max: int = 50,
+    hold_out: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.optimization.Optimum:
+    r"""Find the k and the vote that predict with the least error."""
+
+@overload
+def get_rmse_estimate(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    hold_out: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.Scorecard:
+    r"""Estimate the root-mean-square error of predictions."""
+
+@overload
+def get_rmse_estimate(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.Scorecard:
+    r"""Estimate the root-mean-square error of predictions."""
+
+@overload
+def get_rmse_on_test_set(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.Scorecard:
+    r"""With a test set, it is the error on that, and there is no method."""
+
+@overload
+def get_rmse_on_test_set(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    hold_out: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.Scorecard:
+    r"""With a test set, it is the error on that, and there is no method."""
+
+def get_size_of_instance_base(
+    knn: KNN,
+    *,
+    context: Context = ...,
+) -> knnpraat.commands.results.Report:
+    r"""Count a classifier's instances."""
+
+@overload
+def import_table(
+    files: _Tables,
+    /,
+    *,
+    label: str,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> tuple[PatternList, Categories]:
+    r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
+
+    A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
+    Categories if a label column is named. Its layout is found from its content. An array is an
+    .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
+    other. Given its token and time columns, a table with a row per frame gives a row per token."""
+
+@overload
+def import_table(
+    files: _Tables,
+    /,
+    *,
+    label: str | None = None,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> Any:
+    r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
+
+    A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
+    Categories if a label column is named. Its layout is found from its content. An array is an
+    .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
+    other. Given its token and time columns, a table with a row per frame gives a row per token."""
+
+@overload
+def import_table(
+    *,
+    files: _Tables,
+    label: str | None = None,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> list[knnpraat.commands.results.Named]:
+    r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
+
+    A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
+    Categories if a label column is named. Its layout is found from its content. An array is an
+    .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
+    other. Given its token and time columns, a table with a row per frame gives a row per token."""
+
+def learn(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    mode: Literal["append", "replace"] | knnpraat.commands.learning.Mode = "append",
+    ordering: Literal["random", "sequential"] | knnpraat.commands.learning.Ordering = "random",
+    seed: int = 0,
+    emulate_praat: bool = False,
+    context: Context = ...,
+) -> KNN:
+    r"""Add labelled patterns to a classifier.
+
+    It skips the rows that have no label, and those that lack the features that it needs."""
+
+def normalize(
+    patterns: PatternList | _Data,
+    *,
+    method: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization = "lobanov",
+    columns: str | Iterable[str] = (),
+    context: Context = ...,
+) -> PatternList:
+    r"""Normalize formants per speaker, or put them on another scale.
+
+    The result remembers what was done, and a classifier refuses queries that were normalized
+    otherwise. Tokens that were made from tracks are made anew, from normalized frames."""
+
+def plot(
+    *objects: knnpraat.objects.base.PraatObject | _Data,
+    output: _File | None = None,
+    force: bool = False,
+    kind: Literal["automatic", "scatter", "regions", "accuracy", "confusion", "weights", "map", "trajectories"] | knnpraat.commands.plotting.Kind = "automatic",
+    x: str = "",
+    y: str = "",
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    k_max: int | None = None,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    x_label: str = "",
+    y_label: str = "",
+    dpi: int = 300,
+    ellipses: bool = False,
+    means: bool = False,
+    facet: str = "",
+    size: str = "",
+    reverse: bool | None = None,
+    percent: bool = False,
+    order: str | Iterable[str] = (),
+    coverage: float | None = None,
+    hold_out: str | None = None,
+    context: Context = ...,
+) -> knnpraat.plots.page.Picture | None:
+    r"""Draw objects as a PNG, SVG or PDF figure.
+
+    A PatternList gives a scatter, labelled if a Categories comes with it. A KNN, with or without
+    FeatureWeights, gives its decision regions, or with --kind accuracy its accuracy against k.
+    A Confusion gives a heat map, and FeatureWeights give bars. A Dissimilarity or Configuration
+    gives a map, which a Categories can label.
+
+    In Python, a call without a file returns the picture, which a notebook shows."""
+
+def predict(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    context: Context = ...,
+) -> TableOfReal:
+    r"""Predict a number for each pattern: its neighbours' mean."""
+
+def prune(
+    knn: KNN,
+    *,
+    noise: float = 1,
+    redundancy: float = 1,
+    k: int | None = None,
+    seed: int = 0,
+    emulate_praat: bool = False,
+    context: Context = ...,
+) -> KNN:
+    r"""Discard noisy and redundant instances (C-Pruner).
+
+    The classifier remembers them for validation alone, so that its estimates stay honest."""
+
+@overload
+def read(
+    file: _File,
+    /,
+    *,
+    context: Context = ...,
+) -> Any:
+    r"""Read the objects in a Praat file or a .knnpraat file, or a table as a Table.
+
+    A file is known by its content, whatever its extension. To get patterns and categories from
+    a table, use import."""
+
+@overload
+def read(
+    *,
+    file: _File,
+    context: Context = ...,
+) -> list[knnpraat.commands.results.Named]:
+    r"""Read the objects in a Praat file or a .knnpraat file, or a table as a Table.
+
+    A file is known by its content, whatever its extension. To get patterns and categories from
+    a table, use import."""
+
+def reset(
+    knn: KNN,
+    *,
+    context: Context = ...,
+) -> KNN:
+    r"""Empty a classifier. Its scale, metric and defaults stay."""
+
+@overload
+def save(
+    *objects: knnpraat.objects.base.PraatObject | _Data | _File,
+    format: Literal["text", "short", "binary"] | knnpraat.commands.files.PraatFormat | None = None,
+    force: bool = False,
+    context: Context = ...,
+) -> None:
+    r"""Save objects as a Praat file, a table or a .knnpraat file.
+
+    A FILE that ends in .csv, .tsv or .xlsx is a table, with the objects side by side, and so is
+    -, which prints it as .csv. One that ends in .knnpraat keeps everything about them. Any other
+    is a Praat file, in which several objects make a Collection."""
+
+@overload
+def save(
+    *objects: knnpraat.objects.base.PraatObject | _Data,
+    file: _File,
+    format: Literal["text", "short", "binary"] | knnpraat.commands.files.PraatFormat | None = None,
+    force: bool = False,
+    context: Context = ...,
+) -> None:
+    r"""Save objects as a Praat file, a table or a .knnpraat file.
+
+    A FILE that ends in .csv, .tsv or .xlsx is a table, with the objects side by side, and so is
+    -, which prints it as .csv. One that ends in .knnpraat keeps everything about them. Any other
+    is a Praat file, in which several objects make a Collection."""
+
+def set_defaults(
+    knn: KNN,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> KNN:
+    r"""Give a classifier its own default k, vote or priors.
+
+    They travel with it, and count wherever a command on it is not given them."""
+
+def shuffle(
+    knn: KNN,
+    *,
+    seed: int = 0,
+    emulate_praat: bool = False,
+    context: Context = ...,
+) -> KNN:
+    r"""Put the instances in a random order.
+
+    The order matters to 10-fold validation and to pruning, and to nothing else."""
+
+def split(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    test: float = 0.3,
+    by_group: bool | None = None,
+    seed: int = 0,
+    hold_out: str | None = None,
+    context: Context = ...,
+) -> tuple[PatternList, Categories, PatternList, Categories]:
+    r"""Split labelled patterns into a training and a test set.
+
+    Each group (speaker) goes to one side, and so does each token of a table of tracks. Otherwise
+    each class is split in the same proportion. Rows keep their order."""
+
+def subset(
+    *objects: knnpraat.objects.base.PraatObject | _Data,
+    where: str | Iterable[str] = (),
+    features: str | Iterable[str] = (),
+    context: Context = ...,
+) -> list[PatternList | Categories]:
+    r"""Keep some rows or features of a PatternList, and the same rows of its Categories.
+
+    Rows are chosen by any column of their table. Groups and normalization are kept, so normalize
+    first, while each speaker still has all their tokens."""
+
+def to_categories(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    emulate_praat: bool = False,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> Categories:
+    r"""Label each pattern by a vote of its nearest instances.
+
+    A row that the classifier cannot answer, for lack of features, gets the label `?`."""
+
+def to_categories_cluster(
+    patterns: PatternList | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int = 1,
+    ratio: float = 1e-07,
+    reseeds: int = 1000,
+    restarts: int = 10,
+    seed: int = 0,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale = "none",
+    emulate_praat: bool = False,
+    context: Context = ...,
+) -> Categories:
+    r"""Sort patterns into k clusters (k-means)."""
+
+def to_configuration(
+    dissimilarity: Dissimilarity | _Data,
+    *,
+    dimensions: int = 2,
+    model: Literal["monotone", "absolute", "ratio", "interval"] | knnpraat.engine.mds.Transformation = "monotone",
+    tolerance: float = 1e-07,
+    iterations: int = 300,
+    context: Context = ...,
+) -> Configuration:
+    r"""Lay out dissimilar items as a map (MDS).
+
+    It prints stress-1, which is 0 for a map that keeps the dissimilarities perfectly."""
+
+def to_confusion(
+    first: Categories | _Data,
+    second: Categories | _Data,
+    *,
+    truth: Literal["first", "second"] | knnpraat.commands.confusion.Truth = "first",
+    context: Context = ...,
+) -> Confusion:
+    r"""Count which classes were taken for which.
+
+    Rows are true classes and columns are answers. Shows each class's precision and recall."""
+
+def to_dissimilarity(
+    patterns: PatternList | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale = "none",
+    context: Context = ...,
+) -> Dissimilarity:
+    r"""Measure the distance between every two patterns."""
+
+@overload
+def to_feature_weights(
+    knn: KNN,
+    *,
+    learning_rate: float = 0.02,
+    seeds: int = 10,
+    stop_at: float = 1,
+    optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    seed: int = 0,
+    threshold: float = 0,
+    emulate_praat: bool = False,
+    hold_out: str | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> FeatureWeights:
+    r"""Search for the weights under which a classifier validates best."""
+
+@overload
+def to_feature_weights(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    learning_rate: float = 0.02,
+    seeds: int = 20,
+    stop_at: float = 1,
+    optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    seed: int = 0,
+    threshold: float = 0,
+    emulate_praat: bool = False,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> FeatureWeights:
+    r"""Search for the weights under which a classifier validates best."""
+
+@overload
+def to_feature_weights_on_test_set(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    learning_rate: float = 0.02,
+    seeds: int = 20,
+    stop_at: float = 1,
+    optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    seed: int = 0,
+    threshold: float = 0,
+    emulate_praat: bool = False,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> FeatureWeights:
+    r"""With a test set, that guides the search: there is no method, and there are 20 seeds."""
+
+@overload
+def to_feature_weights_on_test_set(
+    knn: KNN,
+    *,
+    learning_rate: float = 0.02,
+    seeds: int = 10,
+    stop_at: float = 1,
+    optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    seed: int = 0,
+    threshold: float = 0,
+    emulate_praat: bool = False,
+    hold_out: str | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> FeatureWeights:
+    r"""With a test set, that guides the search: there is no method, and there are 20 seeds."""
+
+def to_feature_weights_relief(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    k: int = 1,
+    threshold: float = 0,
+    emulate_praat: bool = False,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    context: Context = ...,
+) -> FeatureWeights:
+    r"""Weigh features by how well they part the classes (RELIEF-F).
+
+    It prints the scores. The weights are those, with negative ones raised to 0."""
+
+def to_knn_classifier(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    name: str = "Classifier",
+    ordering: Literal["random", "sequential"] | knnpraat.commands.learning.Ordering = "random",
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale = "none",
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric = "euclidean",
+    seed: int = 0,
+    emulate_praat: bool = False,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    context: Context = ...,
+) -> KNN:
+    r"""Build a classifier from labelled patterns.
+
+    It shows each feature's share of the distance, so that one in the wrong unit stands out."""
+
+def to_table_of_real(
+    knn: KNN,
+    patterns: PatternList | _Data,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    output: Literal["all-candidates", "winners-only"] | knnpraat.commands.classification.Output = "all-candidates",
+    emulate_praat: bool = False,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    context: Context = ...,
+) -> TableOfReal:
+    r"""Give each class's share of the vote, for each pattern."""
+
+@overload
+def train(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    estimate: bool = True,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    columns: str | Iterable[str] = (),
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    context: Context = ...,
+) -> KNN:
+    r"""Make the best classifier that the data allow, and say how good it is.
+
+    It chooses the space, k and the vote by validation, with speakers held out. The estimate makes
+    that choice anew in each fold, so it holds for new data. If the labels are many different
+    numbers, the KNN predicts a number."""
+
+@overload
+def train(
+    files: _Tables,
+    /,
+    *,
+    label: str | None = None,
+    estimate: bool = True,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    columns: str | Iterable[str] = (),
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> KNN:
+    r"""Make the best classifier that the data allow, and say how good it is.
+
+    It chooses the space, k and the vote by validation, with speakers held out. The estimate makes
+    that choice anew in each fold, so it holds for new data. If the labels are many different
+    numbers, the KNN predicts a number."""
+
+@overload
+def train_on_table(
+    files: _Tables,
+    /,
+    *,
+    label: str | None = None,
+    estimate: bool = True,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    columns: str | Iterable[str] = (),
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> KNN:
+    r"""Give it a table and --label, with any of import's options, or else name objects."""
+
+@overload
+def train_on_table(
+    *,
+    files: _Tables,
+    label: str | None = None,
+    estimate: bool = True,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    columns: str | Iterable[str] = (),
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    features: str | Iterable[str] = (),
+    group: str | None = None,
+    nominal: str | Iterable[str] = (),
+    missing: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    sheet: str | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    skip: int | None = None,
+    header: bool | None = None,
+    no_group: bool = False,
+    ignore: str | Iterable[str] = (),
+    encoding: str | None = None,
+    literal_labels: bool = False,
+    rename: str | Iterable[str] = (),
+    rows: _File | None = None,
+    token: str | Iterable[str] = (),
+    time: str | None = None,
+    dct: int | None = None,
+    points: float | Iterable[float] = (),
+    context: Context = ...,
+) -> knnpraat.commands.results.Named:
+    r"""Give it a table and --label, with any of import's options, or else name objects."""
+
+@overload
+def train_on_table(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    estimate: bool = True,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    columns: str | Iterable[str] = (),
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    context: Context = ...,
+) -> KNN:
+    r"""Give it a table and --label, with any of import's options, or else name objects."""
