@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, Literal, Protocol, TypeAlias, overload
 
 from knnpraat.commands.context import Context as Context
+from knnpraat.commands.resources import parallel as parallel
 from knnpraat.errors import KnnPraatError as KnnPraatError
 from knnpraat.objects import Categories as Categories
 from knnpraat.objects import Configuration as Configuration
@@ -21,12 +22,14 @@ from knnpraat.objects import TableOfReal as TableOfReal
 from knnpraat.script.runner import run_script as run_script
 from knnpraat.workspace.by_name import open_workspace as open_workspace
 import knnpraat.commands.classification
+import knnpraat.commands.comparison
 import knnpraat.commands.confusion
 import knnpraat.commands.explanation
 import knnpraat.commands.files
 import knnpraat.commands.labelling
 import knnpraat.commands.learning
 import knnpraat.commands.optimization
+import knnpraat.commands.outliers
 import knnpraat.commands.plotting
 import knnpraat.commands.results
 import knnpraat.commands.setting_types
@@ -58,6 +61,7 @@ __all__ = [
     "TableOfReal",
     "classify",
     "classify_table",
+    "compare",
     "create_feature_weights",
     "create_iris_example",
     "create_knn",
@@ -76,10 +80,14 @@ __all__ = [
     "learn",
     "normalize",
     "open_workspace",
+    "outliers",
+    "outliers_in_patterns",
+    "parallel",
     "plot",
     "predict",
     "prune",
     "read",
+    "report",
     "reset",
     "run_script",
     "save",
@@ -268,6 +276,22 @@ def classify_table(
     context: Context = ...,
 ) -> knnpraat.commands.labelling.Labelled:
     r"""Give it a table, with any of import's options, or else name a PatternList."""
+
+def compare(
+    *knns: KNN,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.comparison.Comparison:
+    r"""Test whether classifiers differ, on the rows that they share and in the same folds.
+
+    Each difference comes with a 95 percent interval and a paired p value, by speaker where there
+    are groups. The classifiers must have been made from the same table."""
 
 def create_feature_weights(
     *,
@@ -607,6 +631,56 @@ def normalize(
     The result remembers what was done, and a classifier refuses queries that were normalized
     otherwise. Tokens that were made from tracks are made anew, from normalized frames."""
 
+@overload
+def outliers(
+    knn: KNN,
+    *,
+    top: int = 20,
+    within: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.outliers.Suspects:
+    r"""Rank the tokens that are likely mismeasured or mislabelled.
+
+    Each comes with its distance from its class in standard deviations, the feature that deviates
+    most, the label that its neighbours suggest, and its own columns. Each speaker's usual deviation
+    is taken out first."""
+
+@overload
+def outliers(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    top: int = 20,
+    within: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.outliers.Suspects:
+    r"""Rank the tokens that are likely mismeasured or mislabelled.
+
+    Each comes with its distance from its class in standard deviations, the feature that deviates
+    most, the label that its neighbours suggest, and its own columns. Each speaker's usual deviation
+    is taken out first."""
+
+@overload
+def outliers_in_patterns(
+    patterns: PatternList | _Data,
+    categories: Categories | _Data,
+    *,
+    top: int = 20,
+    within: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.outliers.Suspects:
+    r"""It needs no classifier: labelled patterns will do."""
+
+@overload
+def outliers_in_patterns(
+    knn: KNN,
+    *,
+    top: int = 20,
+    within: str | None = None,
+    context: Context = ...,
+) -> knnpraat.commands.outliers.Suspects:
+    r"""It needs no classifier: labelled patterns will do."""
+
 def plot(
     *objects: knnpraat.objects.base.PraatObject | _Data,
     output: _File | None = None,
@@ -688,6 +762,29 @@ def read(
 
     A file is known by its content, whatever its extension. To get patterns and categories from
     a table, use import."""
+
+def report(
+    knn: KNN,
+    weights: FeatureWeights | _Data | None = None,
+    *,
+    output: _File,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    by: str | None = None,
+    within: str | None = None,
+    permutations: int = 0,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    seed: int = 0,
+    force: bool = False,
+    context: Context = ...,
+) -> knnpraat.commands.shared.scorecard.WithScore:
+    r"""Write a classifier's held-out score as a web page, with all that a paper needs.
+
+    The one file opens offline. It has the data, the score, tables, figures, and a methods paragraph
+    with the settings that were used and the literature to cite."""
 
 def reset(
     knn: KNN,
