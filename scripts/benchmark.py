@@ -17,6 +17,7 @@ from itertools import chain
 from typing import Any
 
 from benchmark_jobs import JOBS, Race, heavy_ties
+from benchmark_scripts import SCRIPT_JOBS
 from benchmark_shell import SHELL_JOBS, Process, full_workspace, large_estimates
 
 TURNS = 15
@@ -97,7 +98,7 @@ def growth() -> None:
 
 
 def main(names: list[str]) -> None:
-    known = [*JOBS, *SHELL_JOBS, "growth"]
+    known = [*JOBS, *SHELL_JOBS, *SCRIPT_JOBS, "growth"]
     if not set(names) <= set(known):
         sys.exit(f"The jobs are: {' '.join(known)}")
     print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
@@ -106,7 +107,7 @@ def main(names: list[str]) -> None:
         if name == "growth":
             growth()
             continue
-        for race in [JOBS[name](1)] if name in JOBS else SHELL_JOBS[name]():
+        for race in [JOBS[name](1)] if name in JOBS else (SHELL_JOBS | SCRIPT_JOBS)[name]():
             print(*race_rows(race), sep="\n", flush=True)
 
 

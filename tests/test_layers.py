@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -43,6 +44,20 @@ def test_a_layer_imports_only_those_below_it(layer):
         if name.startswith("knnpraat.") and name.split(".")[1] not in allowed
     ]
     assert upward == []
+
+
+def test_the_files_of_the_interpreter_import_each_other_in_no_circle():
+    """Imports inside functions count too."""
+    files = {
+        ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+        for file in (ROOT / "knnpraat" / "script").rglob("*.py")
+    }
+    graph = {
+        module: {it if it in files else it.rpartition(".")[0] for it in imported_by(file)}
+        for module, file in files.items()
+    }
+    order = list(TopologicalSorter(graph).static_order())  # a circle is an error that names it
+    assert order.index("knnpraat.script.syntax") < order.index("knnpraat.script.runner")
 
 
 def test_a_small_query_imports_nothing_heavy(shell):

@@ -177,6 +177,8 @@ def _converted_one(setting: Setting, value: Any, state: State) -> Any:
         return truth(value, what)
     if isinstance(value, float) and value in range(1, len(setting.choices) + 1):
         return setting.choices[int(value) - 1]
+    if kind is str and setting.name == "ranges" and isinstance(value, np.ndarray):
+        return text_of(value)  # a later Praat takes a vector of rows or columns
     text = require(Kind.STRING, value, what)
     if kind is Formula:
         return ScriptFormula(text, state)

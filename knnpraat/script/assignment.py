@@ -18,6 +18,7 @@ from knnpraat.script.evaluation import (
     compiled,
     compiled_list,
     element_name,
+    expression,
     numeric,
 )
 from knnpraat.script.formula import ScriptFormula
@@ -33,7 +34,17 @@ _TARGET = re.compile(rf"({VARIABLE})\s*")
 _SIGN = re.compile(r"\s*([-+*/]?=|~|>>|[<>])\s*")
 _IN_BRACKETS = re.compile(r'"[^"]*"|[][]')
 # A capital starts a command, unless an underscore makes the word an object: `Table_vowels`.
-_COMMAND = re.compile(r"((?:no(?:check|progress|warn)\s+)*)(?=[A-Z][^\W_]*+(?!_))")
+_COMMAND = re.compile(r"[A-Z][^\W_]*+(?!_)")
+_PREFIXES = re.compile(r"(?:no(?:check|progress|warn)\s+)*")
+_DO = re.compile(r"do\$?\s*[(:]")
+
+_NO_ANSWER = {
+    Kind.NUMBER: math.nan,
+    Kind.STRING: "",
+    Kind.VECTOR: np.zeros(0),
+    Kind.MATRIX: np.zeros((0, 0)),
+    Kind.STRINGS: [],
+}
 
 _Store = Callable[[State, Any], None]
 
@@ -50,9 +61,9 @@ def assignment(text: str, words: Words = as_written) -> Statement | None:
         return lambda state: _fill(name, rest, state)
     if sign in ("<", ">", ">>"):
         return _redirect(compiled(node), store, sign, rest.strip())
-    command = _COMMAND.match(rest)
-    if command and (sign == "=" or kind is Kind.NUMBER):
-        value = _from_command(calls.command_call(rest[command.end() :], words), kind, command[1])
+    prefixes = _PREFIXES.match(rest)[0]  # type: ignore[index]
+    if (prefixes or _COMMAND.match(rest)) and (sign == "=" or kind is Kind.NUMBER):
+        value = _from_command(rest.removeprefix(prefixes), words, kind, prefixes)
         if sign != "=":
             value = _updated(numeric(node, name), ON_NUMBERS[sign[0]], value)
     else:
@@ -62,7 +73,7 @@ def assignment(text: str, words: Words = as_written) -> Statement | None:
 
 @lru_cache(CACHED_TEXTS)  # what stands after the sign may be new each round, by substitution
 def _target(text: str, name: str) -> tuple[Name | Element, Kind, _Store]:
-    node = parse(text)
+    node = Name(name) if name in ("from", "to") else parse(text)  # for use between quotes
     if name in CONSTANTS or not isinstance(node, Name | Element):
         raise KnnPraatError(f'"{name}" has a meaning of its own. Give the variable another name.')
     kind = kind_named(name.rstrip("#") if isinstance(node, Element) else name)
@@ -102,14 +113,22 @@ def _store(node: Name | Element, kind: Kind) -> _Store:
     return in_array if name.endswith("#") else in_indexed
 
 
-def _from_command(call: Expression, kind: Kind, prefixes: str) -> Expression:
+def _from_command(text: str, words: Words, kind: Kind, prefixes: str) -> Expression:
+    """After a prefix Praat sees a command, and of all functions only `do` answers as one."""
+    call = calls.command_call(text, words) if _COMMAND.match(text) else None
+
     def value(state: State) -> Any:
         try:
-            return calls.result(call(state), kind, state)
-        except KnnPraatError:
+            if call:
+                return calls.result(call(state), kind, state)
+            answer = expression(text)(state)
+            if not _DO.match(text):
+                raise KnnPraatError(f'"{prefixes.strip()}" goes before a command, not a formula.')
+            return answer
+        except (KnnPraatError, OSError):
             if "nocheck" not in prefixes:
                 raise
-            return "" if kind is Kind.STRING else math.nan
+            return _NO_ANSWER[kind]
 
     return calls.without_notes(value) if "nowarn" in prefixes else value
 

@@ -16,12 +16,12 @@ from knnpraat.commands.declaration import EMULATE_PRAAT, Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.errors import KnnPraatError, missing_extra, suggestion
-from knnpraat.objects import Matrix, PraatObject
+from knnpraat.objects import Matrix, PraatObject, TableOfReal
 from knnpraat.script import parselmouth, pictures
 from knnpraat.script.arguments import Arguments, settings_given
 from knnpraat.script.evaluation import compiled_list
 from knnpraat.script.parselmouth.objects import Foreign
-from knnpraat.script.state import Expression, State
+from knnpraat.script.state import Expression, Quit, State
 from knnpraat.script.substitution import Words
 from knnpraat.script.syntax import parse_arguments
 from knnpraat.script.values import Kind, Value, as_value
@@ -36,6 +36,7 @@ _CHOICES: dict[tuple[object, ...], Command | None] = {}
 RENAME_EXACTLY = "Rename (exactly)"
 _KIND = attrgetter("kind")
 _NOTHING = Outcome([], [])
+_TIMIT_LABELS = (".phn", ".wrd")  # they look like tables, but Praat makes TextGrids of them
 _LIST_COMMANDS = ("Rename", RENAME_EXACTLY, "Copy", "Remove")
 # What loops call, cell by cell.
 _ON_CELLS = {
@@ -132,9 +133,10 @@ def _perform_ours(command: Command, arguments: Arguments, state: State) -> Outco
 def _left_to_praat(command: Command, given: dict[str, Any], state: State) -> Outcome | None:
     """Praat has these commands of ours too, and sometimes is much the quicker way."""
     (entry,), twins = state.workspace.selection, state.session.twins
-    if entry.kind is Matrix and command.title == "Formula":
+    may_go = entry.kind is Matrix or (entry.kind is TableOfReal and entry in twins)
+    if may_go and command.title == "Formula":
         bridge = _bridge()
-        return _NOTHING if bridge and bridge.fills_matrix(given["formula"].text, state) else None
+        return _NOTHING if bridge and bridge.fills_cells(given["formula"].text, state) else None
     if twins and command.title in _ON_CELLS and entry in twins and twins[entry].stays():
         bridge, idle = _bridge(), twins[entry].idle
         assert bridge
@@ -149,7 +151,11 @@ def _left_to_praat(command: Command, given: dict[str, Any], state: State) -> Out
 def _handler(title: str) -> pictures.Handler:
     if title_key(title).capitalize() in _LIST_COMMANDS:
         return _on_the_list
-    return pictures.handler(title) or _perform_elsewhere
+    return _quit if title == "Quit" else pictures.handler(title) or _perform_elsewhere
+
+
+def _quit(title: str, arguments: Arguments, state: State) -> Outcome:
+    raise Quit
 
 
 def _perform_elsewhere(title: str, arguments: Arguments, state: State) -> Outcome:
@@ -187,7 +193,8 @@ def _read(command: Command, given: dict[str, Any], state: State) -> Outcome:
     from knnpraat.formats.praat import UnsupportedTypeError
 
     try:
-        return _apply(command, given, state)
+        if given["file"].suffix.lower() not in _TIMIT_LABELS or not _bridge():
+            return _apply(command, given, state)
     except UnsupportedTypeError as error:
         if not _bridge():
             need = f'"{command.title}" needs Parselmouth for the {listed(error.types)} in'

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from knnpraat.commands.praat.columns import column_index, leading_number
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import Matrix, PatternList, Table, TableOfReal
+from knnpraat.objects import Matrix, PatternList, Strings, Table, TableOfReal
 from knnpraat.script.parselmouth.objects import Foreign
 from knnpraat.script.state import Cell
 from knnpraat.script.syntax import BETWEEN_CELLS
-from knnpraat.script.values import Value, whole
+from knnpraat.script.values import Kind, Value, require, whole
 from knnpraat.wording import counted
 
 _AXIS_FIELDS = {"xmin": 0, "xmax": 1, "dx": 2, "ymin": 0, "ymax": 1, "dy": 2}
@@ -41,8 +42,15 @@ def part(item: Any, attribute: str, indexes: list[Any], current: Cell | None) ->
         from knnpraat.script.parselmouth.cells import foreign_part
 
         return foreign_part(item, attribute, indexes, current)
+    if isinstance(item, Strings) and attribute == "$" and len(indexes) == 1:
+        number = whole(indexes[0], "The index")
+        return item.strings[number - 1] if 1 <= number <= len(item.strings) else ""
+    if attribute == BETWEEN_CELLS and isinstance(item, Matrix):
+        return _interpolated(item, indexes, current)
     if attribute == BETWEEN_CELLS:
-        raise KnnPraatError(f"The cells of a {item.type_name} take square brackets: [row, column].")
+        raise KnnPraatError(
+            f"The cells of a {type(item).__name__} take square brackets: [row, column]."
+        )
     if attribute in ("", "$"):
         return _cell(item, *_position(item, indexes, current), textual=attribute == "$")
     if attribute in _SIZES:
@@ -53,6 +61,21 @@ def part(item: Any, attribute: str, indexes: list[Any], current: Cell | None) ->
         labels, number = _labels(item, attribute), whole(indexes[0], "The index")
         return labels[number - 1] if 1 <= number <= len(labels) else ""
     raise KnnPraatError(f'A {type(item).__name__} has no attribute "{attribute}".')
+
+
+def _interpolated(matrix: Matrix, point: list[Any], current: Cell | None) -> float:
+    """Linearly between the four cells around (x, y), which default to the current cell's."""
+    if len(point) > 2 or (len(point) < 2 and current is None and len(matrix.values) > 1):
+        raise KnnPraatError(f"A point needs an x and a y, but got {counted(len(point), 'number')}.")
+    places = [float(current.column), float(current.row)] if current else [1.0, 1.0]
+    for side, coordinate in enumerate(point):
+        _, _, step, first = _axis(matrix, "xy"[side])
+        places[side] = (require(Kind.NUMBER, coordinate, "A coordinate") - first) / step + 1
+    if not math.isfinite(sum(places)):
+        return math.nan
+    columns, rows = ([(int(it // 1), 1 - it % 1), (int(it // 1) + 1, it % 1)] for it in places)
+    cell: Any = partial(_cell, matrix, textual=False)
+    return float(sum(dx * dy * cell(row, column) for row, dy in rows for column, dx in columns))
 
 
 def _numbers(item: Any) -> Any:

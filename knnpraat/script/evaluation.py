@@ -16,7 +16,17 @@ from knnpraat.script.functions.numbers import OF_ONE_NUMBER
 from knnpraat.script.operators import ON_NUMBERS, on_other_values
 from knnpraat.script.selection import find
 from knnpraat.script.state import Expression, State
-from knnpraat.script.syntax import Call, Constant, Element, Name, Node, ObjectPart, Operation, parse
+from knnpraat.script.syntax import (
+    BETWEEN_CELLS,
+    Call,
+    Constant,
+    Element,
+    Name,
+    Node,
+    ObjectPart,
+    Operation,
+    parse,
+)
 from knnpraat.script.values import (
     Kind,
     Value,
@@ -140,6 +150,8 @@ def _object_part(node: ObjectPart) -> Expression:
 def _call(node: Call) -> Expression:
     if node.name == "sumOver":
         return _sum_over(node.arguments)
+    if node.name == "self":
+        return _self_between_cells(compiled_list(node.arguments))
     function = builtin(node.name).bound(node.name, len(node.arguments))
     if node.name in OF_ONE_NUMBER:  # common in inner loops, so it goes the short way
         plain, argument = OF_ONE_NUMBER[node.name], compiled(node.arguments[0])
@@ -148,6 +160,15 @@ def _call(node: Call) -> Expression:
         )
     arguments = compiled_list(node.arguments)
     return lambda state: function(state, arguments(state))
+
+
+def _self_between_cells(point: Callable[[State], list[Any]]) -> Expression:
+    def read(state: State) -> Value:
+        if state.cell is None:
+            raise KnnPraatError('"self" has a meaning only in a formula for an object.')
+        return cells.part(state.cell.target, BETWEEN_CELLS, point(state), state.cell)
+
+    return read
 
 
 def _sum_over(arguments: list[Node]) -> Expression:

@@ -134,9 +134,10 @@ def _heading(name: str, state: State) -> tuple[int, list[str]]:
 
 def _enter(name: str, values: list[Any], state: State) -> None:
     place, parameters = _heading(name, state)
-    if len(values) != len(parameters):
+    if len(values) < len(parameters):
         takes = counted(len(parameters), "argument")
         raise KnnPraatError(f'The procedure "{name}" takes {takes}, but got {len(values)}.')
+    values = values[: len(parameters)]  # Praat overlooks the rest
     if len(state.callers) >= _DEEPEST_CALL:
         raise KnnPraatError(
             f'Procedures call each other more than {_DEEPEST_CALL} deep. Does "{name}" ever stop?'
@@ -167,8 +168,10 @@ def _call(text: str) -> Statement:
             values = split_words(rest, len(parameters) + 1)[: len(parameters)]
         else:
             values = split_words(rest, len(parameters))
-        for index, parameter in enumerate(parameters[: len(values)]):
-            if not parameter.endswith("$"):
+        for index, parameter in enumerate(parameters):
+            if parameter.endswith("$"):
+                values += [""] * (index == len(values))
+            elif index < len(values):
                 values[index] = word_value(values[index], state)
         _enter(name, values, state)
 

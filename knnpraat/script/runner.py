@@ -16,11 +16,12 @@ from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.options import FrontEnd, option, spelled_for
 from knnpraat.script import calls
 from knnpraat.script.blocks import Program
+from knnpraat.script.evaluation import expression
 from knnpraat.script.forms import fill_form
 from knnpraat.script.pictures import uses_picture
 from knnpraat.script.session import Chance, Session
 from knnpraat.script.source import ScriptError, lines_of, read_text
-from knnpraat.script.state import Exit, State, Statement
+from knnpraat.script.state import Exit, Quit, State, Statement
 from knnpraat.script.statements import line_statement
 from knnpraat.script.values import Value, as_value
 from knnpraat.wording import listed
@@ -64,6 +65,7 @@ def run_script(
         Chance(seed),
         _run_file,
         calls.do,
+        expression,
         lambda *named: outside.run(option, *named),
         emulate_praat,
         allow_system,
@@ -88,20 +90,23 @@ def run_script(
 def _run_file(
     session: Session, file: Path, arguments: Sequence[Value] | str, text: str | None = None
 ) -> dict[str, Value]:
-    if session.depth >= _DEEPEST_SCRIPT:
+    if len(session.callers) >= _DEEPEST_SCRIPT:
         raise KnnPraatError(f"Scripts run each other more than {_DEEPEST_SCRIPT} deep.")
     program = Program(lines_of(read_text(file) if text is None else text, file))
     session.picture.is_used |= uses_picture("\n".join(line.text for line in program.lines))
     variables = _predefined(file.parent.absolute(), session.emulate_praat)
     state = State(session, program, file.parent, variables)
     fill_form(state, arguments)
-    session.depth += 1
+    session.callers.append(file.parent)
     try:
         _run_lines(state)
     except Exit:
         pass
+    except Quit:
+        if len(session.callers) > 1:
+            raise
     finally:
-        session.depth -= 1
+        session.callers.pop()
     return state.variables
 
 

@@ -73,9 +73,10 @@ class Session:
     output: Callable[[str], object]
     context: Context
     chance: Chance
-    # The functions `runScript` and `do` reach the interpreter, which imports them, through these.
+    # `runScript`, `do` and `evaluate` reach the interpreter, which imports them, through these.
     run_file: Callable[[Session, Path, Sequence[Value] | str], object]
     do: Callable[..., Value]
+    compile: Callable[[str], Callable[..., Value]]
     # Names an option of the run itself, in the words of whoever started it.
     option: Callable[..., str]
     emulate_praat: bool = False
@@ -88,7 +89,7 @@ class Session:
     twins: WeakKeyDictionary[Entry, Twin] = field(default_factory=WeakKeyDictionary)
     hears_praat: bool = False
     at_end: ExitStack = field(default_factory=ExitStack)
-    depth: int = 0
+    callers: list[Path] = field(default_factory=list)  # the folders of the running scripts
     stopwatch: float = field(default_factory=time.perf_counter)
 
     def print(self, text: str, clears: bool) -> None:

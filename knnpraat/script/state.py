@@ -28,6 +28,10 @@ class Exit(Exception):
     """The script chose to end, with nothing wrong."""
 
 
+class Quit(Exception):
+    """As `Exit`, but the scripts that called it end too."""
+
+
 class State:
     def __init__(
         self, session: Session, program: Program, folder: Path, variables: dict[str, Any]

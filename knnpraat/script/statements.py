@@ -160,5 +160,7 @@ _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
     "asserterror": _asserterror,
     "nocheck": _nocheck,
     "noprogress": lambda text: statement(text.lstrip()),
+    "asynchronous": lambda text: statement(text.lstrip()),
+    "endeditor": lambda text: statement(""),  # scripts for both an editor and the list end so
     "nowarn": _nowarn,
 }

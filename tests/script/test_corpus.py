@@ -22,6 +22,8 @@ def recorded(script):
 
 
 def test_knnpraat_prints_what_praat_printed(shell, script):
+    if (CORPUS / "sounds" / script.name).exists():
+        pytest.importorskip("parselmouth")
     assert shell("run", script).stdout == recorded(script)
 
 

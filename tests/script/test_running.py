@@ -1,5 +1,7 @@
 """`run`, `do` and `run_script`: what surrounds the language."""
 
+import re
+
 import pytest
 
 from knnpraat import run_script
@@ -42,6 +44,7 @@ def test_a_form_may_be_written_with_colons(printed):
     ("arguments", "cause"),
     [
         (["0,5"], 'line 2: The field "Shift" must be a number, not "0,5"'),
+        (["5 kHz"], 'must be a number, not "5 kHz"'),
         (["1", "0"], "a whole number of at least 1"),
         (["1", "1.5"], "a whole number of at least 1"),
         (["1", "1", "maybe"], '"yes" or "no"'),
@@ -234,3 +237,37 @@ def test_an_old_style_call_that_stops_short_is_told_what_it_takes(refusal):
 def test_fields_named_like_keywords_can_be_read_between_quotes(printed):
     form = "form Range\nreal From 2\nreal To 5\nendform\n"
     assert printed(form + "span = 'to' - 'from'\nprint 'span'") == "3"
+
+
+@pytest.mark.parametrize(("options", "version"), [([], "6138"), (["--emulate-praat"], "6109")])
+def test_the_version_is_that_of_the_praat_on_offer(printed, options, version):
+    assert printed("writeInfo: praatVersion", *options) == version
+
+
+def test_a_vector_field_takes_its_default_or_a_list(printed, refusal):
+    form = 'form: "T"\npositivevector: "Times", "(formula)", "to# (2)"\nendform\nwriteInfo: times#'
+    assert (printed(form), printed(form, "0.5 3")) == ("1 2", "0.5 3")
+    assert "greater than 0" in refusal(form, "1 -3")
+
+
+def test_a_file_field_starts_from_the_folder_of_the_command_line(shell):
+    (shell.folder / "study").mkdir()
+    script = shell.write("study/s.praat", "form T\ninfile Data a.txt\nendform\nwriteInfo: data$")
+    assert shell("run", script, "b.txt").stdout == (shell.folder / "b.txt").as_posix()
+    assert shell("run", script).stdout == (shell.folder / "study/a.txt").as_posix()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'runSubprocess: "touch", "RAN"',
+        'x = evaluate ("runSystem (""touch RAN"")")',
+        'x = evaluate ("deleteFile (""workspace.knnpraat"")")',
+        'assert tryToWriteFile ("workspace.knnpraat")',
+        'createFolder: "a"\nsetWorkingDirectory: "a"\nwriteFile: "../workspace.knnpraat", 1',
+    ],
+)
+def test_no_function_leads_round_the_guards(shell, refusal, line):
+    shell("create-iris-example")
+    assert re.search("--allow-system|is the workspace|Assertion fails", refusal(line))
+    assert not (shell.folder / "RAN").exists()

@@ -55,7 +55,7 @@ def column_numbers(table: Table, column: int, context: Context | None = None) ->
 
 
 def table_mean(numbers: Floats) -> float:
-    return _sum(numbers) / len(numbers)
+    return total(numbers) / len(numbers)
 
 
 def table_standard_deviation(numbers: Floats) -> float:
@@ -66,11 +66,11 @@ def table_standard_deviation(numbers: Floats) -> float:
 def mean(numbers: Floats) -> float:
     from fractions import Fraction
 
-    total = _sum(numbers)
-    if math.isnan(total) or len(numbers) == 0:
+    rounded = total(numbers)
+    if math.isnan(rounded) or len(numbers) == 0:
         return math.nan
-    lost = _sum(np.append(numbers, -total))
-    return float((Fraction(total) + Fraction(lost)) / len(numbers))
+    lost = total(np.append(numbers, -rounded))
+    return float((Fraction(rounded) + Fraction(lost)) / len(numbers))
 
 
 def standard_deviation(numbers: Floats) -> float:
@@ -84,10 +84,10 @@ def standard_deviation(numbers: Floats) -> float:
 
 
 def _root_mean(squares: Floats, divisor: int) -> float:
-    return math.sqrt(_sum(squares) / divisor) if divisor > 0 else math.nan
+    return math.sqrt(total(squares) / divisor) if divisor > 0 else math.nan
 
 
-def _sum(terms: Floats) -> float:
+def total(terms: Floats) -> float:
     try:
         return math.fsum(terms) if np.isfinite(terms).all() else math.nan
     except OverflowError:

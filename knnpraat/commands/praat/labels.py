@@ -67,6 +67,12 @@ def get_string(strings: Strings, *, position: Natural) -> Report:
     return text_answer(strings.strings[position - 1] if position <= len(strings.strings) else "")
 
 
+@command("List all strings")
+def list_all_strings(strings: Strings) -> Report:
+    """Give all the texts, for a string vector."""
+    return Report(list(strings.strings), "\n".join(strings.strings))
+
+
 @command("To Categories", makes="{strings}")
 def to_categories(strings: Strings) -> Categories:
     """Use the texts as labels."""

@@ -75,7 +75,9 @@ def separated_text(table: Table, separator: str) -> str:
 def _written(cell: str, separator: str, quotable: bool) -> str:
     if separator not in cell and "\n" not in cell:
         return cell
-    if quotable and '"' not in cell:
+    # Praat leaves the quotes inside as they are, which is safe only if they pair up around words.
+    pieces = cell.split('"')
+    if quotable and len(pieces) % 2 and not {separator, "\n"} & set("".join(pieces[1::2])):
         return f'"{cell}"'
     raise KnnPraatError(
         f"{cell!r} holds a separator or a line break that this kind of file cannot quote. "

@@ -13,7 +13,7 @@ _IN_PYTHON = {
     "<": r"\b(?=\w)",
     ">": r"\b(?<=\w)",
     r"\l": r"[^\W\d_]",
-    r"\L": r"[\W\d_]",
+    r"\L": r"(?:(?=.)[\W\d_])",
     r"\y": r"\W",
     r"\Y": r"\w",
     "(?i": "(?i:",
@@ -22,10 +22,19 @@ _IN_PYTHON = {
     "(?N": "(?-s:",
 }
 
+# Like the dot, these match a line break only inside `(?n...)`.
+_SHUN_LINE_BREAKS = (r"\s", r"\W", r"\D", "[^")
+
+
+def _in_python(piece: re.Match[str]) -> str:
+    if piece[0].startswith(_SHUN_LINE_BREAKS):
+        return f"(?:(?=.){piece[0]})"
+    return _IN_PYTHON.get(piece[0], piece[0])
+
 
 @lru_cache(1000)
 def compiled(pattern: str) -> re.Pattern[str]:
-    translated = _PATTERN_PIECE.sub(lambda piece: _IN_PYTHON.get(piece[0], piece[0]), pattern)
+    translated = _PATTERN_PIECE.sub(_in_python, pattern)
     try:
         with warnings.catch_warnings(action="ignore"):
             return re.compile(translated, re.MULTILINE)

@@ -22,14 +22,14 @@ from knnpraat.wording import counted, listed, number_text
 _RANGE = re.compile(r"(\d{1,15})(?::(\d{1,15}))?", re.ASCII)
 
 
-@command("Extract row ranges", makes="{table}_rows")
+@command("Extract row ranges", "Extract rows by number", makes="{table}_rows")
 def extract_row_ranges(table: TableOfReal, *, ranges: str) -> TableOfReal:
     """Copy rows by number, as in "1 3:5 9:7"."""
     height, width = table.values.shape
     return _rows(table, _expanded(ranges, height, width, "row"))
 
 
-@command("Extract column ranges", makes="{table}_cols")
+@command("Extract column ranges", "Extract columns by number", makes="{table}_cols")
 def extract_column_ranges(table: TableOfReal, *, ranges: str) -> TableOfReal:
     """Copy columns by number, as in "1 3:5 9:7"."""
     height, width = table.values.shape

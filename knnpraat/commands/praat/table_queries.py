@@ -16,6 +16,7 @@ from knnpraat.commands.praat.columns import (
     column_numbers,
     table_mean,
     table_standard_deviation,
+    total,
 )
 from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
@@ -60,6 +61,12 @@ def search_column(table: Table, *, column: str, value: str) -> Report:
     found = (number for number, row in enumerate(table.rows, 1) if row[index] == value)
     # Praat does not close the parenthesis.
     return answer(next(found, 0), f" (first row in which {column} is {value}")
+
+
+@command("Get sum")
+def get_sum(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
+    """Add up a column."""
+    return _statistic("sum", total, table, column, context)
 
 
 @command("Get mean")

@@ -64,15 +64,19 @@ def read_strings(*, file: Path) -> Named:
 @command("Create Strings as file list", makes="fileList", asks_name=True)
 def create_file_list(*, path: Path) -> Strings:
     """List the files in a folder, or those that fit a last part such as `*.wav`."""
+    return Strings(names_in_folder(path, Path.is_file))
+
+
+def names_in_folder(path: Path, is_wanted: Callable[[Path], bool]) -> list[str]:
     folder, wanted = (path.parent, path.name) if "*" in path.name else (path, "*")
     pattern = "*".join(map(glob.escape, wanted.split("*")))
     try:
-        names = [file.name for file in folder.iterdir() if file.is_file()]
+        names = [file.name for file in folder.iterdir() if is_wanted(file)]
     except (OSError, ValueError) as error:
         raise KnnPraatError(
             f"Cannot open directory {folder}. Give a folder, or a folder and a name with a *."
         ) from error
-    return Strings(sorted(it for it in names if fnmatch(it, pattern) and not it.startswith(".")))
+    return sorted(it for it in names if fnmatch(it, pattern) and not it.startswith("."))
 
 
 @command("Save as tab-separated file", "Save as table file", "Write to table file")

@@ -5,12 +5,22 @@ from __future__ import annotations
 import re
 
 from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.script.functions import arrays, control, files, numbers, objects, random, texts
+from knnpraat.script.functions import (
+    arrays,
+    borrowed,
+    control,
+    dates,
+    files,
+    numbers,
+    objects,
+    random,
+    texts,
+)
 from knnpraat.script.functions.signature import Builtin
 
 _ALL: dict[str, Builtin] = {
     name: function
-    for family in (arrays, control, files, numbers, objects, random, texts)
+    for family in (arrays, borrowed, control, dates, files, numbers, objects, random, texts)
     for name, function in family.FUNCTIONS.items()
 }
 _OF_WINDOWS = re.compile(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -61,14 +62,39 @@ def _from_to_by(first: float, last: float, step: float = 1) -> Floats:
     return first + step * np.arange(*allowed_shape(count), dtype=np.float64)
 
 
+def _between_by(low: float, high: float, step: float) -> Floats:
+    """As many steps as fit, with equal room left at both ends."""
+    count = len(_from_to_by(low, high, step))
+    return low + (high - low - (count - 1) * step) / 2 + step * np.arange(count)
+
+
+def _row(matrix: Floats, number: int) -> Any:
+    if not 1 <= number <= len(matrix):
+        raise KnnPraatError(f"The number must be from 1 to {len(matrix)}, not {number}.")
+    return matrix[number - 1]
+
+
+def _row_inners(left: Floats, right: Floats) -> Floats:
+    if left.shape != right.shape:
+        raise KnnPraatError("The two matrices must have the same numbers of rows and columns.")
+    return np.array([_sum(row) for row in left * right])
+
+
+def _combine(*parts: Any) -> Floats:
+    if any(isinstance(part, str | list) for part in parts):
+        raise KnnPraatError("Only numbers, vectors and matrices can be combined.")
+    allowed_shape(sum(map(np.size, parts)))
+    return np.concatenate([np.zeros(0), *map(np.ravel, parts)])
+
+
 def _repeat(vector: Floats, times: int) -> Floats:
     allowed_shape(len(vector), times)
     return np.tile(vector, times)
 
 
-def _softmax(vector: Floats) -> Any:
-    powers = np.exp(vector - vector.max(initial=-math.inf))
-    return powers / powers.sum()
+def _softmax(array: Floats) -> Any:
+    powers = np.exp(array - array.max(axis=-1, keepdims=True, initial=-math.inf))
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 def _quietly(builtin: Builtin) -> Builtin:
@@ -93,7 +119,14 @@ _FUNCTIONS = {
     "inner": Builtin("vector vector", _product),
     "outer##": Builtin("vector vector", _outer),
     "mul#": Builtin("array array", _product),
-    "mul##": Builtin("matrix matrix", _product),
+    **{f"mul{how}##": Builtin("matrix matrix", _product) for how in ("", "_fast", "_metal")},
+    "mul_tn##": Builtin("matrix matrix", lambda left, right: _product(left.T, right)),
+    "mul_nt##": Builtin("matrix matrix", lambda left, right: _product(left, right.T)),
+    "mul_tt##": Builtin("matrix matrix", lambda left, right: _product(left.T, right.T)),
+    "rowInners#": Builtin("matrix matrix", _row_inners),
+    "row#": Builtin("matrix whole", _row),
+    "col#": Builtin("matrix whole", lambda matrix, number: _row(matrix.T, number)),
+    "combine#": Builtin("any*", _combine),
     "transpose##": Builtin("matrix", np.transpose),
     "rowSums#": Builtin("matrix", lambda matrix: np.array([_sum(row) for row in matrix])),
     "columnSums#": Builtin("matrix", lambda matrix: np.array([_sum(it) for it in matrix.T])),
@@ -104,8 +137,11 @@ _FUNCTIONS = {
     "from_to#": Builtin("number number", _from_to_by),
     "from_to_by#": Builtin("number number number", _from_to_by),
     "from_to_count#": Builtin("number number whole", _linear),
+    "between_by#": Builtin("number number number", _between_by),
+    "between_count#": Builtin("number number whole", partial(_linear, without_edges=1)),
     "repeat#": Builtin("vector whole", _repeat),
     "sort#": Builtin("vector", np.sort),
     "softmax#": Builtin("vector", _softmax),
+    "softmaxPerRow##": Builtin("matrix", _softmax),
 }
 FUNCTIONS = {name: _quietly(builtin) for name, builtin in _FUNCTIONS.items()}

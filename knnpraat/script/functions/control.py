@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import time
 from typing import Any, NoReturn
@@ -9,7 +10,7 @@ from typing import Any, NoReturn
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.state import Exit, State
-from knnpraat.script.values import text_of
+from knnpraat.script.values import Kind, Value, require, text_of
 
 
 def _exit(*values: Any) -> NoReturn:
@@ -27,7 +28,21 @@ def _stopwatch(state: State) -> float:
     return state.session.stopwatch - started
 
 
-def _system(checked: bool) -> Builtin:
+def _evaluate(kind: Kind, fallback: Value | None = None) -> Builtin:
+    """The text is run here, never by Praat, so it can do only what a line of the script can."""
+
+    def evaluate(state: State, text: str) -> Any:
+        try:
+            return require(kind, state.session.compile(text)(state), "The result")
+        except (KnnPraatError, OSError):
+            if fallback is None:
+                raise
+            return fallback
+
+    return Builtin("state string", evaluate)
+
+
+def _system(checked: bool = True, shell: bool = True) -> Builtin:
     def run(state: State, *values: Any) -> bool:
         import subprocess
 
@@ -36,8 +51,9 @@ def _system(checked: bool) -> Builtin:
                 "This script wants to run a system command. "
                 f"If you trust it, add {state.session.option('allow_system', True)}."
             )
-        line = "".join(map(text_of, values)).replace("\0", "")
-        done = subprocess.run(line, shell=True, cwd=state.folder, stdout=subprocess.PIPE)
+        words = [text_of(it).replace("\0", "") for it in values]
+        line = "".join(words) if shell else words
+        done = subprocess.run(line, shell=shell, cwd=state.folder, stdout=subprocess.PIPE)
         state.session.output(done.stdout.decode("utf-8", "replace"))
         if checked and done.returncode:
             raise KnnPraatError(f"The system command ended with status {done.returncode}.")
@@ -54,6 +70,11 @@ FUNCTIONS = {
     "variableExists": Builtin("state string", lambda state, name: state.has(name)),
     "stopwatch": Builtin("state", _stopwatch),
     "environment$": Builtin("string", lambda name: os.environ.get(name, "")),
-    "runSystem": _system(checked=True),
+    "evaluate": _evaluate(Kind.NUMBER),
+    "evaluate$": _evaluate(Kind.STRING),
+    "evaluate_nocheck": _evaluate(Kind.NUMBER, math.nan),
+    "evaluate_nocheck$": _evaluate(Kind.STRING, ""),
+    "runSubprocess": _system(shell=False),
+    "runSystem": _system(),
     "runSystem_nocheck": _system(checked=False),
 }

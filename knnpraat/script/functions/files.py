@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from knnpraat.commands.praat.columns import leading_number
+from knnpraat.commands.praat.text_files import names_in_folder
+from knnpraat.errors import KnnPraatError
 from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.source import read_text
 from knnpraat.script.state import State
@@ -47,6 +52,24 @@ def _create_folder(state: State, name: str) -> bool:
     return True
 
 
+def _try_to_write(state: State, name: str, append: bool) -> bool:
+    try:
+        return write_file(state, name, "", append)
+    except (KnnPraatError, OSError):
+        return False
+
+
+def _listing(is_wanted: Callable[[Path], bool]) -> Builtin:
+    return Builtin("state string", lambda state, it: names_in_folder(state.path(it), is_wanted))
+
+
+def _change_folder(state: State, name: str) -> bool:
+    if not state.path(name).is_dir():
+        raise KnnPraatError(f"There is no folder {state.path(name)}.")
+    state.folder = state.path(name)
+    return True
+
+
 FUNCTIONS = {
     "writeInfo": _to_info("", clears=True),
     "appendInfo": _to_info(""),
@@ -61,6 +84,11 @@ FUNCTIONS = {
     "readFile": Builtin("state string", lambda *it: leading_number(read_file(*it))),
     "readLinesFromFile$#": Builtin("state string", lambda *it: read_file(*it).splitlines()),
     "fileReadable": Builtin("state string", lambda state, it: os.access(state.path(it), os.R_OK)),
+    "tryToWriteFile": Builtin("state string", partial(_try_to_write, append=False)),
+    "tryToAppendFile": Builtin("state string", partial(_try_to_write, append=True)),
+    "fileNames$#": _listing(Path.is_file),
+    "folderNames$#": _listing(Path.is_dir),
+    "setWorkingDirectory": Builtin("state string", _change_folder),
     "deleteFile": Builtin("state string", _delete),
     "createDirectory": Builtin("state string", _create_folder),
     "createFolder": Builtin("state string", _create_folder),

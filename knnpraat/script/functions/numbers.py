@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable
 from math import exp, isfinite, log, nan, sqrt
 from typing import Any
@@ -80,15 +81,16 @@ _OF_ONE: dict[str, Callable[[float], float]] = {
     "erb": lambda f: 6.23e-6 * f * f + 0.09339 * f + 28.52,
     "hertzToErb": _from_zero(lambda f: 11.17 * log((f + 312) / (f + 14680)) + 43),
     "erbToHertz": _from_zero(_erb_to_hertz),
-    "phonToDifferenceLimens": lambda phon: 30 * (math.pow(_PHON_STEP, phon) - 1),
-    "differenceLimensToPhon": lambda limens: log(1 + limens / 30) / log(_PHON_STEP),
+    "phonToDifferenceLimens": _from_zero(lambda phon: 30 * (math.pow(_PHON_STEP, phon) - 1)),
+    "differenceLimensToPhon": _from_zero(lambda limens: log(1 + limens / 30) / log(_PHON_STEP)),
 }
 _OF_TWO: dict[str, Callable[[float, float], float]] = {
     "arctan2": math.atan2,
     "beta": lambda a, b: _special("beta", a, b),
+    "beta2": lambda a, b: _special("beta", a, b),
     "lnBeta": lambda a, b: math.lgamma(a) + math.lgamma(b) - math.lgamma(a + b),
-    "besselI": lambda n, x: _special("iv", n, x),
-    "besselK": lambda n, x: _special("kv", n, x),
+    "besselI": lambda n, x: _special("iv", math.floor(n + 0.5), x),
+    "besselK": lambda n, x: _special("kv", math.floor(n + 0.5), x),
     "incompleteGammaP": lambda a, x: _special("gammainc", a, x),
     "chiSquareP": lambda x, freedom: _special("chdtr", freedom, x),
     "chiSquareQ": lambda x, freedom: _special("chdtrc", freedom, x),
@@ -101,12 +103,32 @@ _OF_THREE: dict[str, Callable[[float, float, float], float]] = {
     "incompleteBeta": lambda a, b, x: _special("betainc", a, b, x),
     "fisherP": lambda f, one, other: _special("fdtr", one, other, f),
     "fisherQ": lambda f, one, other: _special("fdtrc", one, other, f),
-    "invFisherQ": lambda q, one, other: _special("fdtri", one, other, 1 - q),
+    "invFisherQ": lambda q, one, other: 1 / _special("fdtri", other, one, q) if q < 1 else 0,
     "binomialP": lambda p, k, n: 1 if k == n else _special("betainc", n - k, k + 1, 1 - p),
     "binomialQ": lambda p, k, n: 1 if k == 0 else _special("betainc", k, n - k + 1, p),
     "invBinomialP": lambda p, k, n: 1 if k == n else 1 - _special("betaincinv", n - k, k + 1, p),
     "invBinomialQ": lambda q, k, n: 0 if k == 0 else _special("betaincinv", k, n - k + 1, q),
 }
+
+# Elsewhere Praat says undefined, whatever the SciPy of the day would answer.
+_DOMAINS: dict[str, Callable[..., bool]] = {
+    r"beta|lnBeta": lambda a, b: a > 0 and b > 0,
+    r"besselK": lambda n, x: x > 0,
+    r"incompleteGammaP": lambda a, x: a > 0 and x >= 0,
+    r"incompleteBeta": lambda a, b, x: a > 0 and b > 0 and 0 <= x <= 1,
+    r"chiSquare[PQ]": lambda x, freedom: x >= 0 and freedom > 0,
+    r"invChiSquareQ": lambda q, freedom: 0 < q < 1 and freedom > 0,
+    r"student[PQ]": lambda t, freedom: freedom >= 1,
+    r"invStudentQ": lambda q, freedom: 0 < q < 1 and freedom >= 1,
+    r"fisher[PQ]": lambda f, *freedoms: f >= 0 and min(freedoms) >= 1,
+    r"invFisherQ": lambda q, *freedoms: 0 < q <= 1 and min(freedoms) >= 1,
+    r"(b|invB)inomial[PQ]": lambda p, k, n: 0 <= p <= 1 and 0 <= k <= n and n > 0,
+}
+
+
+def _within_domain(name: str, function: Callable[..., float]) -> Callable[..., float]:
+    tests = [test for names, test in _DOMAINS.items() if re.fullmatch(names, name)]
+    return _total(lambda *it: function(*it) if all(test(*it) for test in tests) else nan)
 
 
 def _extreme(pick: Callable[[list[float]], float], position: bool = False) -> Builtin:
@@ -138,8 +160,8 @@ FUNCTIONS = {
     **{name: Builtin("number", it) for name, it in OF_ONE_NUMBER.items()},
     **{f"{name}#": Builtin("vector", _elementwise(it)) for name, it in OF_ONE_NUMBER.items()},
     **{f"{name}##": Builtin("matrix", _elementwise(it)) for name, it in OF_ONE_NUMBER.items()},
-    **{name: Builtin("number number", _total(it)) for name, it in _OF_TWO.items()},
-    **{name: Builtin("number number number", _total(it)) for name, it in _OF_THREE.items()},
+    **{name: Builtin("number " * 2, _within_domain(name, it)) for name, it in _OF_TWO.items()},
+    **{name: Builtin("number " * 3, _within_domain(name, it)) for name, it in _OF_THREE.items()},
     "min": _extreme(min),
     "max": _extreme(max),
     "imin": _extreme(min, position=True),

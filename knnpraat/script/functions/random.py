@@ -11,7 +11,7 @@ import numpy as np
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.state import State
-from knnpraat.script.values import allowed_shape, text_of, whole
+from knnpraat.script.values import Kind, allowed_shape, require, text_of, whole
 
 _Shape = tuple[int, ...] | None
 
@@ -30,9 +30,9 @@ def _integer(state: State, low: float, high: float, shape: _Shape = None) -> Any
 
 
 def _drawn(method: str) -> Callable[..., Any]:
-    def draw(state: State, *parameters: float) -> Any:
+    def draw(state: State, *parameters: float, shape: _Shape = None) -> Any:
         try:
-            return getattr(state.generator(), method)(*parameters)
+            return getattr(state.generator(), method)(*parameters, size=shape)
         except (ValueError, OverflowError):
             given = " and ".join(text_of(float(it)) for it in parameters)
             raise KnnPraatError(f"There is no {method} distribution for {given}.") from None
@@ -40,8 +40,18 @@ def _drawn(method: str) -> Callable[..., Any]:
     return draw
 
 
-def _gamma(state: State, shape: float, rate: float) -> Any:
-    return _drawn("gamma")(state, shape) / rate if rate > 0 else math.nan
+def _gamma(state: State, order: float, rate: float, shape: _Shape = None) -> Any:
+    if rate > 0:
+        return _drawn("gamma")(state, order, shape=shape) / rate
+    return math.nan if shape is None else np.full(shape, math.nan)
+
+
+def _bernoulli(state: State, chances: Any) -> Any:
+    return _uniform(state, 0, 1, np.shape(chances) or None) < chances
+
+
+def _shuffled_strings(state: State, strings: list[str]) -> list[str]:
+    return [strings[place] for place in state.generator().permutation(len(strings))]
 
 
 def _vector_of(draw: Callable[..., Any]) -> Builtin:
@@ -53,10 +63,14 @@ def _vector_of(draw: Callable[..., Any]) -> Builtin:
 
 
 def _matrix_of(draw: Callable[..., Any]) -> Builtin:
-    def matrix(state: State, rows: int, columns: int, one: float, other: float) -> Any:
-        return draw(state, one, other, allowed_shape(rows, columns))
+    def matrix(state: State, *arguments: Any) -> Any:
+        """Its size is that of another matrix, or two numbers."""
+        *size, one, other = arguments
+        if len(size) == 1:
+            size = [*map(float, require(Kind.MATRIX, size[0], "The model").shape)]
+        return draw(state, one, other, allowed_shape(*(whole(it, "The size") for it in size)))
 
-    return Builtin("state whole whole number number", matrix)
+    return Builtin("state any number number number?", matrix)
 
 
 def _restart(state: State, seed: int) -> float:
@@ -72,15 +86,21 @@ def _stay_seeded(state: State) -> float:
     return math.nan
 
 
-_DRAWS = {"randomUniform": _uniform, "randomGauss": _gauss, "randomInteger": _integer}
+_DRAWS = {
+    "randomUniform": _uniform,
+    "randomGauss": _gauss,
+    "randomInteger": _integer,
+    "randomGamma": _gamma,
+}
 DRAWING = {
     **{name: Builtin("state number number", draw) for name, draw in _DRAWS.items()},
     **{f"{name}#": _vector_of(draw) for name, draw in _DRAWS.items()},
     **{f"{name}##": _matrix_of(draw) for name, draw in _DRAWS.items()},
     "randomPoisson": Builtin("state number", _drawn("poisson")),
     "randomBinomial": Builtin("state whole number", _drawn("binomial")),
-    "randomGamma": Builtin("state number number", _gamma),
-    "randomBernoulli": Builtin("state number", lambda state, p: _uniform(state, 0, 1) < p),
+    "randomBernoulli": Builtin("state number", _bernoulli),
+    "randomBernoulli#": Builtin("state vector", _bernoulli),
+    "shuffle$#": Builtin("state strings", _shuffled_strings),
     "shuffle#": Builtin("state vector", lambda state, it: state.generator().permutation(it)),
 }
 FUNCTIONS = DRAWING | {

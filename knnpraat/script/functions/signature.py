@@ -25,6 +25,7 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
     "string": lambda value, what: require(Kind.STRING, value, what),
     "vector": lambda value, what: require(Kind.VECTOR, value, what),
     "matrix": lambda value, what: require(Kind.MATRIX, value, what),
+    "strings": lambda value, what: require(Kind.STRINGS, value, what),
     "array": _array,
     "any": lambda value, what: value,
 }

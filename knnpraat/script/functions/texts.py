@@ -5,15 +5,28 @@ from __future__ import annotations
 import math
 import re
 import sys
-import time
+from typing import Any
 
+import numpy as np
+
+from knnpraat.commands.praat.checks import number_of
 from knnpraat.commands.praat.columns import leading_number
-from knnpraat.errors import KnnPraatError, missing_extra
-from knnpraat.script import parselmouth
+from knnpraat.errors import KnnPraatError
 from knnpraat.script.functions import regex
+from knnpraat.script.functions.borrowed import by_praat
 from knnpraat.script.functions.signature import Builtin
-from knnpraat.script.values import fixed, percent, require_text_size, text_of
-from knnpraat.wording import number_text
+from knnpraat.script.values import (
+    Kind,
+    allowed_shape,
+    fixed,
+    percent,
+    require,
+    require_text_size,
+    text_of,
+)
+from knnpraat.wording import UNDEFINED, number_text
+
+_MOST_DIGITS = 60
 
 
 def _mid(text: str, start: int, count: int = 1) -> str:
@@ -52,19 +65,33 @@ def _from_trigraphs(text: str) -> str:
     from knnpraat.trigraphs import with_signs
 
     signs = with_signs(text)  # the phonetic ones
-    return _by_praat("backslashTrigraphsToUnicode$", text) if "\\" in signs else signs
+    return str(by_praat("backslashTrigraphsToUnicode$", text)) if "\\" in signs else signs
 
 
 def _to_trigraphs(text: str) -> str:
-    return text if text.isascii() else _by_praat("unicodeToBackslashTrigraphs$", text)
+    return text if text.isascii() else str(by_praat("unicodeToBackslashTrigraphs$", text))
 
 
-def _by_praat(function: str, text: str) -> str:
-    if not parselmouth.is_installed():
-        raise missing_extra(f'"{function}" needs Parselmouth for "{text[:40]}"', "praat")
-    from knnpraat.script.parselmouth import praat
+def _index(within: Any, part: str) -> int:
+    if isinstance(within, list):
+        return number_of(part, within)
+    return int(require(Kind.STRING, within, 'Argument 1 of "index"').find(part) + 1)
 
-    return praat.text_function(function, text)
+
+def _hexadecimal(number: int, digits: int) -> str:
+    return f"{number:X}".zfill(min(max(digits, 0), _MOST_DIGITS)) if number >= 0 else UNDEFINED
+
+
+def _split_by(text: str, separator: str) -> list[str]:
+    if not separator:
+        raise KnnPraatError("The separator is empty.")
+    return text.split(separator) if text else []
+
+
+def _number_aware(text: str) -> tuple[list[Any], int]:
+    """A key that sorts a9 before a10. Among other characters, a number stands where digits do."""
+    pieces = re.findall(r"([0-9]+)|(.)", text, re.DOTALL)
+    return [(sign or "0", len(it.lstrip("0")), it.lstrip("0")) for it, sign in pieces], len(text)
 
 
 FUNCTIONS = {
@@ -72,7 +99,7 @@ FUNCTIONS = {
     "left$": Builtin("string whole?", lambda text, count=1: _mid(text, 1, count)),
     "right$": Builtin("string whole?", lambda text, n=1: _mid(text, len(text) - n + 1, n)),
     "mid$": Builtin("string whole whole?", _mid),
-    "index": Builtin("string string", lambda text, part: text.find(part) + 1),
+    "index": Builtin("any string", _index),
     "rindex": Builtin("string string", lambda text, it: text.rfind(it) + 1 if it else len(text)),
     "startsWith": Builtin("string string", str.startswith),
     "endsWith": Builtin("string string", str.endswith),
@@ -84,7 +111,13 @@ FUNCTIONS = {
     "extractWord$": Builtin("string string", _word_after),
     "extractLine$": Builtin("string string", lambda *it: _after(*it).partition("\n")[0]),
     "splitByWhitespace$#": Builtin("string", lambda text: re.findall(r"\S+", text)),
+    "splitBy$#": Builtin("string string", _split_by),
+    "empty$#": Builtin("whole", lambda size: [""] * allowed_shape(size)[0]),
+    "sort$#": Builtin("strings", sorted),
+    "sort_numberAware$#": Builtin("strings", lambda it: sorted(it, key=_number_aware)),
     "number": Builtin("string", leading_number),
+    "numbers#": Builtin("strings", lambda texts: np.array([*map(leading_number, texts)])),
+    "hexadecimal$": Builtin("whole whole", _hexadecimal),
     "string$": Builtin("any", text_of),
     "fixed$": Builtin("number whole", fixed),
     "percent$": Builtin("number whole", percent),
@@ -92,5 +125,4 @@ FUNCTIONS = {
     "unicode": Builtin("string", lambda text: ord(text[0]) if text else math.nan),
     "backslashTrigraphsToUnicode$": Builtin("string", _from_trigraphs),
     "unicodeToBackslashTrigraphs$": Builtin("string", _to_trigraphs),
-    "date$": Builtin("", time.ctime),
 }

@@ -125,10 +125,10 @@ class Call:
             return [result], None
         return (result, None) if isinstance(result, list) else ([], result)
 
-    def _run_as_script(self) -> tuple[list[Any], str | None]:
+    def _run_as_script(self) -> tuple[list[Any], Any]:
         session = self._state.session
         others = [crossing.over(entry, session) for entry in self._named[len(self.inputs) :]]
-        script = Script(self._selected, others, self._state)
+        script = Script(self._selected, others)
         if self.words:
             script.assign(self.words.variables)
             line = f"{self.title}... {self.words.text}"
@@ -137,5 +137,7 @@ class Call:
             line = f"{self.title}: {', '.join(map(script.spelled, values))}"
             formulas = (it for it in self.arguments if isinstance(it, Formula))
             script.assign({name: it for each in formulas for name, it in each.variables.items()})
+        if self.traits.gives_vector:
+            return [], script.value(line, "#")
         made, text = script.run(line)
         return made, text if text or (self.traits.asks and not made) else None

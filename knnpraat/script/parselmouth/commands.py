@@ -12,6 +12,7 @@ import numpy as np
 from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import written_whole
+from knnpraat.objects import Matrix
 from knnpraat.script.arguments import Arguments
 from knnpraat.script.parselmouth import crossing, guards, praat
 from knnpraat.script.parselmouth.call import Call
@@ -55,12 +56,13 @@ def listen(session: Session) -> None:
         session.at_end.enter_context(praat.warnings_to(lambda text: session.context.note(text)))
 
 
-def fills_matrix(formula: str, state: State) -> bool:
-    """Let Praat compute a `Formula` for the selected Matrix, if that is quicker and the same."""
+def fills_cells(formula: str, state: State) -> bool:
+    """Let Praat compute a `Formula` for the selected object, if that is quicker and the same."""
     session, (entry,) = state.session, state.workspace.selection
-    twin = session.twins.get(entry)
-    cells: Any = twin.data if twin and twin.data is not None else entry.object
-    if cells.values.size <= _SMALL_MATRIX or not guards.computes_alike(formula):
+    is_there = entry in session.twins and session.twins[entry].data is not None
+    item = None if is_there else entry.object
+    is_large = isinstance(item, Matrix) and item.values.size > _SMALL_MATRIX
+    if not ((is_there or is_large) and guards.computes_alike(formula)):
         return False
     call = Call("Formula", [entry], [formula], state)
     try:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from knnpraat.errors import KnnPraatError
-from knnpraat.script.evaluation import compiled, element_name
+from knnpraat.script.evaluation import compiled, element_name, expression
 from knnpraat.script.formula import ScriptFormula
+from knnpraat.script.literals import literal
 from knnpraat.script.selection import find
 from knnpraat.script.state import State
 from knnpraat.script.syntax import RESERVED, VARIABLE, Element, Node, ObjectPart, parse
@@ -17,6 +21,15 @@ _STRING = r'"[^"]*"|“[^”]*”'
 _NAMED = rf"(?<![\w.])(?:(?P<object>object\$?\s*[\[(])|(?P<name>{VARIABLE})(?=\s*(.?)))"
 _IN_FORMULA = re.compile(f"{_STRING}|{_NAMED}")
 _IN_WORDS = re.compile(_NAMED)  # in an old-style call, quotes may stand around a formula
+_ELEMENT = re.compile(rf"{VARIABLE}\s*\[[^][(:]*\]")  # whose indexes call no function
+# Praat would answer these for the few objects and variables that it is lent.
+_ABOUT_THIS_RUN = {
+    "selected",
+    "selected#",
+    "numberOfSelected",
+    "objectsAreIdentical",
+    "variableExists",
+}
 _PUNCTUATION = re.compile(rf"{_STRING}|[\[\](){{}},]")
 
 
@@ -57,19 +70,33 @@ class Formula:
             end = _end_of_argument(self._given, found.end())
             spelling = self._given[found.end() : end].strip()
             return f"{found[0]}{self._place(parse(spelling), spelling)}", end
+        if found["name"] in _ABOUT_THIS_RUN and found[3] == "(":
+            return self._answered_here(found)
         if (name := found["name"]) and not name[0].isupper():
-            self._borrow(name, indexed=found[3] == "[" and "#" not in name)
+            if found[3] == "[" and "#" not in name:
+                self._borrow_elements(name, _ELEMENT.match(self._given, found.start()))
+            elif name not in RESERVED:
+                self._scope.has(name)
         elif name and "_" in name and isinstance(part := parse(name), ObjectPart):
             place = self._place(part.target, part.spelling)
             return f"Object_{place}{name.removeprefix(part.spelling)}", found.end()
         return found[0], found.end()
 
-    def _borrow(self, name: str, indexed: bool) -> None:
-        if name in RESERVED:
-            return
-        if not indexed:
-            self._scope.has(name)
-            return
+    def _answered_here(self, found: re.Match[str]) -> tuple[str, int]:
+        end = self._given.index("(", found.end())
+        while self._given[end : end + 1] in ("(", ","):
+            end = _end_of_argument(self._given, end + 1)
+        call = self._given[found.start() : end + 1]
+        # Within the quotes of an old-style argument, quotes are doubled.
+        value = expression(re.sub(r'""(\w+)""', r'"\1"', call))(self._scope)
+        return literal(value.tolist() if isinstance(value, np.ndarray) else value), end + 1
+
+    def _borrow_elements(self, name: str, element: re.Match[str] | None) -> None:
+        """Just the one that is meant, unless its index can change from cell to cell."""
+        if element and "sumOver" not in self._given:
+            with suppress(KnnPraatError):
+                expression(element[0])(self._scope)
+                return
         stem = self._state.full_name(name)
         for known in self._state.variables:
             if known.startswith(f"{stem}["):

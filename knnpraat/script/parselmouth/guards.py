@@ -10,7 +10,7 @@ import re
 from functools import cache, lru_cache
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.script.functions import arrays, numbers, random, texts
+from knnpraat.script.functions import arrays, borrowed, dates, numbers, random, texts
 from knnpraat.script.parselmouth import praat
 from knnpraat.script.session import Session
 
@@ -33,6 +33,7 @@ _VERBS = """
 _PHRASES = (
     r"Add( (.* )?(points?|tiers?|(anti)?formant|node|connection|word|context|VocalTract))?",
     r"Add (items to set|to ExcitationList)",
+    r"Copy channel ranges",
     r"Create (?!C |.*Editor).*",
     r"Edit (ranking|constraint|external electrode names)",
     r"Open long sound file",
@@ -57,10 +58,9 @@ _GRAMMAR = """
 _ONLY_LOOKING = """
     environment$ fileNames$# fileReadable folderNames$# info$ numberOfSelected objectsAreIdentical
     readFile readFile$ readLinesFromFile$# selected selected# selected$ stopwatch variableExists
-    hash peaks## solveNonnegative# solveSparse# solveWeaklyConstrained#
 """
 NO_EFFECT = frozenset([*_GRAMMAR.split(), *_ONLY_LOOKING.split()]).union(
-    arrays.FUNCTIONS, numbers.FUNCTIONS, texts.FUNCTIONS, random.DRAWING
+    random.DRAWING, *(it.FUNCTIONS for it in (arrays, borrowed, dates, numbers, texts))
 )
 
 

@@ -85,10 +85,3 @@ def knows_word(word: str) -> bool:
     except KnnPraatError as error:
         return not str(error).startswith(("Unknown ", "No such object"))
     return True
-
-
-def text_function(function: str, text: str) -> str:
-    """One of Praat's functions from a string to a string."""
-    require_characters(text)
-    script = f"form Text\ntext given\nendform\nresult$ = {function} (given$)"
-    return str(run(script, text, return_variables=True)[1]["result$"])

@@ -13,6 +13,10 @@ _STEADY = _ASKING | {
     *("Insert", "Multiply", "Open", "Read", "Remove", "Replace", "Scale", "Set", "Shift"),
 }
 _ABOUT_PICTURE = re.compile(r"(Horizontal|Vertical) .* to .*|PostScript text width .*|Picture info")
+_GIVES_VECTOR = re.compile(
+    r"Get all (values|numbers) in (row|column)|List row numbers where"
+    r"|List (all )?(values|formant slope|frequencies|frame times)( .*)?"
+)
 _WITH_FORMULA = re.compile(
     r"[A-Z][\w ()]*\bformula\)?|Formula( \([\w ]+\))?|Calculator|Draw (function|as numbers if)"
     r"|(Draw|Paint|[\w ]* (rows|columns|numbers|plots?|graph|ellipses?)) where( \([\w ]+\))?"
@@ -33,6 +37,7 @@ _WITH_LABELS = {
 class Traits(NamedTuple):
     ignores_selection: bool
     asks: bool  # it changes nothing
+    gives_vector: bool
     steady: bool  # it draws no random numbers
     reads: bool  # its first text is a file's name
     writes: bool  # likewise
@@ -48,6 +53,7 @@ def traits(title: str) -> Traits:
     return Traits(
         ignores_selection=verb in ("Create", "Read", "Open", "Calculator"),
         asks=verb in _ASKING or bool(_ABOUT_PICTURE.fullmatch(title)),
+        gives_vector=bool(_GIVES_VECTOR.fullmatch(title)),
         steady=verb in _STEADY,
         reads=verb in ("Read", "Open"),
         writes=verb in ("Save", "Write") or title.startswith("Append to existing"),

@@ -84,7 +84,7 @@ def test_labels_stay_text(script):
 
 
 @pytest.mark.parametrize(
-    "line", ["Quit", 'Open Praat script: "a"', 'do ("system echo formula", "1")']
+    "line", ["Buttons", 'Open Praat script: "a"', 'do ("system echo formula", "1")']
 )
 def test_praats_own_program_is_out_of_reach(script, line):
     assert "line 1" in script.refuses(line)

@@ -1,5 +1,8 @@
 # Each way of saving an object gives the same object back.
 Text writing preferences: "UTF-8"
+Text reading preferences: "UTF-8"
+Text reading settings: "UTF-8"
+Text writing settings: "UTF-8"
 original = Create formant table (Weenink 1985)
 Save as text file: "long.Table"
 @compare: "long"
