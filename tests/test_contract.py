@@ -72,6 +72,15 @@ def test_help_has_an_example_and_explains_every_option(subcommand, shell):
     assert f"\n  {subcommand.name} " in shell("--help").stdout
 
 
+def test_help_leads_with_train_and_classify(shell):
+    commands = shell("--help").stdout.partition("From a table to its answers:\n")[2]
+    assert [it.split()[0] for it in commands.splitlines() if it[2:3].strip()][:2] == [
+        "train",
+        "classify",
+    ]
+    assert next(iter(by_group())) == "From a table to its answers"
+
+
 def test_every_declared_subcommand_is_a_python_function():
     for overloads in subcommands().values():
         for command in overloads:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -16,13 +17,13 @@ from knnpraat.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_SPECIAL = re.compile(r"[^\w.,+:\-\x80-\U0010ffff]")
+_SPECIAL = re.compile(r"[^\w.,+:/\-\x80-\U0010ffff]")
 
 
 def object_names(
     *kinds: type[PraatObject], or_files: bool = False
 ) -> Callable[[click.Context, click.Parameter, str], list[CompletionItem]]:
-    """The completer for objects of these types; with `or_files`, for files where none fits."""
+    """The completer for objects of these types; with `or_files`, for files too."""
 
     def complete(ctx: click.Context, _: click.Parameter, begun: str) -> list[CompletionItem]:
         from click.shell_completion import CompletionItem
@@ -30,17 +31,27 @@ def object_names(
         try:
             workspace = Workspace(ctx.find_root().params["workspace"].expanduser())
         except KnnPraatError:
-            return []
+            workspace = Workspace()
         names = dict.fromkeys(
             f"{entry.type_name}:{entry.name}" if ":" in begun else entry.name
             for entry in workspace.entries.values()
             if issubclass(entry.kind, kinds or PraatObject)
         )
-        words = [_escaped(it) for it in names if it.startswith(begun) and it.isprintable()]
-        files = [CompletionItem(begun, type="file")] if or_files else []
-        return [CompletionItem(word) for word in words] or files
+        words = [name for name in names if name.startswith(begun)]
+        if or_files and not words:
+            return [CompletionItem(begun, type="file")]
+        # The shell's own completion of files cannot be mixed with other words.
+        words += _files(begun) if or_files else []
+        return [CompletionItem(_escaped(it)) for it in dict.fromkeys(words) if it.isprintable()]
 
     return complete
+
+
+def _files(begun: str) -> list[str]:
+    from glob import escape, glob
+
+    found = sorted(glob(f"{escape(begun)}*"))  # noqa: PTH207 - it keeps the path as it was typed
+    return [name + "/" * Path(name).is_dir() for name in found]
 
 
 def _escaped(name: str) -> str:

@@ -31,7 +31,7 @@ def handwritten() -> dict[str, Subcommand]:
 
 def by_group() -> dict[Group, list[Subcommand]]:
     declared = [build_subcommand(name, overloads) for name, overloads in subcommands().items()]
-    every = [*declared, *handwritten().values()]
+    every = sorted([*declared, *handwritten().values()], key=lambda item: item.name != "train")
     groups = {group: [item for item in every if item.group is group] for group in Group}
     return {group: members for group, members in groups.items() if members}
 

@@ -38,11 +38,21 @@ def test_commands_choices_and_objects(vowels):
     assert {line: offered(line) for line in expected} == expected
 
 
+def test_train_and_classify_take_objects_and_files(vowels):
+    vowels.write("vowels.csv", "")
+    (vowels.folder / "tables").mkdir()
+    assert offered("classify vowels vow") == ["vowels", "vowels.csv"]
+    assert offered("train t") == ["train", "test", "tables/"]
+    assert offered("train ta") == offered("train vow") == ["<file>"]
+    assert offered("evaluate vow") == ["vowels"]
+
+
 def test_it_neither_makes_a_workspace_nor_minds_a_damaged_one(shell):
     assert offered("show ") == []
     assert not shell.workspace.exists()
     shell.workspace.write_text("x", encoding="utf-8")
     assert offered("show ") == []
+    assert offered("train ") == ["<file>"]
 
 
 @pytest.mark.skipif(sys.platform != "linux" or not shutil.which("bash"), reason="needs a new bash")
