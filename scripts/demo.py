@@ -7,22 +7,24 @@ import sys
 import tempfile
 from pathlib import Path
 
-COLUMNS = "--label Vowel --features F0,F1,F2,F3"
+ROOT = Path(__file__).parent.parent
 WALK_THROUGH = [
-    f"import data/vowels-train.csv --name train {COLUMNS} --group Speaker",
-    f"import data/vowels-test.csv --name test {COLUMNS}",
-    "to-knn-classifier train --name vowels",
-    "get-accuracy-estimate -k 5",
-    "evaluate vowels test -k 5 --vote flat",
-    "to-categories vowels test -k 5",
-    "save vowels_test answers.csv",
+    "train data/vowels-train.csv --label Vowel --name vowels",
+    "classify vowels data/vowels-test.csv -o labelled.csv",
+    "import data/vowels-train.csv --name train --label Vowel",
+    "import data/vowels-test.csv --name test --label Vowel",
+    "to-knn-classifier train --name plain",
+    "get-accuracy-estimate plain -k 5",
+    "evaluate plain test -k 5",
+    "run scripts/vowels.praat",
 ]
 
 with tempfile.TemporaryDirectory() as scratch:
-    shutil.copytree(Path(__file__).parent.parent / "data", Path(scratch, "data"))
+    for folder in ("data", "scripts"):
+        shutil.copytree(ROOT / folder, Path(scratch, folder))
     for line in WALK_THROUGH:
         print(f"\n$ knnpraat {line}", flush=True)
         program = [sys.executable, "-m", "knnpraat", "-w", "demo.knnpraat"]
         subprocess.run([*program, *shlex.split(line)], cwd=scratch, check=True)
-    heading, *answers = Path(scratch, "answers.csv").read_text(encoding="utf-8-sig").splitlines()
-    print(f"\nanswers.csv holds {len(answers)} labels: {' '.join(answers[:12])} ...")
+    labelled = Path(scratch, "labelled.csv").read_text(encoding="utf-8-sig").splitlines()
+    print(f"\nlabelled.csv has {len(labelled) - 1} rows:", *labelled[:4], "...", sep="\n")

@@ -71,4 +71,5 @@ def test_the_demo_labels_the_test_vowels():
     demo = subprocess.run(
         [sys.executable, ROOT / "scripts/demo.py"], capture_output=True, check=True
     )
-    assert b"answers.csv holds 760 labels: iy iy" in demo.stdout
+    assert b"Accuracy for new speakers: 85.8 %" in demo.stdout
+    assert b"labelled.csv has 760 rows" in demo.stdout

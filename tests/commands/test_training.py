@@ -5,7 +5,7 @@ import pytest
 
 import knnpraat as kp
 from knnpraat import Categories, KnnPraatError, PatternList
-from tests.samples import ROOT, as_csv, classifier, labelled
+from tests.samples import ROOT, as_csv, classifier, labelled, reported
 
 VOWELS = ROOT / "data/vowels-train.csv"
 CHILDREN = "--label Vowel --where Type=c"
@@ -158,12 +158,20 @@ def test_equal_priors_imply_the_balanced_score_and_help_a_small_class():
     random = np.random.RandomState(0)
     labels = (random.rand(1000) < 0.05).astype(int)
     data = PatternList(random.randn(1000, 2) + labels[:, None]), Categories(labels)
-    usual, balanced, equal = (
-        kp.train(*data, **it) for it in ({}, {"score": "balanced"}, {"priors": "equal"})
-    )
+    usual, equal = (kp.train(*data, priors=it) for it in ("data", "equal"))
     assert equal.estimate.balanced_accuracy > usual.estimate.balanced_accuracy + 10
-    assert balanced.defaults["k"] < usual.defaults["k"]
-    assert kp.get_optimized_parameters(equal, k_max=3).balanced_accuracy > 0
+    knn = classifier(*data)
+    for settings in ({"score": "balanced"}, {"priors": "equal"}):
+        best = kp.get_optimized_parameters(knn, k_max=20, **settings)
+        rule = {"k": best.k, "vote": best.vote, "priors": settings.get("priors")}
+        score = reported(kp.cross_validate, knn, **rule)
+        assert best.balanced_accuracy == pytest.approx(score.balanced_accuracy)
+    plain, balanced = (
+        kp.train(*data, scale="zscore", score=it, estimate=False) for it in ("accuracy", "balanced")
+    )
+    assert [balanced.defaults[it] for it in ("k", "vote")] != [
+        plain.defaults[it] for it in ("k", "vote")
+    ]
 
 
 def test_gaps_are_filled_from_the_five_nearest_training_rows():

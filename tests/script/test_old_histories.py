@@ -51,9 +51,9 @@ def test_its_history_lists_and_replays(old):
     assert made_by(old("history --script").stdout) == objects_of(Workspace(old.workspace))
 
 
-def test_settings_that_a_step_lacks_are_written_as_their_defaults(shell):
+def test_settings_that_a_step_lacks_are_written_as_a_scripts_defaults(shell):
     shell("create-iris-example")
-    shell("to-knn-classifier --name flowers")
+    shell("to-knn-classifier --name flowers --incomplete skip")
     first, (step,) = WorkspaceFile(shell.workspace).history()
     older = step._replace(settings={"name": "flowers", "ordering": "random"})
     *before, remark, line = as_script([*first, older]).splitlines()

@@ -13,9 +13,18 @@ def recorded(name):
 
 
 @pytest.mark.parametrize("run", ["run", "run --emulate-praat"])
-@pytest.mark.parametrize("name", ["learn-and-query", "old-syntax", "quick-start"])
+@pytest.mark.parametrize("name", ["learn-and-query", "old-syntax"])
 def test_a_recorded_script_prints_the_same(shell, run, name):
     assert shell(run, RECORDED / f"{name}.praat").stdout == recorded(name)
+
+
+def test_the_quick_start_is_flattered_by_its_weights_only_in_the_emulation(shell):
+    """It asserts 96 percent under weights that were found on the very rows that it scores."""
+    script = RECORDED / "quick-start.praat"
+    assert shell("run --emulate-praat", script).stdout == recorded("quick-start")
+    refusal = shell.refuses("run", script)
+    assert "each fold finds its own" in refusal
+    assert "weighted >= 96" in refusal
 
 
 @pytest.mark.parametrize(
