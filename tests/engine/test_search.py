@@ -22,7 +22,7 @@ from tests.samples import awkward_points
 
 @pytest.fixture(params=["tree", "product", "no coordinates"])
 def finder(request, monkeypatch):
-    def forced(coordinates, _):
+    def forced(coordinates, *_):
         if request.param == "tree":
             return finders.Tree(coordinates)
         return (finders.Scan if coordinates.embedding.manhattan else finders.Product)(coordinates)

@@ -47,15 +47,19 @@ class Cosine(FittedDistance):
 
     def __call__(self, points: Floats) -> Floats:
         """The rows at length 1, with one more axis on which only rows of zeros lie."""
-        if self._origins.any() or (self._factors != 1).any():
-            points = (points - self._origins) * self._factors
-        with np.errstate(over="ignore"):
-            lengths = np.sqrt(np.einsum("ij,ij->i", points, points, dtype=np.float64))
-        extreme = ~((lengths > 1e-140) & (lengths < np.inf))
-        lengths[extreme] = np.hypot.reduce(np.abs(points[extreme]), axis=1, dtype=np.float64)
         directions = np.empty((len(points), points.shape[1] + 1))
-        directions[:, -1] = zero = lengths == 0
-        np.divide(points, (lengths + zero)[:, None], out=directions[:, :-1])
+        directions[:, :-1], directions[:, -1] = points, 0
+        if self._origins.any() or (self._factors != 1).any():
+            directions[:, :-1] -= self._origins
+            directions[:, :-1] *= self._factors
+        with np.errstate(over="ignore"):
+            lengths = np.sqrt(np.einsum("ij,ij->i", directions, directions))
+        if (extreme := ~((lengths > 1e-140) & (lengths < np.inf))).any():
+            rows = directions[extreme]
+            rows[:, -1] = ~rows.any(axis=1)
+            rows /= np.abs(rows).max(axis=1, keepdims=True)  # so that squares keep their digits
+            directions[extreme], lengths[extreme] = rows, np.linalg.norm(rows, axis=1)
+        directions *= 1 / lengths[:, None]
         return directions
 
     def floors(self, lengths: Floats, coordinates: Floats) -> Floats:

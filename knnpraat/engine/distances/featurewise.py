@@ -63,14 +63,11 @@ class FeatureWise(FittedDistance):
         Subtracting comes before scaling, so a large offset costs no digits.
         """
         differences = points.take(shortlist, axis=0).astype(np.float64, copy=False)
-        if points.shape[1] < 16:  # flat, as NumPy is slow to repeat a short row by itself
-            differences -= np.repeat(queries, shortlist.shape[1], axis=0).reshape(differences.shape)
-        else:
-            differences -= queries[:, None]
+        differences -= _for_each_place(queries, shortlist.shape[1])
         if self.nominal.any():
             differences[..., self.nominal] = differences[..., self.nominal] != 0
         if (self.factors != 1).any():
-            differences *= self.factors[..., None, :]
+            differences *= _for_each_place(np.atleast_2d(self.factors), shortlist.shape[1])
         return differences
 
     def embedding(self, points: Floats) -> Axes:
@@ -94,6 +91,11 @@ class FeatureWise(FittedDistance):
         other = copy(self)
         other.factors, other._fold_ratios = self.factors * ratios, None
         return other, ratios.min(axis=-1)
+
+
+def _for_each_place(rows: Floats, width: int) -> Floats:
+    """Rows to combine with (rows, width, features). NumPy is slow to repeat short ones."""
+    return np.repeat(rows[:, None], width, axis=1) if rows.shape[1] < 16 else rows[:, None]
 
 
 class Axes:

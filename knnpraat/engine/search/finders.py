@@ -16,9 +16,14 @@ from knnpraat.engine.parallel import in_threads
 
 # Below this many pairs of points a tree saves nothing, and importing SciPy takes time.
 _FEW_PAIRS = 100_000
+# Below this many differences, any finder takes longer to set up than it saves.
+_FEW_CELLS = 20_000
+# Each place on a tree's shortlist costs as much as comparing a query with this many points.
+_POINTS_PER_PLACE = 40
 _STRIP = 16
 # A product takes this many points at a time, so that its result stays near the cache.
 _TILE = 24_000
+_QUERIES_PER_TILE = 320  # more of them get fewer points
 _CHUNK_CELLS = 100_000
 
 
@@ -40,14 +45,19 @@ class Coordinates(NamedTuple):
 class Finder(ABC):
     # What a query costs, as numbers held in memory or their worth in time. It sizes the blocks.
     footprint: int
+    # The further places that a shortlist needs, as its length is known only roughly.
+    spare = 0
 
     def __init__(self, coordinates: Coordinates) -> None:
         self._coordinates = coordinates
         self._built: Any = None
 
     @abstractmethod
-    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
-        """The places (queries, width) of near points, and the lengths (queries,)."""
+    def shortlist(self, queries: Floats, width: int, precise: bool) -> tuple[Ints, Floats]:
+        """The places (queries, width) of near points, and the lengths (queries,).
+
+        `precise` is for queries that rough lengths have left unsure.
+        """
 
     @abstractmethod
     def _structure(self) -> Any:
@@ -68,10 +78,16 @@ class Finder(ABC):
         self.build()
 
 
-def best_finder(coordinates: Coordinates, queries: int) -> Finder:
-    """A tree's work grows about fourfold with each feature, and the others' with the points."""
+def best_finder(coordinates: Coordinates, queries: int, width: int) -> Finder | None:
+    """A tree's work grows about fourfold with each feature, and the others' with the points.
+
+    None where it is quicker to measure every pair.
+    """
     count, features = coordinates.size, coordinates.points.shape[1]
-    if count * queries > _FEW_PAIRS and 4**features <= 2 * count:
+    if count * queries * (features + 8) < _FEW_CELLS:
+        coordinates.of(slice(None))  # refuses points that lie too far out, as a finder would
+        return None
+    if count * queries > _FEW_PAIRS and count >= max(4**features // 2, _POINTS_PER_PLACE * width):
         return Tree(coordinates)
     return Scan(coordinates) if coordinates.embedding.manhattan else Product(coordinates)
 
@@ -93,7 +109,7 @@ class Tree(Finder):
 
         return cKDTree(self._coordinates.of(slice(None)), leafsize=32, balanced_tree=False)
 
-    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+    def shortlist(self, queries: Floats, width: int, precise: bool) -> tuple[Ints, Floats]:
         lengths, nearest = self.build().query(queries, width, p=self._power)
         return nearest, lengths[:, -1]
 
@@ -108,11 +124,11 @@ class Scan(Finder):
     def _structure(self) -> Floats:
         return self._coordinates.of(slice(None))
 
-    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+    def shortlist(self, queries: Floats, width: int, precise: bool) -> tuple[Ints, Floats]:
         from scipy.spatial.distance import cdist
 
         nearest, lengths = _smallest(cdist(queries, self.build(), "cityblock"), width)
-        return nearest, lengths[:, -1]
+        return nearest, lengths.max(axis=1)
 
 
 class Product(Finder):
@@ -132,17 +148,17 @@ class Product(Finder):
         self._shape = count, sample.shape[1] + 1
         self._chunk = _CHUNK_CELLS // sample.shape[1] + 1
         self.footprint = min(count, _TILE) // 8
+        self.spare = min(sample.shape[1] // 200, 4)
 
-    def shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
-        # Where float32 could not tell the neighbours apart, float64 may.
-        precision = np.float64 if retry else np.float32
+    def shortlist(self, queries: Floats, width: int, precise: bool) -> tuple[Ints, Floats]:
+        precision = np.float64 if precise else np.float32
         extended, norms = self._extended(queries, precision)
         with np.errstate(over="ignore", invalid="ignore"):
             extended[:, :-1] *= -2
             extended[:, -1] = 1
             nearest, bounds = self._smallest_products(extended, width)
             underflow = extended.shape[1] * 16 * float(np.finfo(precision).tiny)
-            lengths = np.sqrt(np.maximum(bounds[:, -1] + norms - underflow, 0)) / self._unit
+            lengths = np.sqrt(np.maximum(bounds.max(axis=1) + norms - underflow, 0)) / self._unit
         return nearest, np.where(_within_range(norms, precision), lengths, 0)
 
     def _extended(self, points: Floats, precision: Any) -> tuple[Any, Floats]:
@@ -176,7 +192,8 @@ class Product(Finder):
 
     def _smallest_products(self, queries: Any, width: int) -> tuple[Ints, Any]:
         stored = queries.dtype == np.float32
-        step = _TILE if stored else min(_TILE, 10 * self._chunk)
+        step = _TILE * _QUERIES_PER_TILE // max(len(queries), _QUERIES_PER_TILE)
+        step = step if stored else min(step, 10 * self._chunk)
         columns, scores = [], []
         for start in range(0, self._coordinates.size, step):
             places = slice(start, start + step)
@@ -184,6 +201,8 @@ class Product(Finder):
             its_columns, its_scores = _smallest(queries @ tile.T, min(width, len(tile)))
             columns.append(start + its_columns)
             scores.append(its_scores)
+        if len(columns) == 1:
+            return columns[0], scores[0]
         return _smallest_among(np.hstack(columns), np.hstack(scores), width)
 
 
@@ -192,12 +211,12 @@ def _within_range(norms: Floats, precision: Any) -> Any:
 
 
 def _smallest(scores: Any, width: int) -> tuple[Ints, Any]:
-    """The columns of each row's smallest scores, and those scores, with the largest one last."""
+    """The columns of each row's smallest scores, and those scores, in no order."""
     rows, columns = scores.shape
     strips = columns // _STRIP
     if strips <= 2 * width:
-        chosen = np.argpartition(scores, width - 1, axis=1)[:, :width]
-        return chosen, _gather(scores, chosen)
+        cells = _smallest_cells(scores, width)
+        return cells - columns * np.arange(rows)[:, None], scores.take(cells)
     # They lie in the strips with the smallest minima, or in the columns that are left over.
     minima = scores[:, : strips * _STRIP].reshape(rows, _STRIP, strips).min(axis=1)
     best, _ = _smallest(minima, width)
@@ -207,8 +226,17 @@ def _smallest(scores: Any, width: int) -> tuple[Ints, Any]:
 
 
 def _smallest_among(columns: Ints, scores: Any, width: int) -> tuple[Ints, Any]:
-    chosen = np.argpartition(scores, width - 1, axis=1)[:, :width]
-    return _gather(columns, chosen), _gather(scores, chosen)
+    cells = _smallest_cells(scores, width)
+    return columns.take(cells), scores.take(cells)
+
+
+def _smallest_cells(scores: Any, width: int) -> Ints:
+    """As flat indices (rows, width). Partitioning values is five times as fast as their places."""
+    chosen = scores <= np.partition(scores, width - 1, axis=1)[:, width - 1, None]
+    if len(tied := np.flatnonzero(np.einsum("ij->i", chosen, dtype=np.int32) != width)):
+        chosen[tied] = False
+        chosen[tied[:, None], np.argpartition(scores[tied], width - 1, axis=1)[:, :width]] = True
+    return np.flatnonzero(chosen).reshape(-1, width)
 
 
 def _gather(table: Any, columns: Ints) -> Any:

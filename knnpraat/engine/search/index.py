@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -23,6 +24,10 @@ BLOCK_QUERIES = 2048
 _WIDENING = 3
 # Setting up a finder takes as long as shortlisting its points and this many more.
 _FINDER_OVERHEAD = 20_000
+
+# Once glibc has freed this much in one piece, it keeps freed memory for reuse. Otherwise it hands
+# each block's arrays back to the system, and faulting them in again takes a third of the time.
+np.empty(30_000_000, np.uint8)
 
 
 class Queries(NamedTuple):
@@ -88,7 +93,7 @@ class _Job(NamedTuple, Generic[Result]):
 class _Block(NamedTuple):
     rows: Ints  # of the queries
     width: int
-    retry: bool
+    precise: bool
 
 
 def _settle(
@@ -98,7 +103,7 @@ def _settle(
 
     A fold whose own instances crowd the shortlists gets a finder without them.
     """
-    folds, attempt, retry = job.queries.folds, None, False
+    folds, attempt, rounds = job.queries.folds, None, 0
     passes_over = folds is not None and fold is None
     # One more than k shows the gap after the last place, and a query's own rows need room too.
     width = job.k + 1
@@ -114,26 +119,21 @@ def _settle(
             if not len(pending):
                 return
         if attempt is None:
-            attempt = _Attempt(job, fold, len(pending))
+            attempt = _Attempt(job, fold, len(pending), width)
             pending = attempt.in_good_order(pending) if passes_over else pending
         width = attempt.allowed(width)
-        size = attempt.block_size(width)
-        blocks = [
-            _Block(pending[start : start + size], width, retry)
-            for start in range(0, len(pending), size)
-        ]
         unsettled = []
-        for settled, result, rest in spread(attempt, blocks):
+        for settled, result, rest in spread(attempt, attempt.blocks(pending, width, rounds > 1)):
             unsettled.append(rest)
             if result is not None:
                 yield settled, result
-        pending, width, retry = np.concatenate(unsettled), width * _WIDENING, True
+        pending, width, rounds = np.concatenate(unsettled), width * _WIDENING, rounds + 1
 
 
 class _Attempt(Generic[Result]):
     """Answers the queries of a block for which a shortlist of some width is enough."""
 
-    def __init__(self, job: _Job[Result], fold: int | None, queries: int) -> None:
+    def __init__(self, job: _Job[Result], fold: int | None, queries: int, width: int) -> None:
         self._job, index = job, job.index_
         self._distance, self._sites = index.distance, None
         if fold is not None and job.queries.tally:
@@ -145,7 +145,7 @@ class _Attempt(Generic[Result]):
         chosen = chosen if self._sites is None else firsts[self._sites]
         self._embedding = self._distance.embedding(index.points)
         self._finder = self._embedding and finders.best_finder(
-            finders.Coordinates(self._embedding, index.points, chosen), queries
+            finders.Coordinates(self._embedding, index.points, chosen), queries, width
         )
         if self._finder and not on_cluster():  # there each worker builds its own
             self._finder.build()
@@ -160,19 +160,26 @@ class _Attempt(Generic[Result]):
         return rows[np.argsort(places[of_row[rows]])]
 
     def allowed(self, width: int) -> int:
-        return min(width, self._count) if self._finder else self._count
+        return min(width + self._finder.spare, self._count) if self._finder else self._count
 
-    def block_size(self, width: int) -> int:
-        cells = width * (self._job.index_.points.shape[1] + self._job.footprint + 8)
+    def blocks(self, rows: Ints, width: int, precise: bool) -> list[_Block]:
+        points = self._job.index_.points
+        cells = width * (points.shape[1] + self._job.footprint + 8)
         cells += self._finder.footprint if self._finder else 0
-        return min(max(BLOCK_CELLS // cells, 1), BLOCK_QUERIES)
+        # A block may have to read all points, so where those are many it takes more queries.
+        room = min(max(points.size // 16, BLOCK_CELLS), 4 * BLOCK_CELLS)
+        count = -(-len(rows) // min(max(room // cells, 1), BLOCK_QUERIES))
+        if 1 < count < len(rows):
+            count += count % 2  # or else the last would leave a core idle
+        ends = [len(rows) * number // count for number in range(count + 1)]
+        return [_Block(rows[start:end], width, precise) for start, end in pairwise(ends)]
 
     def __call__(self, block: _Block) -> tuple[Ints, Result | None, Ints]:
         """The rows that are settled, their result, and the other rows."""
         index, (features, _, all_folds, tally), k, reduce_block, _ = self._job
         folds = None if all_folds is None else all_folds[block.rows]
         queries = self._distance.prepare(features.take(block.rows, axis=0))
-        sites, floors = self._shortlist(queries, block.width, block.retry)
+        sites, floors = self._shortlist(queries, block.width, block.precise)
         distance = self._distance
         if folds is not None:
             distance, least_ratio = distance.without(folds)
@@ -193,12 +200,12 @@ class _Attempt(Generic[Result]):
             found = Neighbours(*(array.compress(settled, axis=0) for array in found))
         return found.queries, reduce_block(found) if settled.any() else None, block.rows[~settled]
 
-    def _shortlist(self, queries: Floats, width: int, retry: bool) -> tuple[Ints, Floats]:
+    def _shortlist(self, queries: Floats, width: int, precise: bool) -> tuple[Ints, Floats]:
         """Sites (queries, width), and for each query a floor under its distance to all others."""
         # Embedding the queries also refuses those that lie too far out to measure.
         coordinates = self._embedding(queries) if self._embedding else queries
         if self._embedding and self._finder and width < self._count:
-            places, lengths = self._finder.shortlist(coordinates, width, retry)
+            places, lengths = self._finder.shortlist(coordinates, width, precise)
             floors = self._embedding.floors(lengths, coordinates)
         else:
             places, floors = np.tile(np.arange(width), (len(queries), 1)), np.zeros(len(queries))
@@ -210,7 +217,6 @@ def _sort_rows(distances: Floats, sites: Ints) -> None:
     descents = distances[:, 1:] < distances[:, :-1]
     if not descents.any():
         return
-    rows = np.flatnonzero(descents.any(axis=1))
-    order = np.argsort(distances[rows], axis=1)
-    distances[rows] = distances[rows[:, None], order]
-    sites[rows] = sites[rows[:, None], order]
+    rows = np.flatnonzero(np.einsum("ij->i", descents))
+    cells = np.argsort(distances.take(rows, axis=0), axis=1) + distances.shape[1] * rows[:, None]
+    distances[rows], sites[rows] = distances.take(cells), sites.take(cells)
