@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from html import escape
 
 from knnpraat.wording import counted, printable
 
@@ -34,4 +33,6 @@ def _row(cells: Iterable[str], tag: str) -> str:
 
 
 def _escaped(text: str) -> str:
+    from html import escape
+
     return escape(printable(text))

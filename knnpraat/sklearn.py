@@ -52,12 +52,12 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _checked(self, X: Any, reset: bool) -> Any:
-        """Columns keep their types in a data frame, and so does an array with words in it."""
+        """Columns keep their types in a data frame, and so does an array with words or pd.NA."""
         if is_data_frame(X) and not isinstance(X, dict):
             return validate_data(self, X, reset=reset, skip_check_array=True)
         cells = np.asarray(X, object) if isinstance(X, list | PatternList) else X
-        may_have_words = isinstance(cells, np.ndarray) and cells.dtype.kind in "OU"
-        if may_have_words and any(isinstance(cell, str) for cell in cells.flat):
+        is_mixed = isinstance(cells, np.ndarray) and cells.dtype.kind in "OU"
+        if is_mixed and any(isinstance(cell, str) or is_gap(cell) for cell in cells.flat):
             return validate_data(self, cells, reset=reset, dtype=None, ensure_all_finite=False)
         numbers = [np.float64, np.float32]
         return validate_data(self, X, reset=reset, dtype=numbers, ensure_all_finite="allow-nan")

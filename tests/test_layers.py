@@ -68,4 +68,4 @@ def test_a_small_query_imports_nothing_heavy(shell):
     loaded = {line.split("|")[-1].strip() for line in report.splitlines()}
     assert "numpy" in loaded
     heavy = {"scipy", "rich", "yaml", "openpyxl", "matplotlib", "parselmouth", "knnpraat.script"}
-    assert not loaded & {*heavy, "pandas", "sklearn", "knnpraat.engine.kmeans"}
+    assert not loaded & {*heavy, "pandas", "sklearn", "html", "knnpraat.engine.kmeans"}

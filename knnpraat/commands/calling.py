@@ -55,7 +55,7 @@ def call(
         )
     command, objects, files = min(readings, key=lambda it: _misfit(it, given))
     settings = command.complete(given | files)
-    result = command.run(_converted(objects, context), settings, context)
+    result = command.run(_converted(command, objects, context), settings, context)
     if isinstance(result, Report):
         frames = (it.value for it in arguments if hasattr(it.value, "assign"))
         result.frame = next((frame.copy(deep=False) for frame in frames), result.frame)
@@ -137,13 +137,18 @@ def _needs(overloads: Sequence[Command]) -> str:
     return "; or ".join(dict.fromkeys(map(needs, overloads)))
 
 
-def _converted(arguments: list[Argument], context: Context) -> list[PraatObject]:
+def _converted(command: Command, arguments: list[Argument], context: Context) -> list[PraatObject]:
     data = [value for value, _ in arguments if not isinstance(value, PraatObject)]
     if not data:
         return [value for value, _ in arguments]
     _require_same_order(data)
     knn = next((value for value, _ in arguments if isinstance(value, KNN)), KNN())
     objects = [_object(value, kind, knn, context) for value, kind in arguments]
+    if any(slot.variadic for slot in command.slots):  # it saves or draws them, and learns nothing
+        return objects
+    for (value, _), item in zip(arguments, objects, strict=True):
+        if isinstance(item, PatternList) and item is not value and knn.patterns is None:
+            _require_speakers_apart(item)
     by_kind = {type(item): item for item in objects}
     if PatternList in by_kind and Categories in by_kind:
         _require_label_apart(by_kind[PatternList], by_kind[Categories])
@@ -173,6 +178,17 @@ def _require_same_order(data: Sequence[Any]) -> None:
                 "These have the same index in different orders, so their rows could meet by "
                 "position or by index. Line them up with loc, or drop an index with to_numpy()."
             )
+
+
+def _require_speakers_apart(patterns: PatternList) -> None:
+    """As a feature they would not be held out, and every estimate would flatter."""
+    from knnpraat.formats.tables.roles import names_speakers
+
+    for name in filter(names_speakers, patterns.columns or ()):
+        raise KnnPraatError(
+            f'The column "{name}" could be the speakers or a feature. Say which, with '
+            f'PatternList(X.drop(columns="{name}"), groups=X["{name}"]) or PatternList(X).'
+        )
 
 
 def _require_label_apart(patterns: PatternList, categories: Categories) -> None:

@@ -9,7 +9,6 @@ from enum import StrEnum
 from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
 
-from knnpraat.commands.calling import call
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.settings import REQUIRED, About, Setting
 from knnpraat.errors import KnnPraatError, suggestion
@@ -213,6 +212,8 @@ class Command:
 
         @wraps(self.function)
         def checked(*positional: Any, context: Context = DEFAULT_CONTEXT, **given: Any) -> Any:
+            from knnpraat.commands.calling import call
+
             return call(self.overloads, positional, given, context)
 
         return checked

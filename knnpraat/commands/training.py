@@ -116,6 +116,11 @@ def train(
         normalizes=bool(patterns.normalization),
     )
     knn = _shuffled(extended(empty, patterns, categories, context), seed)
+    if estimate and knn.size == 1:
+        raise KnnPraatError(
+            "There is only one labelled row, so none is left to estimate a score on. Give more "
+            f"rows, or use {option('estimate', False)}."
+        )
     knn.defaults["task"] = task_of(knn, task).value
     context.used({"task": knn.defaults["task"]})
     study = Study(by=by, within=within, permutations=permutations, seed=seed)

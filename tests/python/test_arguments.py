@@ -97,8 +97,8 @@ def test_lists_fill_the_places_that_objects_leave_open():
 def test_files_go_by_position(knn, known, tmp_path):
     kp.save(knn, str(tmp_path / "knn.knnpraat"))
     assert kp.read(tmp_path / "knn.knnpraat") == knn
-    kp.save(known[FORMANTS], known["Vowel"], tmp_path / "t.csv")
-    assert_frame_equal(pd.read_csv(tmp_path / "t.csv"), known[[*FORMANTS, "Vowel"]])
+    kp.save(known[["Speaker", "F1"]], known["Vowel"], tmp_path / "t.csv")
+    assert_frame_equal(pd.read_csv(tmp_path / "t.csv"), known[["Speaker", "F1", "Vowel"]])
     assert len(kp.import_table(TRAIN, TEST)) == len(kp.import_table([TRAIN, TEST])) == 1520
 
 
@@ -111,12 +111,14 @@ def test_a_file_by_keyword_gives_names_too_and_commands_take_those(knn):
 @pytest.mark.parametrize(
     ("call", "error"),
     [
-        (lambda knn, it: kp.train(it, it["Vowel"]), '"Vowel" is the label'),
-        (lambda knn, it: kp.train(it, list(it["Vowel"])), '"Vowel" is the label'),
+        (lambda knn, it: kp.train(it[["F1", "Vowel"]][:5], it["Vowel"][:5]), "is the label"),
+        (lambda knn, it: kp.train(it[["F1", "Vowel"]], list(it["Vowel"])), '"Vowel" is the label'),
+        (lambda knn, it: kp.train(it.drop(columns="Vowel"), it["Vowel"]), "speakers or a feature"),
         (lambda knn, it: kp.train(it[FORMANTS], it["F3"].to_numpy()), '"F3" is the label'),
         (lambda knn, it: kp.train(it[FORMANTS], it["Vowel"].sort_index()), "different orders"),
         (lambda knn, it: kp.train(it[FORMANTS], it[["Vowel", "Sex"]]), "one column"),
         (lambda knn, it: kp.train(it, "Vowel"), "Settings go by keyword"),
+        (lambda knn, it: kp.train(it[:1], label="Vowel"), "only one labelled row"),
         (lambda knn, it: kp.train(it), "label="),
         (lambda knn, it: kp.train(it, label="Vowel", skip=1), "is for files"),
         (lambda knn, it: kp.classify(knn, it.drop(columns="F1")), 'no column "F1"'),

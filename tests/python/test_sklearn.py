@@ -77,7 +77,7 @@ def test_many_numbers_are_classes_too():
 
 
 def test_a_row_without_any_feature_gets_the_baseline():
-    X, y, empty = [[0], [1], [2], [np.nan]], [5, 7, 7, 1], [[np.nan]]
+    X, y, empty = [[0], [1], [2], [pd.NA]], [5, 7, 7, 1], [[np.nan]]
     classifier = KNNClassifier(k=1).fit(X, y)
     assert classifier.predict(empty).tolist() == [7]
     assert classifier.predict_proba([*empty, [0]]).tolist() == [[0.25, 0.25, 0.5], [0, 1, 0]]
