@@ -76,7 +76,7 @@ def to_table_of_real(
     if context.emulate_praat and classifier.rule.vote is not Vote.FLAT:
         what, why = "a table of weighted votes", "it weighted every row by the last row's distances"
         classifier = own_classifier(knn, weights, context, what, why, k=k, vote=vote)
-    found = classifier.answer(patterns, shares=True)
+    found = classifier.answer(patterns, shares=len(classifier.classes))
     if output is Output.WINNERS_ONLY:
         winners, shares = found.predictions
         shares *= winners[:, None] == np.arange(shares.shape[1])

@@ -89,7 +89,7 @@ def compare(
     for number, classifier in enumerate(classifiers):
         progress = stage(context.progress, number, len(knns))
         validation = plan.of(classifier)
-        predictions = validation.predict(classifier.has_few_classes, progress)
+        predictions = validation.predict(classifier.cheap_shares, progress)
         scored.append(
             scored_in(plan, predictions)._replace(
                 truth=validation.data.targets, classes=classifier.classes

@@ -54,7 +54,7 @@ def evaluate(
         knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )
     labels = labels_for(patterns, categories).labels
-    answers = classifier.answer(patterns, classifier.has_few_classes, labels)
+    answers = classifier.answer(patterns, classifier.cheap_shares, labels)
     card = scored_answers(classifier, answers, patterns, labels, by)
     for grid in (card.overview(), *card.class_table()):
         context.detail(grid)

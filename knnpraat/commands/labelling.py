@@ -117,7 +117,8 @@ def classify(
     patterns = with_speakers_like(patterns, classifier.patterns)
     patterns, truth = tokens_like(patterns, truth, classifier.patterns, context)
     queries = prepared_like(patterns, classifier.patterns, context)
-    answers = classifier.answer(queries, not regression, truth.labels if truth else None)
+    wanted = len(classifier.classes) if shares or regression else classifier.cheap_shares or 1
+    answers = classifier.answer(queries, wanted, truth.labels if truth else None)
     card = _score(classifier, answers, queries, truth, by)
     labelled = _labelled(patterns, answers, shares, card)
     grids = [card.overview(), *card.class_table(), *card.grids] if card else []

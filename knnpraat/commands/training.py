@@ -121,6 +121,11 @@ def train(
             "There is only one labelled row, so none is left to estimate a score on. Give more "
             f"rows, or use {option('estimate', False)}."
         )
+    if estimate and len(set(knn.labels)) == 1:
+        raise KnnPraatError(
+            f'Every row has the label "{knn.labels[0]}", so there is nothing to tell apart. '
+            f"Check {option('label')} and {option('where')}."
+        )
     knn.defaults["task"] = task_of(knn, task).value
     context.used({"task": knn.defaults["task"]})
     study = Study(by=by, within=within, permutations=permutations, seed=seed)

@@ -91,10 +91,10 @@ class Poll:
         return narrow
 
     def predict(self, classes: int = 0, progress: Progress = unreported) -> Predictions:
-        """The answers, and the shares of so many classes."""
+        """The answers, and the shares of so many classes. A single share is the winner's."""
         require_k(self.rule.k, self.voters)
         found = Predictions.empty(len(self._queries.features), self._data.targets, classes)
-        count = partial(self._box.predict, self.rule, classes > 0)
+        count = partial(self._box.predict, self.rule, classes)
         queries, _ = self._asking()
         for rows, part in self._index.search(queries, self.rule.k, count, progress=progress):
             found.put(rows, part)
@@ -171,11 +171,12 @@ class _BallotBox:
             self._class_sizes = np.bincount(data.targets)
             self._class_tally = None if folds is None else FoldTally(data.targets, folds)
 
-    def predict(self, rule: VoteRule, with_shares: bool, found: Neighbours) -> Predictions:
+    def predict(self, rule: VoteRule, classes: int, found: Neighbours) -> Predictions:
         count = self._count(found)
         answers = count.answers(rule.k, rule.vote)
-        if with_shares and isinstance(count, Election):
-            return Predictions(answers, count.shares(rule.k, rule.vote))
+        if classes and isinstance(count, Election):
+            shares = count.shares if classes > 1 else count.winning_share
+            return Predictions(answers, shares(rule.k, rule.vote))
         return Predictions(answers, np.empty((len(answers), 0)))
 
     def losses(

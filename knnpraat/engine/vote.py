@@ -114,6 +114,11 @@ class Election:
         totals = self._totals(self._labels, self._classes, k, vote)
         return np.asarray((totals / totals.sum(axis=0)).T)
 
+    def winning_share(self, k: int, vote: Vote) -> Floats:
+        """As a column. It takes no more memory where there are thousands of classes."""
+        totals = self._totals(self._columns, int(self._columns.max()) + 1, k, vote)
+        return np.asarray(totals.max(axis=0) / totals.sum(axis=0))[:, None]
+
     def answers(self, k: int, vote: Vote) -> Ints:
         totals = self._totals(self._columns, int(self._columns.max()) + 1, k, vote)
         return self._decide(totals, self._precedence())

@@ -39,6 +39,15 @@ def test_the_table_comes_back_with_what_the_manuals_commands_give(vowels):
         assert score[key] == evaluated[key] == vowels.json("classify vowels test -k 5")[key]
 
 
+def test_among_very_many_classes_the_share_is_still_the_winners(shell):
+    random = np.random.RandomState(0)
+    table = as_csv(v=[f"w{it}" for it in random.randint(0, 300, 600)], x=random.rand(600))
+    shell("train --label v --scale none -k 9 --no-estimate", shell.write("t.csv", table))
+    shell.write("u.csv", as_csv(x=random.rand(20), y=random.rand(20)))
+    every = np.array(list(shell.json("classify t u.csv --shares")["shares"].values()))
+    assert shell.json("classify t u.csv")["share"] == pytest.approx(every.max(axis=0))
+
+
 def test_standard_output_holds_the_table_alone_and_columns_go_by_name(toy):
     result = toy("classify toy -", input="word,f2,v,F1\nheed,15,a,1.5\nhad,85,a,8.5\n")
     assert result.stdout == "word,f2,v,F1,answer,share\nheed,15,a,1.5,a,1\nhad,85,a,8.5,b,1\n"

@@ -195,6 +195,7 @@ def test_every_row_with_any_feature_is_learned_unless_told_otherwise(shell):
     ("line", "error"),
     [
         ("train t.csv", "--label"),
+        ("train t.csv --label v --where v=a", "nothing to tell apart"),
         ("train t.csv --label v -k 9", "k is 9"),
         ("train t.csv --label v -k 9 --no-estimate", "k is 9"),
         ("train t.csv --label v --normalize lobanov", "--group"),

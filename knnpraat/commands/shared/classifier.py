@@ -50,6 +50,7 @@ class Answers(NamedTuple):
         """Each class's share of the vote, or for regression the prediction."""
         answers, shares = self.predictions
         columns = list(self.classes) or ["prediction"]
+        columns = ["winner"] if shares.shape[1] < len(self.classes) else columns
         values = np.full((self.size, len(columns)), np.nan)
         values[self.rows] = shares if self.classes else answers[:, None]
         return TableOfReal(values, row_names or [], columns, row_ids=self.row_ids)
@@ -130,9 +131,9 @@ class Classifier:
             raise KnnPraatError("Equal priors are for classes, and this is a regression.")
 
     @property
-    def has_few_classes(self) -> bool:
-        """So few that the vote shares of all take little memory."""
-        return len(self.classes) <= 100
+    def cheap_shares(self) -> int:
+        """How many vote shares a score may ask for: all, unless those would take much memory."""
+        return len(self.classes) if len(self.classes) <= 100 else 0
 
     @cached_property
     def track_column(self) -> str | None:
@@ -199,14 +200,15 @@ class Classifier:
 
         return weighing(self.feature_weights, self.patterns)
 
-    def predict(self, queries: Floats, shares: bool = False) -> Predictions:
+    def predict(self, queries: Floats, shares: int = 0) -> Predictions:
+        """With so many shares: those of all classes, the winner's alone, or none."""
         poll = self.model().ask(queries)
-        return poll.predict(len(self.classes) * shares, self.context.progress)
+        return poll.predict(shares, self.context.progress)
 
     def cross_predict(
-        self, recipe: Recipe, data: Dataset, folds: Ints, shares: bool, progress: Progress
+        self, recipe: Recipe, data: Dataset, folds: Ints, shares: int, progress: Progress
     ) -> Predictions:
-        return cross_predict(recipe, data, folds, len(self.classes) * shares, progress)
+        return cross_predict(recipe, data, folds, shares, progress)
 
     def queries(
         self, patterns: PatternList, labels: Sequence[str] | None = None
@@ -217,7 +219,7 @@ class Classifier:
         return features_of(queries), answerable(queries, self.knn.fills_gaps), ~queries.complete
 
     def answer(
-        self, patterns: PatternList, shares: bool = False, labels: Sequence[str] | None = None
+        self, patterns: PatternList, shares: int = 0, labels: Sequence[str] | None = None
     ) -> Answers:
         """The labels, where they are known, only show whether the patterns were prepared alike."""
         features, usable, gappy = self.queries(patterns, labels)

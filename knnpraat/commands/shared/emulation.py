@@ -63,15 +63,13 @@ class PraatClassifier(PraatSettings):
     def recipe(self) -> Recipe:
         return Recipe(self.distance, self.rule, self.weights)
 
-    def predict(self, queries: Floats, shares: bool = False) -> Predictions:
-        classes = len(self.classes) * shares
-        return emulation.predict(self.model(), queries, classes, self.context.progress)
+    def predict(self, queries: Floats, shares: int = 0) -> Predictions:
+        return emulation.predict(self.model(), queries, shares, self.context.progress)
 
     def cross_predict(
-        self, recipe: Recipe, data: Dataset, folds: Ints, shares: bool, progress: Progress
+        self, recipe: Recipe, data: Dataset, folds: Ints, shares: int, progress: Progress
     ) -> Predictions:
-        classes = len(self.classes) * shares
-        return emulation.cross_predict(recipe.fit(data), folds, classes, progress)
+        return emulation.cross_predict(recipe.fit(data), folds, shares, progress)
 
 
 def own_classifier(

@@ -54,7 +54,7 @@ def held_out(classifier: Classifier, study: Study) -> HeldOut:
     parts = {name: it for name, it in plans.items() if isinstance(it, Validation)}
     first = next(iter(parts.values()))
     first.tell_settings()
-    shares = study.shares or classifier.has_few_classes
+    shares = len(classifier.classes) if study.shares else classifier.cheap_shares
     answered, losses = [], []
     for number, validation in enumerate(parts.values()):
         its_progress = stage(progress, number, len(parts))
@@ -135,7 +135,7 @@ def _losses(validation: Validation, scored: Scored, study: Study, progress: Prog
     losses = [observed]
     for number in range(study.permutations):
         targets = shuffler.shuffled()
-        answers = validation.predict(False, unreported, data._replace(targets=targets)).answers
+        answers = validation.predict(0, unreported, data._replace(targets=targets)).answers
         losses.append(validation.classifier.scoring.of(targets).losses(answers, every).sum())
         progress((number + 2) / (study.permutations + 1))
     return np.array(losses)

@@ -119,7 +119,7 @@ class Validation:
         return self.method + (f" by {self.unit}" if self.unit not in (None, "group") else "")
 
     def predict(
-        self, shares: bool = False, progress: Progress | None = None, data: Dataset | None = None
+        self, shares: int = 0, progress: Progress | None = None, data: Dataset | None = None
     ) -> Predictions:
         """The held-out answers; of other `data`, such as the same rows with shuffled labels."""
         require_k(self.least_k, self.voters)
