@@ -1,47 +1,54 @@
 """Time knnpraat against its peers, side by side: `make bench`, or `benchmark.py [JOB]...`.
 
-Each job runs knnpraat and its peer alternately on the same data and cores, takes the best of
-several turns and checks that the answers agree. Peak memory is what knnpraat allocates, as
-tracemalloc sees it in a run of its own; for a shell command it is the size of the whole process.
+Each job runs knnpraat and its peer alternately on the same data and cores, takes the median of
+at least three turns and checks that the answers agree. Peak memory is what knnpraat allocates,
+as tracemalloc sees it in a run of its own; for a shell command it is the whole process's.
 """
 
 from __future__ import annotations
 
-import os
 import platform
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import chain
+from statistics import median
 from typing import Any
 
-from benchmark_jobs import JOBS, Race, heavy_ties
+from benchmark_corpus import CORPUS_JOBS, many_groups_and_classes
+from benchmark_honesty import HONESTY_JOBS
+from benchmark_jobs import JOBS, Limit, Race, Work, heavy_ties
 from benchmark_scripts import SCRIPT_JOBS
 from benchmark_shell import SHELL_JOBS, Process, full_workspace, large_estimates
+from benchmark_training import training
 
-TURNS = 15
-SECONDS_PER_RACE = 15
+from knnpraat.engine.parallel import usable_cores
+
+LEAST_TURNS = 3
+TURNS = 11
+SECONDS_PER_RACE = 12
 # Idle BLAS and OpenMP threads spin for a while, and would slow whoever runs next.
 PAUSE_SECONDS = 0.25
 
 
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
+def timed(work: Work) -> tuple[float, Any]:
     time.sleep(PAUSE_SECONDS)
     start = time.perf_counter()
     answer = work()
     return time.perf_counter() - start, answer
 
 
-def best_times(*contestants: Callable[[], Any]) -> list[tuple[float, Any]]:
-    """Each one's best time and its answer. Slow contests get fewer turns, but at least two."""
-    start, turns = time.perf_counter(), []
-    while len(turns) < 2 or (len(turns) < TURNS and time.perf_counter() - start < SECONDS_PER_RACE):
+def median_times(*contestants: Work, least_turns: int = LEAST_TURNS) -> list[tuple[float, Any]]:
+    """Each one's median time and its answer. Slow contests get fewer turns."""
+    deadline, turns = time.perf_counter() + SECONDS_PER_RACE, []
+    while len(turns) < least_turns or (len(turns) < TURNS and time.perf_counter() < deadline):
         turns.append([timed(work) for work in contestants])
-    return [min(runs, key=lambda run: run[0]) for runs in zip(*turns, strict=True)]
+    return [(median(it[0] for it in runs), runs[0][1]) for runs in zip(*turns, strict=True)]
 
 
-def peak_megabytes(work: Callable[[], Any]) -> float:
+def peak_megabytes(work: Work) -> float:
     if isinstance(work, Process):
         return work.peak_megabytes()
     tracemalloc.start()
@@ -60,11 +67,12 @@ def heading(*cells: str) -> str:
 
 
 def race_rows(race: Race) -> Iterator[str]:
-    (ours, answer), *theirs = best_times(race.ours, *(peer.run for peer in race.peers))
+    (ours, answer), *theirs = median_times(race.ours, *(peer.run for peer in race.peers))
     memory = f"{peak_megabytes(race.ours):.0f} MB"
     for peer, (seconds, its_answer) in zip(race.peers, theirs, strict=True):
         if not peer.agrees(answer, its_answer):
             sys.exit(f"{race.title}: the answers of knnpraat and {peer.name} differ.")
+        seconds /= peer.share
         if peer.speedup:
             ratio, target = f"{seconds / ours:.1f}× as fast", f"{peer.speedup:g}×"
             met = seconds / ours >= peer.speedup
@@ -77,38 +85,59 @@ def race_rows(race: Race) -> Iterator[str]:
         )
 
 
-def growth_row(job: Callable[[int], Race]) -> str:
-    small, large = job(1), job(10)
-    (before, _), (after, _) = best_times(small.ours, large.ours)
-    memory = [f"{peak_megabytes(race.ours):.0f} MB" for race in (small, large)]
-    return row(small.title, f"{before:.3f} s", f"{after:.2f} s", f"{after / before:.1f}×", *memory)
+def limit_row(limit: Limit) -> str:
+    target = f"at most {limit.at_most:.0f} MB" + ", missed" * (limit.megabytes > limit.at_most)
+    return row(limit.title, "", "", "", "", target, f"{limit.megabytes:.0f} MB")
+
+
+def pair_cells(first: Work, second: Work) -> list[str]:
+    """The time and the memory of each. Some of these jobs are so long that one turn must do."""
+    times = median_times(first, second, least_turns=1)
+    return [
+        f"{seconds:.3g} s, {peak_megabytes(work):.0f} MB"
+        for (seconds, _), work in zip(times, (first, second), strict=True)
+    ]
 
 
 def growth() -> None:
-    print(heading("Job", "Time", "At 10× the rows", "Factor", "Memory", "At 10× the rows"))
+    print(heading("Job", "Time and memory", "At 10× the rows"))
     for job in JOBS.values():
-        print(growth_row(job), flush=True)
-    print(heading("Case", "Time", "Against", "Its time"))
-    for title, work, other_title, other in chain(heavy_ties(), full_workspace()):
-        (seconds, _), (other_seconds, _) = best_times(work, other)
-        print(row(title, f"{seconds:.3f} s", other_title, f"{other_seconds:.3f} s"), flush=True)
+        small, large = job(1), job(10)
+        print(row(small.title, *pair_cells(small.ours, large.ours)), flush=True)
+    print(heading("Case", "Time and memory", "Against", "Its time and memory"))
+    cases = chain(many_groups_and_classes(), heavy_ties(), full_workspace())
+    for title, work, other_title, other in cases:
+        cell, other_cell = pair_cells(work, other)
+        print(row(title, cell, other_title, other_cell), flush=True)
     print(heading("Command", "Time", "Peak memory"))
     for title, process in large_estimates():
         print(row(title, f"{timed(process)[0]:.1f} s", f"{peak_megabytes(process):.0f} MB"))
 
 
+def at_usual_size(job: Callable[[int], Race]) -> Iterator[Race]:
+    yield job(1)
+
+
+RACES = {name: partial(at_usual_size, job) for name, job in JOBS.items()}
+RACES |= CORPUS_JOBS | SHELL_JOBS | SCRIPT_JOBS
+# These print tables of their own.
+TABLES = {"training": training}
+ON_REQUEST = {"growth": growth, **HONESTY_JOBS}
+
+
 def main(names: list[str]) -> None:
-    known = [*JOBS, *SHELL_JOBS, *SCRIPT_JOBS, "growth"]
-    if not set(names) <= set(known):
-        sys.exit(f"The jobs are: {' '.join(known)}")
-    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
-    print(heading("Job", "Peer", "knnpraat", "Peer's time", "Ratio", "Target", "Peak memory"))
-    for name in names or known:
-        if name == "growth":
-            growth()
-            continue
-        for race in [JOBS[name](1)] if name in JOBS else (SHELL_JOBS | SCRIPT_JOBS)[name]():
-            print(*race_rows(race), sep="\n", flush=True)
+    tables = TABLES | ON_REQUEST
+    if not set(names) <= {*RACES, *tables}:
+        sys.exit(f"The jobs are: {' '.join([*RACES, *tables])}")
+    names = names or [*RACES, *TABLES]
+    print(f"{usable_cores()} cores, {platform.platform()}, Python {platform.python_version()}")
+    if races := [RACES[name] for name in names if name in RACES]:
+        print(heading("Job", "Peer", "knnpraat", "Peer's time", "Ratio", "Target", "Peak memory"))
+    for it in chain.from_iterable(job() for job in races):
+        print(*race_rows(it) if isinstance(it, Race) else [limit_row(it)], sep="\n", flush=True)
+    for name in names:
+        if name in tables:
+            tables[name]()
 
 
 if __name__ == "__main__":

@@ -27,12 +27,21 @@ class Peer(NamedTuple):
     agrees: Callable[[Any, Any], bool]
     speedup: float = 0  # knnpraat is to be this many times as fast,
     slowdown: float = 0  # or else to take at most this many times as long
+    share: float = 1  # the part of the job that a slow peer does, from which its time is estimated
 
 
 class Race(NamedTuple):
     title: str
     ours: Work
     peers: Sequence[Peer]
+
+
+class Limit(NamedTuple):
+    """A job whose target is its memory."""
+
+    title: str
+    megabytes: float
+    at_most: float
 
 
 def peterson_barney() -> tuple[np.ndarray, np.ndarray]:
@@ -49,9 +58,9 @@ def vowels(count: int) -> tuple[np.ndarray, np.ndarray]:
     return np.round(points[rows] * random.normal(1, 0.05, (count, 4))), labels[rows]
 
 
-def classifier(points: np.ndarray, labels: np.ndarray) -> kp.KNN:
+def classifier(points: np.ndarray, labels: np.ndarray, metric: str = "euclidean") -> kp.KNN:
     patterns, categories = kp.PatternList(points), kp.Categories(labels)
-    return kp.to_knn_classifier(patterns, categories, ordering="sequential")
+    return kp.to_knn_classifier(patterns, categories, ordering="sequential", metric=metric)
 
 
 def inverse_squared(distances: np.ndarray) -> np.ndarray:
@@ -72,39 +81,41 @@ def leave_one_out(factor: int) -> Race:
         "scikit-learn",
         lambda: model.fit(points, labels).predict(None),
         lambda _, theirs: nearly_all_equal(kp.cross_validate(knn, **how)[0], theirs),
-        speedup=4,
+        speedup=6,
     )
     ours = partial(kp.get_accuracy_estimate, knn, **how)
     return Race("Leave-one-out, 200,000 vowels, k = 10", ours, [peer])
 
 
-def many_features(factor: int) -> Race:
+def many_features(factor: int, metric: str = "euclidean") -> Race:
     random = np.random.RandomState(0)
-    points, queries = random.randn(20_000 * factor, 256), random.randn(5_000, 256)
+    points, queries = (random.randn(n, 256).astype(np.float32) for n in (20_000 * factor, 5_000))
     labels = random.randint(0, 10, len(points))
-    knn, patterns = classifier(points, labels), kp.PatternList(queries)
+    knn, patterns = classifier(points, labels, metric), kp.PatternList(queries)
     model = KNeighborsClassifier(5, weights="distance", n_jobs=-1)
-    points32, queries32 = points.astype(np.float32), queries.astype(np.float32)
 
     def with_faiss() -> np.ndarray:
-        index = faiss.IndexFlatL2(256)
-        index.add(points32)
-        squares, rows = index.search(queries32, 5)
+        index, base, asked = faiss.IndexFlatL2(256), points, queries
+        if metric == "cosine":
+            index, base, asked = faiss.IndexFlatIP(256), points.copy(), queries.copy()
+            faiss.normalize_L2(base)
+            faiss.normalize_L2(asked)
+        index.add(base)
+        scores, rows = index.search(asked, 5)
+        distances = 1 - scores if metric == "cosine" else np.sqrt(scores)
         votes = np.zeros((len(rows), 10))
-        np.add.at(votes, (np.arange(len(rows))[:, None], labels[rows]), squares**-0.5)
+        np.add.at(votes, (np.arange(len(rows))[:, None], labels[rows]), 1 / distances)
         return votes.argmax(axis=1)
 
     def with_scikit_learn() -> np.ndarray:
-        return model.fit(points, labels).predict(queries)
+        return model.fit(wide[0], labels).predict(wide[1])
 
-    return Race(
-        "Classify 5,000 against 20,000 × 256, k = 5",
-        partial(kp.to_categories, knn, patterns, k=5, vote="inverse-distance"),
-        [
-            Peer("scikit-learn", with_scikit_learn, nearly_all_equal, speedup=2),
-            Peer("FAISS", with_faiss, nearly_all_equal, slowdown=1.5),
-        ],
-    )
+    peers = [Peer("FAISS", with_faiss, nearly_all_equal, slowdown=1.1)]
+    if metric == "euclidean":
+        wide = points.astype(float), queries.astype(float)  # its distances are then exact too
+        peers.append(Peer("scikit-learn", with_scikit_learn, nearly_all_equal, speedup=2))
+    ours = partial(kp.to_categories, knn, patterns, k=5, vote="inverse-distance")
+    return Race(f"Classify 5,000 against 20,000 × 256, {metric}, k = 5", ours, peers)
 
 
 def model_selection(factor: int) -> Race:
@@ -129,7 +140,7 @@ def model_selection(factor: int) -> Race:
 
 
 def relief(factor: int) -> Race:
-    points, labels = vowels(5_000 * factor)
+    points, labels = vowels(2_000 * factor)
     peer = Peer(
         "skrebate",
         lambda: ReliefF(n_neighbors=10, n_jobs=-1).fit(points, labels).feature_importances_,
@@ -139,7 +150,7 @@ def relief(factor: int) -> Race:
     )
     labelled = kp.PatternList(points), kp.Categories(labels)
     ours = partial(kp.to_feature_weights_relief, *labelled, k=10)
-    return Race("RELIEF-F, 5,000 vowels, k = 10", ours, [peer])
+    return Race("RELIEF-F, 2,000 vowels, k = 10", ours, [peer])
 
 
 def wrapper(factor: int) -> Race:
@@ -218,6 +229,7 @@ def heavy_ties() -> Iterator[tuple[str, Work, str, Work]]:
 JOBS = {
     "leave-one-out": leave_one_out,
     "many-features": many_features,
+    "cosine": partial(many_features, metric="cosine"),
     "model-selection": model_selection,
     "relief": relief,
     "wrapper": wrapper,
