@@ -17,7 +17,7 @@ from knnpraat.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-_SPECIAL = re.compile(r"[^\w.,+:/\-\x80-\U0010ffff]")
+_SPECIAL = r"[^\w.,+:/\-\x80-\U0010ffff]"  # compiling it here would slow every command
 
 
 def object_names(
@@ -60,4 +60,6 @@ def _escaped(name: str) -> str:
         return name  # the other shells quote it themselves
     in_quotes = re.search(r"""^['"][^'"\n]*$""", os.environ.get("COMP_WORDS", ""), re.MULTILINE)
     # Three backslashes, as the completion function takes one round of them off.
-    return _SPECIAL.sub(lambda it: it[0] if in_quotes and it[0] == " " else "\\" * 3 + it[0], name)
+    return re.sub(
+        _SPECIAL, lambda it: it[0] if in_quotes and it[0] == " " else "\\" * 3 + it[0], name
+    )

@@ -1,5 +1,6 @@
 """Every way of searching gives what a plain loop gives."""
 
+import tracemalloc
 from collections import Counter
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
+import knnpraat as kp
 from knnpraat.engine.dataset import Dataset, renumbered
 from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.euclidean import Euclidean
@@ -15,6 +17,7 @@ from knnpraat.engine.model import Recipe
 from knnpraat.engine.resampling import cross_losses, cross_predict, splits
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.search import finders, index
+from knnpraat.engine.steps.wrapper import WeightScorer
 from knnpraat.engine.vote import Priors, Vote, VoteRule
 from tests import plain
 from tests.samples import awkward_points
@@ -200,3 +203,30 @@ def test_from_a_query_beyond_float32_all_instances_tie(finder):
 def test_ties_chain():
     points = 1 + 0.8e-9 * np.arange(50.0)[:, None]
     assert len(neighbours(np.vstack([points, [[2.0]]]), np.zeros((1, 1)), 1)[0]) == 50
+
+
+@pytest.mark.parametrize("metric", [Metric.EUCLIDEAN, Metric.MAHALANOBIS])
+def test_memory_does_not_grow_with_the_number_of_groups(metric):
+    """Under the one metric all groups share an index, and under the other each has its own."""
+    random = np.random.RandomState(0)
+    data = Dataset.of(random.randn(1200, 40), random.randint(0, 3, 1200))
+    recipe, score = Recipe(Distance(Scale.ZSCORE, metric)), Scoring.ACCURACY.of(data.targets)
+    peaks = []
+    for groups in (12, 60):
+        folds = np.arange(data.size) % groups
+        tracemalloc.start()
+        with kp.parallel(jobs=1):
+            cross_losses(recipe, data, folds, np.arange(1, 4), list(Vote), score)
+            WeightScorer(splits(recipe, data, folds), score).losses(np.ones(40))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.2 * peaks[0]
+
+
+@pytest.mark.parametrize("columns", [9, 400])
+def test_the_smallest_scores_are_found_among_ties_and_infinities(columns):
+    scores = np.random.RandomState(0).choice([*range(columns), np.inf], (200, columns))
+    places, found = finders._smallest(scores, 5)
+    assert np.array_equal(np.sort(found), np.sort(scores)[:, :5])
+    assert np.array_equal(np.take_along_axis(scores, places, axis=1), found)
+    assert all(len(set(row)) == 5 for row in places.tolist())

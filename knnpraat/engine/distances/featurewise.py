@@ -108,7 +108,7 @@ class Axes:
         self.unit = min(2.0 ** int(np.frexp(distance.factors.max())[1]), 1.0)
         self._factors = distance.factors / self.unit
         # A median, so that one wild value does not cost all the others their precision.
-        sample = np.sort(points[:: len(points) // 256 + 1], axis=0)
+        sample = np.sort(points[:: len(points) // 64 + 1], axis=0)
         self._centre = sample[len(sample) // 2].astype(np.float64)
         self._widths = {
             int(column): min(_NOMINAL_AXES, int(np.ptp(points[:, column])) + 1)
@@ -117,9 +117,9 @@ class Axes:
 
     def __call__(self, points: Floats) -> Floats:
         with np.errstate(over="ignore", invalid="ignore"):
-            scaled: Floats = points - self._centre
+            scaled: Floats = points - _for_each_place(self._centre[None], len(points))[0]
             if (self._factors != 1).any():
-                scaled *= self._factors
+                scaled *= _for_each_place(self._factors[None], len(points))[0]
         if len(scaled) and not max(scaled.max(), -scaled.min()) <= 4 * LARGEST_MAGNITUDE:
             raise KnnPraatError(
                 f"Scaled and weighted, some values lie more than {LARGEST_MAGNITUDE:g} apart, "

@@ -39,7 +39,9 @@ class Coordinates(NamedTuple):
         return len(self.points if self.chosen is None else self.chosen)
 
     def of(self, places: slice) -> Floats:
-        return self.embedding(self.points[places if self.chosen is None else self.chosen[places]])
+        if self.chosen is None:
+            return self.embedding(self.points[places])
+        return self.embedding(self.points.take(self.chosen[places], axis=0))
 
 
 class Finder(ABC):
@@ -107,7 +109,7 @@ class Tree(Finder):
     def _structure(self) -> Any:
         from scipy.spatial import cKDTree
 
-        return cKDTree(self._coordinates.of(slice(None)), leafsize=32, balanced_tree=False)
+        return cKDTree(self._coordinates.of(slice(None)), leafsize=40, balanced_tree=False)
 
     def shortlist(self, queries: Floats, width: int, precise: bool) -> tuple[Ints, Floats]:
         lengths, nearest = self.build().query(queries, width, p=self._power)

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 BLOCK_CELLS = 1_000_000
 BLOCK_QUERIES = 2048
 _WIDENING = 3
+_FITS_IN_CACHE = 4000  # points of a tree
 # Setting up a finder takes as long as shortlisting its points and this many more.
 _FINDER_OVERHEAD = 20_000
 
@@ -155,6 +156,8 @@ class _Attempt(Generic[Result]):
         of_row = self._job.index_.sites.of_row
         if not isinstance(self._finder, finders.Tree) or rows.max() >= len(of_row):
             return rows
+        if self._count < _FITS_IN_CACHE:
+            return rows
         places = np.empty(self._count, np.int64)
         places[self._finder.order] = np.arange(self._count)
         return rows[np.argsort(places[of_row[rows]])]
@@ -192,7 +195,7 @@ class _Attempt(Generic[Result]):
         found = Neighbours.of(block.rows, sites, counts, distances)
         if block.width == self._count:
             return block.rows, reduce_block(found), block.rows[:0]
-        last = np.count_nonzero(found.before < k, axis=1) - 1
+        last = np.einsum("ij->i", found.before < k, dtype=np.int64) - 1
         every = np.arange(len(sites))
         enough = found.before[every, last] + found.tied[every, last] >= k
         settled = enough & (floors * (1 - 2 * TOLERANCE) > distances[every, last])
