@@ -51,6 +51,7 @@ def objects(kind):
     return [
         *made,
         ("vowels", kp.to_knn_classifier(patterns, categories, scale="zscore")),
+        ("lobanov", kp.to_knn_classifier(kp.normalize(patterns, method="lobanov"), categories)),
         ("gappy", kp.to_knn_classifier(gappy, categories)),
     ]
 
