@@ -637,6 +637,8 @@ def outliers(
     *,
     top: int = 20,
     within: str | None = None,
+    output: _File | None = None,
+    force: bool = False,
     context: Context = ...,
 ) -> knnpraat.commands.outliers.Suspects:
     r"""Rank the tokens that are likely mismeasured or mislabelled.
@@ -652,6 +654,8 @@ def outliers(
     *,
     top: int = 20,
     within: str | None = None,
+    output: _File | None = None,
+    force: bool = False,
     context: Context = ...,
 ) -> knnpraat.commands.outliers.Suspects:
     r"""Rank the tokens that are likely mismeasured or mislabelled.
@@ -667,6 +671,8 @@ def outliers_in_patterns(
     *,
     top: int = 20,
     within: str | None = None,
+    output: _File | None = None,
+    force: bool = False,
     context: Context = ...,
 ) -> knnpraat.commands.outliers.Suspects:
     r"""It needs no classifier: labelled patterns will do."""
@@ -677,6 +683,8 @@ def outliers_in_patterns(
     *,
     top: int = 20,
     within: str | None = None,
+    output: _File | None = None,
+    force: bool = False,
     context: Context = ...,
 ) -> knnpraat.commands.outliers.Suspects:
     r"""It needs no classifier: labelled patterns will do."""
@@ -709,9 +717,9 @@ def plot(
     r"""Draw objects as a PNG, SVG or PDF figure.
 
     A PatternList gives a scatter, labelled if a Categories comes with it. A KNN, with or without
-    FeatureWeights, gives its decision regions, or with --kind accuracy its accuracy against k.
-    A Confusion gives a heat map, and FeatureWeights give bars. A Dissimilarity or Configuration
-    gives a map, which a Categories can label.
+    FeatureWeights, gives its decision regions, with --kind accuracy its accuracy against k, and
+    with --kind scatter its instances. A Confusion gives a heat map, and FeatureWeights give bars.
+    A Dissimilarity or Configuration gives a map, which a Categories can label.
 
     In Python, a call without a file returns the picture, which a notebook shows."""
 

@@ -16,6 +16,7 @@ from knnpraat.commands.results import Grid, Report
 from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Task, Voting
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.classifier import Classifier
+from knnpraat.commands.shared.familiar import own_instances
 from knnpraat.engine.poll import Poll, Voter
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, FeatureWeights, PatternList
@@ -110,10 +111,12 @@ def explain(
 
 def _own_instances(classifier: Classifier, patterns: PatternList) -> Ints:
     """For each pattern, its place among the voting instances if it is one of them; or -1."""
-    places = places_among(patterns.row_ids, classifier.patterns.row_ids[classifier.knn.kept])
-    # With more cells than its numbers and its label, an equal row is hardly a new token.
-    is_sure = len(patterns.other_columns) > 1 or bool(patterns.row_names)
-    return np.where(is_sure | classifier.learned(patterns), places, -1)
+    knn, instances = classifier.knn, classifier.patterns
+    places = own_instances(patterns, instances)
+    # With more cells than its numbers and its label, even one equal row is hardly a new token.
+    if len(patterns.other_columns) > 1 or patterns.row_names:
+        places = np.where(places < 0, places_among(patterns.row_ids, instances.row_ids), places)
+    return np.where((places >= 0) & knn.kept[places], np.cumsum(knn.kept)[places] - 1, -1)
 
 
 def _training_rows(knn: KNN, text: str) -> Ints:
@@ -122,7 +125,10 @@ def _training_rows(knn: KNN, text: str) -> Ints:
         return np.argsort(knn.source_rows)[:_ROWS_BY_DEFAULT]
     rows = _row_numbers(text, knn.rows_offered)
     if ((places := places_among(rows, knn.source_rows)) < 0).any():
-        raise KnnPraatError(f"The KNN skipped row {rows[places.argmin()] + 1}, as incomplete.")
+        raise KnnPraatError(
+            f"The KNN did not learn row {rows[places.argmin()] + 1}, for lack of a label or of "
+            "features. To explain such a row, import its table and name that too."
+        )
     return places
 
 

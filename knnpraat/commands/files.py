@@ -11,6 +11,7 @@ from typing import Annotated
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.results import Named
+from knnpraat.commands.setting_types import Force
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.rows import row_for_row
 from knnpraat.errors import KnnPraatError
@@ -71,7 +72,7 @@ def save(
     format: Annotated[
         PraatFormat | None, About("The form of a Praat file. Default: text.", extension=True)
     ] = None,
-    force: Annotated[bool, About("Replace the file if it exists.", extension=True)] = False,
+    force: Force = False,
     context: Context = DEFAULT_CONTEXT,
 ) -> None:
     """Save objects as a Praat file, a table or a .knnpraat file.
@@ -121,6 +122,16 @@ def _named(objects: Sequence[PraatObject], default_name: str, context: Context) 
     if foreign := [it for it in named if type(it.object) not in TYPES.values()]:
         raise KnnPraatError(f"knnpraat cannot save {_listed(foreign)}. Select the others only.")
     return named
+
+
+def table_file(output: Path | None, force: bool, context: Context) -> Path | None:
+    """The file, once it is sure that a table may go there; None for standard output."""
+    if output is None or str(output) == "-":
+        return None
+    if output.suffix.lower() not in TABLE_SUFFIXES:
+        raise KnnPraatError(f"{output} must end in {listed(TABLE_SUFFIXES, 'or')}.")
+    require_room(output, force, context)
+    return output
 
 
 def require_room(file: Path, force: bool, context: Context) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,12 +14,20 @@ import numpy as np
 from knnpraat.arrays import Array, Bools, Floats
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command, declaration_of
-from knnpraat.commands.files import TABLE_SUFFIXES, require_room
+from knnpraat.commands.files import table_file
 from knnpraat.commands.importing import import_table
 from knnpraat.commands.results import NOT_IN_JSON, Named
-from knnpraat.commands.setting_types import ByColumn, ClassPriors, NeighbourCount, Task, Voting
+from knnpraat.commands.setting_types import (
+    ByColumn,
+    ClassPriors,
+    Force,
+    NeighbourCount,
+    Task,
+    Voting,
+)
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.classifier import Answers, Classifier
+from knnpraat.commands.shared.familiar import own_instances
 from knnpraat.commands.shared.new_tables import imported, options_for
 from knnpraat.commands.shared.prepared import prepared_like, with_speakers_like
 from knnpraat.commands.shared.rows import labels_for
@@ -98,7 +106,7 @@ def classify(
     vote: Voting = None,
     priors: ClassPriors = None,
     by: ByColumn = None,
-    force: Annotated[bool, About("Replace the file if it exists.")] = False,
+    force: Force = False,
     context: Context = DEFAULT_CONTEXT,
 ) -> Labelled:
     """Add a classifier's answers to a table, and score them if the table has the labels.
@@ -106,7 +114,7 @@ def classify(
     Columns are found by name, and prepared as they were for training. The new columns are answer,
     its share of the vote, and filled where an answer rests on values that were missing.
     """
-    output = _output(output, force, context)
+    output = table_file(output, force, context)
     regression = task_of(knn) is Task.REGRESSION
     if regression and shares:
         raise KnnPraatError(f"This KNN predicts a number. Leave out {option('shares', True)}.")
@@ -120,7 +128,7 @@ def classify(
     wanted = len(classifier.classes) if shares or regression else classifier.cheap_shares or 1
     answers = classifier.answer(queries, wanted, truth.labels if truth else None)
     card = _score(classifier, answers, queries, truth, by)
-    labelled = _labelled(patterns, answers, shares, card)
+    labelled = _labelled(patterns, answers, shares, card, _vacant_suffix(patterns, context))
     grids = [card.overview(), *card.class_table(), *card.grids] if card else []
     if output:
         from knnpraat.formats.tables import write_table
@@ -153,7 +161,7 @@ def classify_table(
 ) -> Labelled:
     """Give it a table, with any of import's options, or else name a PatternList."""
     own = {name: settings.pop(name) for name in declaration_of(classify).settings}
-    output = _output(own["output"], own["force"], context)
+    output = table_file(own["output"], own["force"], context)
     on_disk = [it for it in files if isinstance(it, Path) and it.exists()]
     if output and output.exists() and any(map(output.samefile, on_disk)):
         raise KnnPraatError(f"{output} is the table to be classified. Write to another file.")
@@ -164,15 +172,6 @@ def classify_table(
     if labels and "label" not in given and not _is_scorable(knn, labels, context):
         labels = None
     return classify(knn, patterns, labels, weights, **own, context=context)
-
-
-def _output(output: Path | None, force: bool, context: Context) -> Path | None:
-    if output is None or str(output) == "-":
-        return None
-    if output.suffix.lower() not in TABLE_SUFFIXES:
-        raise KnnPraatError(f"{output} must end in {listed(TABLE_SUFFIXES, 'or')}.")
-    require_room(output, force, context)
-    return output
 
 
 def _own_labels(knn: KNN, patterns: PatternList) -> Categories | None:
@@ -212,7 +211,7 @@ def _score(
             raise KnnPraatError(f"{option('by')} splits a score, and this table has no labels.")
         return None
     labelled = present(truth.labels) & np.isin(np.arange(len(queries)), answers.rows)
-    new = ~classifier.learned(queries, among=labelled)
+    new = own_instances(queries, classifier.patterns, among=labelled) < 0
     if not new.all():
         classifier.context.note("The training rows are left out of any score.")
         if not (new & labelled).any():
@@ -220,26 +219,38 @@ def _score(
     return scored_answers(classifier, answers, queries, truth.labels, by, among=new)
 
 
+def _vacant_suffix(patterns: PatternList, context: Context) -> str:
+    """Earlier answers stay, as someone may have corrected them."""
+    taken = {name.casefold() for name in [*patterns.other_columns, *patterns.feature_names]}
+    suffixes = chain([""], (f"_{number}" for number in count(2)))
+    suffix = next(it for it in suffixes if not taken & {f"answer{it}", f"share{it}", f"filled{it}"})
+    if suffix:
+        context.note(
+            f"The table has columns of those names, so the new answers are answer{suffix}."
+        )
+    return suffix
+
+
 def _labelled(
-    patterns: PatternList, answers: Answers, every_share: bool, card: Scorecard | None
+    patterns: PatternList, answers: Answers, every_share: bool, card: Scorecard | None, suffix: str
 ) -> Labelled:
     numbers = answers.numbers()
     labelled = Labelled(card and card.value, "", card, numbers.values[:, 0].tolist())
-    columns: dict[str, Floats] = {"answer": numbers.values[:, 0]}
+    columns: dict[str, Floats] = {f"answer{suffix}": numbers.values[:, 0]}
     table = [Named("table", patterns)]
     if answers.classes:
         labelled.answers = answers.categories().labels
-        table.append(Named("knn", Categories(labelled.answers, "answer")))
-        columns = {"share": numbers.values.max(axis=1)}
-        labelled.share = columns["share"].tolist()
+        table.append(Named("knn", Categories(labelled.answers, f"answer{suffix}")))
+        columns = {f"share{suffix}": numbers.values.max(axis=1)}
+        labelled.share = columns[f"share{suffix}"].tolist()
     if every_share:
         by_class = dict(zip(answers.classes, numbers.values.T, strict=True))
-        columns |= {f"share_{label}": it for label, it in by_class.items()}
+        columns |= {f"share{suffix}_{label}": it for label, it in by_class.items()}
         labelled.shares = {label: it.tolist() for label, it in by_class.items()}
     table.append(Named("knn", TableOfReal(np.column_stack([*columns.values()]), [], [*columns])))
     if answers.filled.any():
         labelled.filled = answers.filled.tolist()
-        table.append(Named("knn", Categories(_yes_or_no(answers.filled), "filled")))
+        table.append(Named("knn", Categories(_yes_or_no(answers.filled), f"filled{suffix}")))
     labelled.table = table
     return labelled
 

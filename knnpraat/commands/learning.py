@@ -133,6 +133,7 @@ def extended(knn: KNN, patterns: PatternList, categories: Categories, context: C
         rows_offered=knn.rows_offered + len(patterns),
         discarded_by=np.append(knn.discarded_by, np.zeros_like(rows)),
         label_column=knn.label_column or categories.column,
+        origin="",
         offered_ids=np.append(knn.offered_ids, patterns.row_ids),
     )
 

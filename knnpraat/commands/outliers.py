@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,8 +12,9 @@ import numpy as np
 from knnpraat.arrays import Ints
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.files import table_file
 from knnpraat.commands.results import Grid, Report
-from knnpraat.commands.setting_types import Task, WithinColumn
+from knnpraat.commands.setting_types import Force, Task, WithinColumn
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared import remarks
 from knnpraat.commands.shared.classifier import instances_of
@@ -23,7 +25,7 @@ from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.outliers import Outlyingness, outlyingness
 from knnpraat.engine.steps.fill import Filler
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import KNN, NO_LABEL, Categories, PatternList
+from knnpraat.objects import KNN, NO_LABEL, Categories, PatternList, Table
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.wording import counted, listed
 
@@ -32,6 +34,7 @@ _MOST_FEATURES_SHOWN = 12
 _FEWEST_SPARE_ROWS = 5
 
 Top = Annotated[int, About("How many tokens to list.", 1)]
+Output = Annotated[Path | None, About("A .csv, .tsv or .xlsx file to write them to.", flag="-o")]
 
 
 @dataclass
@@ -42,7 +45,13 @@ class Suspects(Report):
 
 @command("Outliers", group=Group.EVALUATION, extension=True, example="vowels --top 10")
 def outliers(
-    knn: KNN, *, top: Top = 20, within: WithinColumn = None, context: Context = DEFAULT_CONTEXT
+    knn: KNN,
+    *,
+    top: Top = 20,
+    within: WithinColumn = None,
+    output: Output = None,
+    force: Force = False,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Suspects:
     """Rank the tokens that are likely mismeasured or mislabelled.
 
@@ -55,7 +64,8 @@ def outliers(
             "Outliers are measured from their class, and these labels are measurements. "
             "cross-validate gives each row's held-out prediction to set beside its value."
         )
-    return _suspects(instances_of(knn), knn.labels, knn.source_rows, top, within, context)
+    found = _suspects(instances_of(knn), knn.labels, knn.source_rows, top, within, context)
+    return _saved(found, output, force, context)
 
 
 @command(
@@ -71,11 +81,26 @@ def outliers_in_patterns(
     *,
     top: Top = 20,
     within: WithinColumn = None,
+    output: Output = None,
+    force: Force = False,
     context: Context = DEFAULT_CONTEXT,
 ) -> Suspects:
     """It needs no classifier: labelled patterns will do."""
     labels = labels_for(patterns, categories).labels
-    return _suspects(patterns, labels, np.arange(len(patterns)), top, within, context)
+    found = _suspects(patterns, labels, np.arange(len(patterns)), top, within, context)
+    return _saved(found, output, force, context)
+
+
+def _saved(found: Suspects, output: Path | None, force: bool, context: Context) -> Suspects:
+    if file := table_file(output, force, context):
+        from knnpraat.formats.tables import write_table
+
+        (grid,) = found.grids
+        write_table(
+            file, [("suspects", Table(list(grid.headings), [list(it) for it in grid.rows]))]
+        )
+        context.detail(f"Wrote them to {file}.")
+    return found
 
 
 def _suspects(

@@ -13,7 +13,7 @@ from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import Group, command
 from knnpraat.commands.files import require_room
 from knnpraat.commands.results import Named
-from knnpraat.commands.setting_types import LargestK, NeighbourCount, Validating, Voting
+from knnpraat.commands.setting_types import Force, LargestK, NeighbourCount, Validating, Voting
 from knnpraat.commands.settings import About
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
@@ -98,7 +98,7 @@ def plot(
     output: Annotated[
         Path | None, About("The .png, .svg or .pdf file to write.", flag="-o")
     ] = None,
-    force: Annotated[bool, About("Replace the file if it exists.", extension=True)] = False,
+    force: Force = False,
     kind: Annotated[Kind, About("Which picture to draw.", extension=True)] = Kind.AUTOMATIC,
     x: Annotated[str, About("The feature across: a name, a number or PC1.", extension=True)] = "",
     y: Annotated[str, About("The feature upwards, likewise.", extension=True)] = "",
@@ -129,9 +129,9 @@ def plot(
     """Draw objects as a PNG, SVG or PDF figure.
 
     A PatternList gives a scatter, labelled if a Categories comes with it. A KNN, with or without
-    FeatureWeights, gives its decision regions, or with --kind accuracy its accuracy against k.
-    A Confusion gives a heat map, and FeatureWeights give bars. A Dissimilarity or Configuration
-    gives a map, which a Categories can label.
+    FeatureWeights, gives its decision regions, with --kind accuracy its accuracy against k, and
+    with --kind scatter its instances. A Confusion gives a heat map, and FeatureWeights give bars.
+    A Dissimilarity or Configuration gives a map, which a Categories can label.
 
     In Python, a call without a file returns the picture, which a notebook shows.
     """
@@ -140,7 +140,11 @@ def plot(
     format = _format_of(output, force, context) if output else "png"
     page = Page(format, dpi, x_label, y_label, size=Size.parse(size) if size else None)
     names = context.names or [""] * len(objects)
-    kind, drawn = _choose([Named(*it) for it in zip(names, objects, strict=True)], kind, context)
+    named = [Named(*it) for it in zip(names, objects, strict=True)]
+    as_cloud = kind is Kind.SCATTER or bool(ellipses or coverage or means or facet)
+    if kind in (Kind.AUTOMATIC, Kind.SCATTER):
+        named = _instances_for_a_scatter(named, as_cloud, x, y)
+    kind, drawn = _choose(named, kind, context)
     given: dict[str, Any] = {"x": x, "y": y, "k": k, "vote": vote, "k_max": k_max, "method": method}
     given |= {"ellipses": ellipses, "coverage": coverage, "means": means, "facet": facet}
     given |= {"percent": percent, "order": order, "hold_out": hold_out}
@@ -189,6 +193,21 @@ def _format_of(file: Path, force: bool, context: Context) -> str:
     return format
 
 
+def _instances_for_a_scatter(given: list[Named], asked: bool, x: str, y: str) -> list[Named]:
+    """A KNN alone is drawn as its instances on request, or if no two features can stand for it."""
+    match given:
+        case [Named(name, KNN(patterns=PatternList() as patterns) as knn)]:
+            require_matplotlib()
+            from knnpraat.commands.shared.axes import wants_components
+
+            if asked or wants_components(patterns, x, y):
+                return [
+                    Named(name, patterns),
+                    Named(name, Categories(knn.labels, knn.label_column)),
+                ]
+    return given
+
+
 def _choose(given: list[Named], asked: Kind, context: Context) -> tuple[Kind, list[Named]]:
     """The first picture that leaves out no object, but for namesakes of those that it shows.
 
@@ -205,7 +224,9 @@ def _choose(given: list[Named], asked: Kind, context: Context) -> tuple[Kind, li
             return kind, drawn
     needs = "; or ".join(dict.fromkeys(_RECIPES[kind].needs for kind in kinds))
     picture = "A picture" if asked is Kind.AUTOMATIC else f'The kind "{asked}"'
-    raise KnnPraatError(f"{picture} needs {needs}, but got {_listed(given)}.")
+    has_knn = any(isinstance(it.object, KNN) for it in given)
+    hint = " A KNN keeps no frames, so import its table." * (has_knn and asked is Kind.TRAJECTORIES)
+    raise KnnPraatError(f"{picture} needs {needs}, but got {_listed(given)}.{hint}")
 
 
 def _readings(given: list[Named], kinds: Sequence[Kind]) -> Iterator[tuple[Kind, list[Named]]]:

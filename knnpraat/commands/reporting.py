@@ -16,6 +16,7 @@ from knnpraat.commands.files import require_room
 from knnpraat.commands.setting_types import (
     ByColumn,
     ClassPriors,
+    Force,
     HoldOut,
     NeighbourCount,
     Permutations,
@@ -66,7 +67,7 @@ def report(
     permutations: Permutations = 0,
     task: TaskChoice = None,
     seed: Seed = 0,
-    force: Annotated[bool, About("Replace the file if it exists.")] = False,
+    force: Force = False,
     context: Context = DEFAULT_CONTEXT,
 ) -> WithScore:
     """Write a classifier's held-out score as a web page, with all that a paper needs.
@@ -139,15 +140,14 @@ def _speakers(page: WebPage, found: HeldOut) -> None:
 
 
 def _figures(found: HeldOut, confusion: Confusion | None) -> Iterator[tuple[Drawing, str]]:
-    from knnpraat.commands.shared import pictures
+    from knnpraat.commands.shared import classifier_pictures, pictures
 
     quiet, knn = Context(note=lambda _: None), found.validation.classifier.knn
     patterns = found.validation.classifier.patterns
     if confusion is None:
-        pairs = np.column_stack([found.scored.truth, found.scored.predictions.answers])
-        name = knn.label_column or "Value"
-        measured = PatternList(pairs, [f"{name}, measured", f"{name}, predicted"])
-        yield pictures.scatter(measured, context=quiet), "Each row's held-out prediction."
+        pair = found.scored.truth, found.scored.predictions.answers
+        drawing = classifier_pictures.predictions(*pair, knn.label_column or "Value")
+        yield drawing, "Each row's held-out prediction. On the line it would be exact."
     elif len(found.scored.classes) <= _MOST_CLASSES_DRAWN:
         yield pictures.confusion(confusion, percent=True), "The held-out answers to each class."
         if np.count_nonzero(~patterns.nominal) > 1 and patterns.complete.any():

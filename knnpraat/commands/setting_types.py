@@ -83,6 +83,7 @@ Permutations = Annotated[
 ]
 ScaleChoice = Annotated[Scale, About("How to put the features on one scale.", extension=True)]
 MetricChoice = Annotated[Metric, About("How differences add up to a distance.", extension=True)]
+Force = Annotated[bool, About("Replace the file if it exists.", extension=True)]
 Seed = Annotated[int, About("The same seed gives the same result.", 0, 2**32 - 1, extension=True)]
 Seeds = Annotated[int, About("How many candidates each round draws.", 1, 10_000)]
 LearningRate = Annotated[float, About("How much the search radius shrinks each round.", 0)]

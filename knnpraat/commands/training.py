@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -28,9 +29,10 @@ from knnpraat.commands.setting_types import (
     WithinColumn,
 )
 from knnpraat.commands.settings import About
+from knnpraat.commands.shared.cautions import cautions
 from knnpraat.commands.shared.classifier import Classifier, instances_of
 from knnpraat.commands.shared.held_out import HeldOut, Study, held_out
-from knnpraat.commands.shared.new_tables import imported, lasting_options
+from knnpraat.commands.shared.new_tables import imported, lasting_options, origin
 from knnpraat.commands.shared.normalizing import Normalization
 from knnpraat.commands.shared.scorecard import WithScore
 from knnpraat.commands.shared.summary import choice_text, estimate_text
@@ -45,6 +47,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.options import option
+from knnpraat.wording import listed
 
 _CHOSEN = " Default: the best by validation."
 
@@ -128,10 +131,18 @@ def train(
         )
     knn.defaults["task"] = task_of(knn, task).value
     context.used({"task": knn.defaults["task"]})
+    if task is None and knn.defaults["task"] == Task.REGRESSION:
+        context.detail(
+            "The labels are many different numbers, so this is a regression. If they are the codes "
+            f"of classes, use {option('task', 'classification')}."
+        )
     study = Study(by=by, within=within, permutations=permutations, seed=seed)
     # The estimate comes first, as most mistakes in the settings show there.
     found = _estimate(knn, study, context) if estimate else None
     knn = _tuned(knn, context, after_estimate=estimate)
+    if found:
+        for caution in cautions(found):
+            context.note(caution)
     context.report(_summary(knn, found))
     knn.estimate = found and found.card
     return knn
@@ -160,12 +171,19 @@ def train_on_table(
     context, report = context._replace(report=reports.append), context.report
     name, patterns, categories = imported(files, reading, context)
     if categories is None:
-        raise KnnPraatError(f"Name the column that is to be predicted, with {option('label')}.")
+        raise KnnPraatError(
+            f"Name the column that is to be predicted, with {option('label')}. The table has "
+            f"{listed(patterns.table_order, most=40)}."
+        )
     knn = train(patterns, categories, **training, context=context)
     knn.table_options = lasting_options(reading)
+    knn.origin = origin(files, settings["where"])
     taken, trained = reports
     assert isinstance(trained, Trained)
-    report(replace(trained, text=f"{taken.text}\n{trained.text}", taken=taken.as_json()))
+    took = taken.text
+    if knn.defaults["task"] == Task.REGRESSION:
+        took = re.sub(r"(?<=\d) classes(?=[,;])", " different values", took, count=1)
+    report(replace(trained, text=f"{took}\n{trained.text}", taken=taken.as_json()))
     return Named(name, knn)
 
 

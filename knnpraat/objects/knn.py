@@ -53,6 +53,7 @@ class KNN(Tabular):
     label_column: str | None = field(default=None, compare=False)
     # The options with which its table was imported, as far as new tables need them too.
     table_options: dict[str, Any] = field(default_factory=dict, compare=False)
+    origin: str = field(default="", compare=False)  # the file and its rows, in words
     offered_ids: Ints = row_ids_field()  # of all rows offered, where those are known
 
     def __post_init__(self) -> None:

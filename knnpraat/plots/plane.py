@@ -66,7 +66,7 @@ class Summary(NamedTuple):
     @property
     def description(self) -> str:
         ellipses = [f"{self.coverage:g}% normal ellipses about the means."] if self.coverage else []
-        return " ".join(ellipses + ["Large symbols are means."] * self.means)
+        return " ".join(ellipses + ["Bold symbols are means."] * self.means)
 
 
 NO_SUMMARY = Summary()

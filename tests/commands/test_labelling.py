@@ -74,6 +74,39 @@ def test_training_rows_are_never_scored(shell):
     assert "value" not in shell.json("classify t t.csv --where part=1")
 
 
+@pytest.mark.parametrize("how", ["", "--normalize lobanov"])
+def test_training_rows_are_known_in_a_table_that_has_changed(shell, how):
+    shell(f"train --label Vowel --name v {how} {FIXED}", TRAIN)
+    heading, *old = TRAIN.read_text(encoding="utf-8").splitlines()
+    new = TEST.read_text(encoding="utf-8").splitlines()[1:]
+    shell.write("both.csv", f"{heading},checked\n" + "".join(f"{it},yes\n" for it in old[1:] + new))
+    both, alone = shell.json("classify v both.csv"), shell.json("classify v", TEST)
+    assert (both["total"], both["value"]) == (760, alone["value"])
+
+
+def test_where_equal_rows_are_common_they_are_new_tokens(shell):
+    random = np.random.RandomState(0)
+    for name in "tu":
+        shell.write(f"{name}.csv", as_csv(v=random.choice([*"ab"], 90), x=random.randint(0, 9, 90)))
+    shell("train t.csv --label v --no-estimate")
+    assert shell.json("classify t u.csv")["total"] == 90
+
+
+def test_earlier_answers_stay_and_are_never_features(toy):
+    toy("classify toy t.csv --shares -o once.csv")
+    again = toy("classify toy once.csv")
+    assert again.stdout.splitlines()[0].endswith("answer,share,share_a,share_b,answer_2,share_2")
+    assert "answer_2" in again.stderr
+    assert "(a classifier's answers)" in toy("train once.csv --label v").stdout
+    assert toy.object("once").patterns.columns == ["F1", "F2"]
+
+
+def test_another_unit_is_spoken_of(toy):
+    kilo = as_csv(F1=np.arange(1, 11) / 1.5, F2=np.arange(1, 11) / 100)
+    (note,) = toy.json("classify toy", toy.write("u.csv", kilo))["notes"]
+    assert note.startswith('In "F2", nearly all these rows lie outside')
+
+
 def test_each_new_speaker_is_normalized_as_the_old_ones_were(vowels):
     vowels(f"train --label Vowel --normalize lobanov --name z {FIXED}", TRAIN)
     vowels("normalize test --name normalized")
@@ -90,7 +123,9 @@ def test_a_table_of_tracks_is_answered_token_by_token(shell):
         token, time = np.divmod(np.arange(start * 5, start * 5 + 60), 5)
         slope = np.where(token % 2, 40, -40)
         labels = np.where(token % 2, "up", "down")
-        return as_csv(token=token, time=time, v=labels, F1=500 + token + slope * (time - 2))
+        return as_csv(
+            token=token, time=time, v=labels, F1=500 + token - 0.99 * start + slope * (time - 2)
+        )
 
     shell(f"train --label v --token token --time time {FIXED}", shell.write("t.csv", tracks(0)))
     document = shell.json("classify t", shell.write("u.csv", tracks(20)))

@@ -19,6 +19,9 @@ def test_a_wrong_label_and_a_wrong_formant_come_first(shell):
     assert (by_row[1]["label"], by_row[1]["suggested"]) == ("ao", "iy")
     assert (by_row[31]["feature"], by_row[31]["deviation"] > 5) == ("F2", True)
     assert list(by_row[31]["columns"].values()) == formant
+    shell("outliers --top 2 -o suspects.tsv")
+    saved = (shell.folder / "suspects.tsv").read_text(encoding="utf-8").splitlines()
+    assert [int(it.split("\t")[0]) for it in saved[1:]] == list(by_row)
     shell("to-knn-classifier t --name k")
     assert [it["row"] for it in shell.json("outliers k --top 2")["rows"]] == list(by_row)
 

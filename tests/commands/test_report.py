@@ -44,6 +44,7 @@ def test_it_has_the_score_the_figures_and_the_real_settings(shell):
     assert [it[:22] for it in page.sources] == ["data:image/png;base64,"] * 2
     for fact in (
         f"{score['value']:.1f} %",
+        "from vowels-train.csv, where Type=c.",
         "140 tokens from 7 speakers",
         f"k = {trained['chosen']['k']} ",
         f"knnpraat {version('knnpraat')}",

@@ -114,6 +114,8 @@ def test_a_knn_in_a_learned_space_can_be_explained_and_drawn(shell):
     assert 3 not in [it["source_row"] for it in row["neighbours"]]
     assert row["neighbours"][0]["columns"].keys() == {"Speaker", "F1"}
     shell("plot -o regions.png --dpi 50")
+    assert "(scatter)" in shell("plot --ellipses --facet Sex -o scatter.png --dpi 50").stderr
+    assert "(scatter)" in shell("plot --x PC1 --y PC2 -o axes.png --dpi 50").stderr
     assert (shell.folder / "regions.png").read_bytes().startswith(b"\x89PNG")
 
 
@@ -133,6 +135,55 @@ def test_a_feature_that_recodes_the_label_is_left_out_and_named(shell):
     result = shell("train --label v", shell.write("t.csv", table))
     assert "Left out code (the label in another form)" in result.stdout
     assert shell.object("t").patterns.columns == ["x"]
+
+
+def by_speaker(**columns):
+    """Twelve speakers, each with a voice of their own."""
+    random, speaker = np.random.RandomState(0), np.repeat(np.arange(12), 8)
+    features = {it: random.randn(12)[speaker] + random.randn(96) / 50 for it in "xy"}
+    return as_csv(**{name: it(speaker) for name, it in columns.items()}, **features)
+
+
+def test_speakers_who_all_differ_in_the_label_are_held_out_if_it_is_a_measurement(shell):
+    heights = 150 + 40 * np.random.RandomState(1).rand(12).round(3)
+    table = by_speaker(speaker=lambda it: it, height=heights.take, who=lambda it: it + 1)
+    score = shell.json("train --label height --ignore who", shell.write("t.csv", table))
+    assert (score["taken"]["groups"], score["r2"] < 0.3) == (12, True)
+    named = shell.json("train t.csv --label who --ignore height")["taken"]
+    assert named["left_out"]["speaker"] == "the label in another form"
+
+
+def test_faves_speakers_and_codes_are_known_and_other_names_are_asked_about(shell):
+    columns = {"name": lambda it: [f"s{one}" for one in it], "dialect": lambda it: it % 2}
+    shell.write("fave.csv", by_speaker(**columns, plt_code=lambda it: it % 4 + 0.5))
+    taken = shell.json("train fave.csv --label dialect")["taken"]
+    assert (taken["group_columns"], taken["features"]) == (["name"], 2)
+    shell.write("other.csv", by_speaker(**columns, code=lambda it: it % 4 + 0.5))
+    speakers, code = shell.json("train other.csv --label dialect")["notes"]
+    assert "--group, perhaps name" in speakers
+    assert "Each value of code occurs in only one class" in code
+
+
+def test_holding_out_words_does_not_hide_that_a_speaker_gives_the_label_away(shell):
+    table = by_speaker(speaker=lambda it: it, v=lambda it: it % 2, word=lambda _: [*"abcd"] * 24)
+    result = shell("train --label v --hold-out word", shell.write("t.csv", table))
+    assert "new values of word from the same speakers" in result.stdout
+    assert "does not hold for new speakers" in result.stderr
+
+
+def test_a_trained_knn_gives_its_table_back_beside_its_held_out_answers(shell):
+    shell.write("t.csv", as_csv(v="aa?abbb", x=[1, 2, 5, 8.5, 7.25, 8, 9]))
+    shell("train t.csv --label v -k 1 --no-estimate")
+    shell("cross-validate")
+    rows = [it.split(",") for it in shell("save t t_heldout -").stdout.splitlines()[1:]]
+    assert [(it[1], it[-1]) for it in rows] == [
+        ("1", "a"),
+        ("2", "a"),
+        ("8.5", "b"),
+        ("7.25", "b"),
+        ("8", "a"),
+        ("9", "a"),
+    ]
 
 
 def test_many_different_numbers_mean_regression(shell):

@@ -131,7 +131,7 @@ def test_the_figure_options_reach_the_picture(vowels, saved):
     assert list(drawn.panels) == ["Sex: f", "Sex: m"]
     assert not any(it.xaxis_inverted() or it.yaxis_inverted() for it in drawn.panels.values())
     assert drawn.legend[:3] == ["uw", "iy", "aa"]
-    assert drawn.caption == "68% normal ellipses about the means. Large symbols are means."
+    assert drawn.caption == "68% normal ellipses about the means. Bold symbols are means."
 
 
 def test_a_crowd_of_points_makes_a_small_vector_file(tmp_path):

@@ -227,7 +227,7 @@ class Classifier:
         predictions = self.predict(features, shares)
         remarks.on_unanswered(usable, self.knn.fills_gaps, self.context)
         remarks.on_filled(gappy & usable, self.context)
-        self._remark_on_familiar(patterns, features)
+        self._remark_on(patterns, features)
         self.tell_settings()
         rows = np.flatnonzero(usable)
         return Answers(
@@ -243,25 +243,15 @@ class Classifier:
         features = features if usable.all() else features[rows]
         truth, classes = self.truth(pick(labels, rows), patterns.row_ids[rows])
         remarks.on_filled(gappy & usable, self.context)
-        self._remark_on_familiar(patterns, features)
+        self._remark_on(patterns, features)
         return TestSet(rows, features, truth, classes)
 
-    def learned(self, patterns: PatternList, among: Bools | None = None) -> Bools:
-        """Which rows are training rows, if one of the two tables holds all rows of the other.
+    def _remark_on(self, patterns: PatternList, features: Floats) -> None:
+        from knnpraat.commands.shared.familiar import foreign_features, own_instances
 
-        Otherwise a row that equals a training row may well be a new token.
-        """
-        own, ids = self.patterns.row_ids, patterns.row_ids
-        equal = np.isin(ids, own)
-        all_equal = equal[slice(None) if among is None else among]
-        holds = (len(all_equal) > 1 and all_equal.all()) or np.count_nonzero(equal) >= len(own)
-        return equal & holds
-
-    def _remark_on_familiar(self, patterns: PatternList, features: Floats) -> None:
-        if count := int(np.count_nonzero(self.learned(patterns))):
+        if count := int(np.count_nonzero(own_instances(patterns, self.patterns) >= 0)):
             remarks.on_training_rows(count, len(patterns), self.context)
-        elif remarks.are_all_among(features, self.data.features):
-            remarks.on_training_rows(len(patterns), len(patterns), self.context)
+        remarks.on_foreign_values(foreign_features(features, self.patterns), self.context)
 
     def truth(self, labels: Sequence[str], row_ids: Ints) -> tuple[Targets, list[str]]:
         """The labels of a test set's rows as targets, and the classes that those are numbers of."""

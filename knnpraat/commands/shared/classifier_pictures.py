@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
-from knnpraat.arrays import Ints
+from knnpraat.arrays import Floats, Ints
 from knnpraat.commands.context import Context
 from knnpraat.commands.setting_types import Task
 from knnpraat.commands.shared.axes import frame_for, two_features
@@ -26,8 +26,9 @@ from knnpraat.objects import (
 )
 from knnpraat.options import option
 from knnpraat.plots import charts, plane
-from knnpraat.plots.canvas import Drawing, caption
+from knnpraat.plots.canvas import GREY, Drawing, caption
 from knnpraat.plots.classes import Classes
+from knnpraat.plots.plane import Frame
 from knnpraat.wording import counted, listed
 
 MOST_POINTS_ON_REGIONS = 3000
@@ -102,10 +103,26 @@ def accuracy(
     rows += ", pruned in each fold" if knn.prunings else ""
     space = "the space is chosen in each fold" if "scale" in knn.tuned else _distance(knn, weights)
 
+    k, vote, _ = validation.classifier.rule
+    in_use = [f"The KNN itself has k = {k} and the {_words(vote)} vote."] * ("k" in knn.defaults)
+
     def draw(axes: Axes) -> None:
         curves = {_words(vote).capitalize(): it for vote, it in zip(Vote, values, strict=True)}
         charts.draw_accuracy(axes, curves, charts.Measure(score.title, score.unit, not regression))
-        caption(axes, f"{how[0].upper()}{how[1:]}{end} of {rows}; {space}.")
+        caption(axes, f"{how[0].upper()}{how[1:]}{end} of {rows}; {space}.", *in_use)
+
+    return draw
+
+
+def predictions(truth: Floats, predicted: Floats, name: str) -> Drawing:
+    """Each prediction against the measured value, both (rows,), with the line where they agree."""
+    both = np.concatenate([truth, predicted])
+    frame = Frame.around(np.column_stack([both, both]), [f"{name}, measured", f"{name}, predicted"])
+
+    def draw(axes: Axes) -> None:
+        frame.apply(axes)
+        axes.plot(*np.stack([frame.low, frame.high]).T, color=GREY, linewidth=0.6)
+        plane.draw_points(axes, np.column_stack([truth, predicted]))
 
     return draw
 

@@ -33,7 +33,7 @@ def aligned(
         return patterns
     if patterns.normalization or model.normalization or model.tracks:
         patterns = _prepared(patterns, knn, model, labels, context)
-    places = _places(patterns.columns, patterns.width, model, "PatternList", "feature")
+    places = feature_places(patterns, model)
     same = places == list(range(patterns.width))
     if same and not patterns.levels and not model.levels:
         return patterns
@@ -74,6 +74,11 @@ def _prepared(
             patterns, model, knn.label_column, labels=labels, model_labels=knn.labels
         )
     return patterns
+
+
+def feature_places(patterns: PatternList, model: PatternList) -> list[int]:
+    """Where each of the model's features is among those of the patterns."""
+    return _places(patterns.columns, patterns.width, model, "PatternList", "feature")
 
 
 def weights_for(weights: FeatureWeights | None, patterns: PatternList) -> Floats | None:

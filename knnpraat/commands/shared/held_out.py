@@ -101,11 +101,12 @@ def _plans(classifier: Classifier, study: Study) -> dict[str, Validation | str]:
 def _plan_within(classifier: Classifier, study: Study, rows: Ints) -> Validation | str:
     repeated = np.count_nonzero(np.unique(classifier.data.targets[rows], return_counts=True)[1] > 1)
     if len(rows) < 4 or (classifier.classes and repeated < 2):
-        return f"too few tokens ({len(rows)}): it takes two classes of two"
+        lack = f"too few tokens ({len(rows)})" if len(rows) < 4 else "only one class recurs"
+        return f"{lack}: it takes two classes of two tokens"
     try:
         validation = Validation(classifier, study.method, study.hold_out, rows, remarks=False)
     except KnnPraatError as error:
-        return str(error)
+        return str(error).split(". ")[0]  # its remedy is for a whole study
     if validation.voters < validation.least_k:
         return f"too few tokens ({len(rows)}) for k = {validation.least_k}"
     return validation

@@ -23,6 +23,7 @@ _NORMALIZATIONS = {
     "bark": "converted to Bark",
     "log": "converted to logarithms",
 }
+_MOST_NAMED = 60
 _WHITENED = (Metric.WITHIN_CLASS, Metric.DISCRIMINANT)
 
 
@@ -32,7 +33,8 @@ class Methods:
         self._classifier = classifier = found.validation.classifier
         self._knn, self._patterns = classifier.knn, classifier.patterns
         self._tune = next((it for it in classifier.recipe.steps if isinstance(it, Tune)), None)
-        parts = self._data, self._classification, self._tuning, self._validation, self._statistics
+        parts = [self._data, self._classification, self._tuning, self._details]
+        parts += [self._validation, self._statistics]
         self.paragraph = " ".join(sentence for part in parts for sentence in part())
         self.references = [it for cited, it in REFERENCES.items() if cited in self.paragraph]
 
@@ -40,11 +42,14 @@ class Methods:
         patterns, rows, classes = self._patterns, self._found.rows, self._classifier.classes
         speakers = {patterns.groups[row] for row in rows} - {"", "?"} if patterns.groups else ()
         features = counted(patterns.width, "feature")
-        features += f" ({listed(patterns.columns)})" if patterns.columns else ""
+        features += f" ({listed(patterns.columns, most=_MOST_NAMED)})" if patterns.columns else ""
         target = self._knn.label_column or "the label"
         target += f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
         source = f" from {counted(len(speakers), 'speaker')}" if speakers else ""
-        yield f"In {counted(len(rows), 'token')}{source}, we predicted {target} from {features}."
+        noun = "frame" if self._classifier.track_column else "token"
+        if self._knn.origin:
+            yield f"The data were from {self._knn.origin}."
+        yield f"In {counted(len(rows), noun)}{source}, we predicted {target} from {features}."
         for step in patterns.normalization_steps:
             were = "were" if len(step.columns) > 1 else "was"
             yield f"{listed(step.columns)} {were} {_NORMALIZATIONS[step.method]}."
@@ -62,14 +67,17 @@ class Methods:
             )
 
     def _classification(self) -> Iterator[str]:
-        classifier, weights = self._classifier, self._classifier.feature_weights
-        k, vote, priors = classifier.rule
+        classifier = self._classifier
+        k, vote, _ = classifier.rule
         kind = "classification" if classifier.classes else "regression"
         yield (
             f"We used k-nearest-neighbour {kind} (Cover & Hart, 1967) in knnpraat "
             f"{version('knnpraat')}, with {space_text(classifier.distance, self._patterns)}, "
             f"k = {k} and {vote_text(vote)}; tied neighbours shared their places."
         )
+
+    def _details(self) -> Iterator[str]:
+        classifier, weights = self._classifier, self._classifier.feature_weights
         distances = self._tune.distances if self._tune else [classifier.distance]
         if any(it.metric in _WHITENED for it in distances):
             yield (
@@ -81,14 +89,15 @@ class Methods:
                 yield "Its classes were ten equally large slices of the values to be predicted."
         if classifier.distance.weighs_nominal:
             yield "Nominal features were weighted by their gain ratio (Quinlan, 1986)."
-        if priors is Priors.EQUAL:
+        if classifier.rule.priors is Priors.EQUAL:
             yield "Each class's votes were divided by its size, for equal priors."
         if weights and classifier.weighing():
             relief = weights.found_by and weights.found_by["method"] == "relief"
             by = "RELIEF-F (Kononenko, 1994)" if relief else "a greedy wrapper search"
             yield f"Feature weights were found by {by}, anew in each training part."
         elif weights:
-            yield f"The features had the weights {listed(f'{it:.3g}' for it in weights.weights)}."
+            typed = listed((f"{it:.3g}" for it in weights.weights), most=_MOST_NAMED)
+            yield f"The features had the weights {typed}."
         if self._knn.prunings:
             yield "Each training part was pruned with C-Pruner (Zhao et al., 2003)."
 

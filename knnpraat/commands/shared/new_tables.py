@@ -37,6 +37,12 @@ def lasting_options(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: list(it) if isinstance(it, tuple) else it for name, it in lasting.items()}
 
 
+def origin(files: Sequence[Source], where: Sequence[str]) -> str:
+    """Such as `vowels.csv, where Sex=f`. Only the files' names, as a report is shared."""
+    names = listed(it.name for it in files if isinstance(it, Path) and it.name != "-")
+    return (names or "a table") + (f", where {listed(where, most=100)}" if where else "")
+
+
 def options_for(knn: KNN, files: Sequence[Source], given: Mapping[str, Any]) -> dict[str, Any]:
     """The options that import these files for the KNN. Those that are given come first."""
     from knnpraat.formats.arrays import holds_array

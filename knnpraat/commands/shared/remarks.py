@@ -7,11 +7,10 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.arrays import Bools, Ints
 from knnpraat.commands.context import Context
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.resampling import FOLDS
-from knnpraat.engine.search.ties import merge_equal
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL
 from knnpraat.options import option
@@ -36,8 +35,8 @@ def require_usable(usable: Bools, verb: str, context: Context) -> None:
         )
     if not usable.all():
         context.note(
-            f"{verb} {counted(int(np.sum(~usable)), 'incomplete row')}, with a feature missing or "
-            f'a label that is empty or "?": {_which(~usable)}.'
+            f"{verb} {counted(int(np.sum(~usable)), 'incomplete row')}, for lack of a label or of "
+            f"features: {_which(~usable)}."
         )
 
 
@@ -116,14 +115,12 @@ def on_lookalike_labels(labels: Sequence[str], context: Context) -> None:
         )
 
 
-def are_all_among(queries: Floats, points: Floats) -> bool:
-    # Most new data give themselves away in their first number, at no cost.
-    if len(queries) < 2 or queries[0, 0] not in points[:, 0]:
-        return False
-    if not np.all(points[points[:, 0] == queries[0, 0]] == queries[0], axis=1).any():
-        return False
-    sites = merge_equal(np.vstack([points, queries])).of_row
-    return bool(np.isin(sites[len(points) :], sites[: len(points)]).all())
+def on_foreign_values(features: Sequence[str], context: Context) -> None:
+    if features:
+        context.note(
+            f"In {_quoted(features)}, nearly all these rows lie outside the range that the KNN has "
+            "learned, so the answers may be worthless. Check that the units are the same."
+        )
 
 
 def on_training_rows(count: int, total: int, context: Context) -> None:
@@ -164,6 +161,13 @@ def on_familiar_speakers(groups: Sequence[str] | None, context: Context) -> None
             "Held-out rows have neighbours from their own group, so this figure does not hold for "
             f"new speakers. For those, use {option('method', 'leave-one-group-out')}."
         )
+
+
+def on_speakers_as_answers(unit: str, context: Context) -> None:
+    context.note(
+        f"Each speaker has only one label, and with a {unit} held out their other rows give it "
+        f"away. This figure does not hold for new speakers: leave out {option('hold_out')}."
+    )
 
 
 def on_single_speaker(names: Sequence[str], context: Context) -> None:

@@ -11,7 +11,7 @@ from knnpraat.arrays import Ints
 from knnpraat.commands.results import Named
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList, PraatObject, TableOfReal
-from knnpraat.objects.identity import order_of
+from knnpraat.objects.identity import order_of, places_among
 from knnpraat.wording import counted
 
 Item = TypeVar("Item", bound=PraatObject)
@@ -28,7 +28,9 @@ def labels_for(patterns: PatternList, categories: Categories) -> Categories:
 
 
 def row_for_row(objects: Sequence[Named]) -> list[Named]:
-    """All in the order of the first that knows its rows."""
+    """All in the order of the first that knows its rows. A KNN's is that of its table."""
+    if len(objects) > 1 and any(_are_answers(it.object) for it in objects):
+        objects = [Named(name, _in_table_order(item)) for name, item in objects]
     lead = next((it for it in objects if len(_row_ids(it.object))), objects[0])
     called = f"{lead.object.type_name} {lead.name} and"
     return [
@@ -43,6 +45,9 @@ def beside(lead: PraatObject, item: Item, called: str) -> Item:
     Whatever does not know its rows goes by position, and so do two tables of the user's own.
     """
     wanted, ids = _row_ids(lead), _row_ids(item)
+    if isinstance(lead, KNN) and _are_answers(item) and 0 < len(wanted) < len(ids):
+        places = places_among(wanted, ids)  # held-out answers cover the rows that it skipped too
+        return item.take(places) if (places >= 0).all() else item  # type: ignore[attr-defined]
     if len(wanted) != len(ids) or np.array_equal(wanted, ids):
         return item
     order = order_of(wanted, ids)
@@ -54,6 +59,10 @@ def beside(lead: PraatObject, item: Item, called: str) -> Item:
             "Answers go only with the table that they were made from."
         )
     return item
+
+
+def _in_table_order(item: PraatObject) -> PraatObject:
+    return item.take(np.argsort(item.source_rows)) if isinstance(item, KNN) else item
 
 
 def _row_ids(item: PraatObject) -> Ints:

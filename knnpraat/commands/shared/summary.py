@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from knnpraat.commands.shared.classifier import instances_of
 from knnpraat.commands.shared.held_out import HeldOut
 from knnpraat.commands.shared.validation import Validation, group_column
@@ -60,7 +62,7 @@ def novelty(validation: Validation) -> str:
     if held_out_speakers(validation):
         return "new speakers"
     if unit and unit != validation.classifier.track_column:
-        return f"new values of {unit}"
+        return f"new values of {unit}" + " from the same speakers" * bool(patterns.groups)
     if not patterns.groups:
         return "new tokens" if unit else "new rows"
     several = len(set(patterns.groups)) > 1
@@ -71,7 +73,9 @@ def estimate_text(found: HeldOut) -> str:
     card, subject = found.card, novelty(found.validation)
     figure, baseline = card.figure(card.value), card.figure(card.baseline)
     if found.within:
-        subject = f"{subject.removesuffix(' of the same speakers')} within each {found.within}"
+        subject = (
+            f"{re.sub(' (of|from) the same speakers', '', subject)} within each {found.within}"
+        )
     measure, answer = ("Accuracy", "commonest class") if card.rmse is None else ("RMSE", "mean")
     return (
         f"{measure} for {subject}: {figure}, against {baseline} for always answering the {answer}."

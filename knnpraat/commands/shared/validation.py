@@ -218,6 +218,10 @@ class Validation:
             remarks.require_shared_classes(data, classifier.classes, str(self.unit), context)
         if units.method in (Method.LEAVE_ONE_OUT, Method.TEN_FOLD) and not units.column:
             remarks.on_familiar_speakers(classifier.patterns.groups, context)
+        if units.column and (speakers := classifier.patterns.groups) and speakers != units.cells:
+            own = pick(speakers, self.rows)
+            if 1 < len(set(own)) == len(set(zip(own, data.targets.tolist(), strict=True))):
+                remarks.on_speakers_as_answers(units.column, context)
         if self.method == Method.TEN_FOLD and not data.is_regression:
             remarks.on_lopsided_folds(self.folds, data.targets, classifier.classes, context)
         if self.recipe.steps and classifier.knn.prunings:

@@ -17,10 +17,11 @@ from knnpraat.formats.tables.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.formats.tables.references import Part, find_columns, find_part, find_parts
 from knnpraat.formats.tables.roles import (
     ENOUGH_ROWS,
+    Headings,
     LeftOut,
+    are_measurements,
     classes_recoded,
     names_id_or_time,
-    names_speakers,
 )
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.formats.tables.stack import Stack
@@ -69,6 +70,7 @@ class Importer:
     ) -> None:
         self.stack, self.request = Stack(sheets, hints, request.missing, note), request
         self.sheet = sheet = sheets[0]
+        self.headings = Headings(sheet.names)
         self.label = None if request.label is None else find_part(sheet, request.label)
         self.group = [] if request.group is None else find_parts(sheet, request.group)
         self.conditions = find_conditions(sheet, request.where)
@@ -151,7 +153,9 @@ class Importer:
             LeftOut.TEXT: column in self.sheet.textual,
             LeftOut.UNASKED: bool(self.chosen),
             LeftOut.CONDITION: any(it.part.column == column for it in self.conditions.on_text),
-            LeftOut.SPEAKER: names_speakers(name),
+            LeftOut.SPEAKER: self.headings.is_speaker(name),
+            LeftOut.FAVE_CODE: self.headings.is_fave_code(name),
+            LeftOut.ANSWERS: self.headings.is_answer(name),
             LeftOut.ID_OR_TIME: names_id_or_time(name),
         }
         return next((reason for reason, holds in objections.items() if holds), None)
@@ -178,21 +182,28 @@ class Importer:
             self.group = self._speaker_column()
 
     def _speaker_column(self) -> list[Part]:
-        named = (Part(at) for at, name in enumerate(self.sheet.names) if names_speakers(name))
-        found = [
-            part
-            for part in named
-            if part != self.label
-            and present(self.stack.words(part)).any()
-            and self._classes_recoded(self.stack.words(part)) < 2
-        ]
+        names = enumerate(self.sheet.names)
+        named = (Part(at) for at, name in names if self.headings.is_speaker(name))
+        found = [it for it in named if it != self.label and present(self.stack.words(it)).any()]
+        if recoded := [part for part in found if self._names_the_label(part)]:
+            self.left_out |= {
+                it.column: LeftOut.LABEL for it in recoded if it.column in self.left_out
+            }
+            found = [part for part in found if part not in recoded]
         if len(found) > 1:
-            names = listed(f'"{self.sheet.names[part.column]}"' for part in found)
+            both = listed(f'"{self.sheet.names[part.column]}"' for part in found)
             raise KnnPraatError(
-                f"In {self.sheet.source}, {names} could each be the speaker. Choose one with "
+                f"In {self.sheet.source}, {both} could each be the speaker. Choose one with "
                 f"{option('group')}, or none with {option('no_group', True)}."
             )
         return found
+
+    def _names_the_label(self, speakers: Part) -> bool:
+        """Speakers who all differ in height are still to be held out when height is predicted."""
+        if not self.label or self._classes_recoded(self.stack.words(speakers)) < 2:
+            return False
+        heading = self.sheet.names[self.label.column]
+        return not are_measurements(heading, self.stack.words(self.label))
 
     def _classes_recoded(self, cells: Iterable[str | float]) -> int:
         return classes_recoded(cells, self.stack.words(self.label)) if self.label else 0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from enum import StrEnum
 
 import numpy as np
@@ -17,6 +17,9 @@ _SPEAKER = re.compile(
     r"(speaker|spk|talker|subject|subj|participant)[ _.-]*(id|number|code|name)?", re.IGNORECASE
 )
 _ID_OR_TIME = re.compile(r"(.*_)?id|start|beg|end|time|t", re.IGNORECASE)
+_FAVE_CODE = re.compile(r"plt_.*|nFormants")
+_ANSWER = re.compile(r"answer(_\d+)?")
+_SHARE = re.compile(r"(share|filled)(_.*)?")
 
 
 class LeftOut(StrEnum):
@@ -28,6 +31,8 @@ class LeftOut(StrEnum):
     ROW_NUMBERS = "row numbers"
     ROW_NAMES = "row names"
     LABEL = "the label in another form"
+    FAVE_CODE = "FAVE's own codes"
+    ANSWERS = "a classifier's answers"
     CONDITION = "used to choose rows"
     UNASKED = "not asked for"
     IGNORED = "ignored"
@@ -40,6 +45,38 @@ def names_speakers(heading: str) -> bool:
 
 def names_id_or_time(heading: str) -> bool:
     return _ID_OR_TIME.fullmatch(heading) is not None
+
+
+class Headings:
+    """What the other headings of a table tell about one of them."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        from_fave = any(map(_FAVE_CODE.fullmatch, names))
+        self._was_classified = any(map(_ANSWER.fullmatch, names))
+        # FAVE calls the speaker `name`.
+        self._name_is_speaker = from_fave and not any(map(names_speakers, names))
+
+    def is_speaker(self, name: str) -> bool:
+        return names_speakers(name) or (self._name_is_speaker and name == "name")
+
+    def is_fave_code(self, name: str) -> bool:
+        """Most are the vowel's class in another form."""
+        return _FAVE_CODE.fullmatch(name) is not None
+
+    def is_answer(self, name: str) -> bool:
+        """One of the columns that `classify` adds, which have seen the labels."""
+        return self._was_classified and bool(_ANSWER.fullmatch(name) or _SHARE.fullmatch(name))
+
+
+def are_measurements(heading: str, labels: Iterable[str]) -> bool:
+    """Such as ages or heights, rather than names or numbers that count the speakers."""
+    if names_speakers(heading) or names_id_or_time(heading):
+        return False
+    try:
+        numbers = np.array([float(it) for it in set(labels) - {"", NO_LABEL}])
+    except ValueError:
+        return False
+    return bool((numbers % 1).any() or np.ptp(numbers) >= len(numbers)) if len(numbers) else False
 
 
 def numbers_rows(values: Floats) -> bool:
