@@ -6,6 +6,7 @@ import asyncio
 import hashlib
 import pickle
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -26,8 +27,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 PATIENCE_SECONDS = 5
-# The instances and the queries. Only with few inputs does Dask give tasks to whoever is idle.
-_ARRAYS_APART = 2
+_LEAST_WAVE = 32
 _MOST_SENDINGS = 4
 
 
@@ -97,18 +97,23 @@ class Cluster:
         # The parts of the last work, by digest: the next often has the same instances.
         self._sent: dict[bytes, Any] = {}
 
-    def map(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
+    def map(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], pack: Callable[[Task], Task]
+    ) -> Iterator[Result]:
         """The results in order. If the only worker that had the work dies, it is sent again."""
-        waiting = deque(tasks)
+        done = 0
         for _ in range(_MOST_SENDINGS):
             futures: deque[Any] = deque()
             try:
-                parts = self._send(work)
-                futures += self._client.map(_do, list(waiting), pure=False, **parts)
-                while futures:
+                parts, wave = self._send(work), 0
+                while done < len(tasks):
+                    # Tasks may hold much data, so only enough to keep all workers busy are out.
+                    if len(futures) <= wave and (sent := done + len(futures)) < len(tasks):
+                        wave = max(4 * sum(self._client.nthreads().values()), _LEAST_WAVE)
+                        futures += self._submit([*map(pack, tasks[sent : sent + wave])], parts)
                     yield futures[0].result()
                     futures.popleft()
-                    waiting.popleft()
+                    done += 1
                 return
             except CancelledError:
                 self._sent = {}
@@ -121,25 +126,32 @@ class Cluster:
                     future.release()
         raise KnnPraatError(
             "Workers keep dying on this work, most likely for lack of memory. Each needs room "
-            "for the instances twice over, and for the queries."
+            "for the instances twice over."
         )
 
+    def _submit(self, tasks: list[Any], parts: dict[str, Any]) -> Any:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.map(_do, tasks, pure=False, **parts)
+
     def _send(self, work: object) -> dict[str, Any]:
+        """In two parts: its largest array, which is the instances, and a parcel of the rest.
+
+        With more inputs, Dask would no longer give tasks to whichever worker is idle.
+        """
         buffers: list[pickle.PickleBuffer] = []
         pickled = cloudpickle.dumps((front_end(), work), 5, buffer_callback=buffers.append)
         arrays = [np.frombuffer(buffer.raw(), np.uint8) for buffer in buffers]
+        arrays = arrays or [np.empty(0, np.uint8)]
         digests = [hashlib.sha256(array.data).digest() for array in arrays]
-        apart = sorted(range(len(arrays)), key=lambda it: -len(arrays[it]))[:_ARRAYS_APART]
-        parcel = _Parcel(pickled, [None if at in apart else it for at, it in enumerate(arrays)])
+        largest = int(np.argmax([len(array) for array in arrays]))
+        parcel = _Parcel(pickled, [None if at == largest else it for at, it in enumerate(arrays)])
         whole = hashlib.sha256(b"".join([pickled, *digests])).digest()
-        parts: list[tuple[bytes, Any]] = [(whole, parcel)]
-        parts += [(digests[at], arrays[at]) for at in sorted(apart)]
-        self._sent = {digest: self._sent[digest] for digest, _ in parts if digest in self._sent}
-        for digest, part in parts:
-            if digest not in self._sent:
-                (self._sent[digest],) = self._client.scatter([part], hash=False)
-        first, *others = (self._sent[digest] for digest, _ in parts)
-        return {"parcel": first, "largest": others}
+        parts = {whole: parcel, digests[largest]: arrays[largest]}
+        self._sent = {digest: it for digest, it in self._sent.items() if digest in parts}
+        for digest in parts.keys() - self._sent.keys():
+            (self._sent[digest],) = self._client.scatter([parts[digest]], hash=False)
+        return {"parcel": self._sent[whole], "largest": self._sent[digests[largest]]}
 
 
 class _Parcel:
@@ -153,16 +165,15 @@ class _Parcel:
     def __reduce__(self) -> tuple[Any, ...]:
         return _Parcel, (self._pickled, self._arrays)
 
-    def open(self, largest: list[Any]) -> tuple[FrontEnd, Any]:
+    def open(self, largest: Any) -> tuple[FrontEnd, Any]:
         with self._lock:
             if self._opened is None:
-                missing = iter(largest)
-                arrays = [next(missing) if it is None else it for it in self._arrays]
+                arrays = [largest if it is None else it for it in self._arrays]
                 self._opened = pickle.loads(self._pickled, buffers=arrays)
             return self._opened
 
 
-def _do(task: object, parcel: _Parcel, largest: list[Any]) -> Any:
+def _do(task: object, parcel: _Parcel, largest: Any) -> Any:
     """On a worker, whose other threads are for other tasks."""
     caller, work = with_threads(1, parcel.open, largest)
     with spelled_for(caller):

@@ -121,10 +121,17 @@ def in_threads(
             pool.shutdown(cancel_futures=True)
 
 
-def spread(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Result]:
-    """As `in_threads`, or on the cluster. There `work` travels once, so it holds what is large."""
+def spread(
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    pack: Callable[[Task], Task] = lambda task: task,
+) -> Iterator[Result]:
+    """As `in_threads`, or on the cluster.
+
+    There `work` goes to each worker once, and `pack` adds to a task what only that task needs.
+    """
     if len(tasks) > 1 and (cluster := _means().cluster):
-        return cluster.map(work, tasks)
+        return cluster.map(work, tasks, pack)
     return in_threads(work, tasks)
 
 

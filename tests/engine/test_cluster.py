@@ -1,6 +1,7 @@
 """A Dask cluster of separate processes gives the answers of one machine, whatever befalls it."""
 
 import os
+import pickle
 import socket
 import sys
 import time
@@ -32,6 +33,16 @@ def client():
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(index, "BLOCK_QUERIES", 100)
+
+
+@pytest.fixture
+def sent(client, monkeypatch):
+    """What is sent for all workers."""
+    sent, scatter = [], client.scatter
+    monkeypatch.setattr(
+        client, "scatter", lambda data, **how: sent.extend(data) or scatter(data, **how)
+    )
+    return sent
 
 
 def tasks_done(client):
@@ -86,17 +97,20 @@ def test_the_shell_takes_an_address_and_records_none(client, vowels, small_block
     assert address not in vowels("history --script").stdout
 
 
-def test_the_instances_are_sent_once_for_many_searches(client, small_blocks, monkeypatch):
+def test_the_instances_are_sent_once_for_many_searches(client, small_blocks, sent):
     patterns, categories = labelled(300, 200)
-    sent, scatter = [], client.scatter
-    monkeypatch.setattr(
-        client, "scatter", lambda data, **how: sent.extend(data) or scatter(data, **how)
-    )
     knn = kp.to_knn_classifier(patterns, categories)
     with kp.parallel(scheduler=client):
         for k in (1, 2, 3):
             kp.get_accuracy_estimate(knn, k=k)
     assert [getattr(it, "nbytes", 0) for it in sent].count(patterns.values.nbytes) == 1
+
+
+def test_a_query_goes_only_to_the_worker_that_answers_it(client, sent, monkeypatch):
+    monkeypatch.setattr(index, "BLOCK_QUERIES", 10)  # more blocks than are sent at a time
+    knn, (queries, _) = kp.to_knn_classifier(*labelled(50, 100)), labelled(1000, 100)
+    assert_same_there(client, lambda: kp.to_categories(knn, queries, context=QUIET))
+    assert len(pickle.dumps(sent)) < queries.values.nbytes / 4
 
 
 def test_a_refusal_on_a_worker_reads_as_it_would_here(client):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -95,6 +95,7 @@ class _Block(NamedTuple):
     rows: Ints  # of the queries
     width: int
     precise: bool
+    features: Floats | None = None  # of these rows, where the block has travelled without the rest
 
 
 def _settle(
@@ -124,7 +125,8 @@ def _settle(
             pending = attempt.in_good_order(pending) if passes_over else pending
         width = attempt.allowed(width)
         unsettled = []
-        for settled, result, rest in spread(attempt, attempt.blocks(pending, width, rounds > 1)):
+        blocks = attempt.blocks(pending, width, precise=rounds > 1)
+        for settled, result, rest in spread(attempt, blocks, attempt.pack):
             unsettled.append(rest)
             if result is not None:
                 yield settled, result
@@ -177,11 +179,25 @@ class _Attempt(Generic[Result]):
         ends = [len(rows) * number // count for number in range(count + 1)]
         return [_Block(rows[start:end], width, precise) for start, end in pairwise(ends)]
 
+    def pack(self, block: _Block) -> _Block:
+        """Queries go only to the worker that answers them, unless they are the instances."""
+        features = self._job.queries.features
+        if features is self._job.index_.points:
+            return block
+        return block._replace(features=features.take(block.rows, axis=0))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """It travels with the instances as its queries, as any others come with their blocks."""
+        job = self._job
+        queries = job.queries._replace(features=job.index_.points, rows=job.queries.rows[:0])
+        return vars(self) | {"_job": job._replace(queries=queries)}
+
     def __call__(self, block: _Block) -> tuple[Ints, Result | None, Ints]:
         """The rows that are settled, their result, and the other rows."""
         index, (features, _, all_folds, tally), k, reduce_block, _ = self._job
         folds = None if all_folds is None else all_folds[block.rows]
-        queries = self._distance.prepare(features.take(block.rows, axis=0))
+        features = features.take(block.rows, axis=0) if block.features is None else block.features
+        queries = self._distance.prepare(features)
         sites, floors = self._shortlist(queries, block.width, block.precise)
         distance = self._distance
         if folds is not None:
