@@ -617,7 +617,8 @@ def learn(
 ) -> KNN:
     r"""Add labelled patterns to a classifier.
 
-    It skips the rows that have no label, and those that lack the features that it needs."""
+    It skips the rows that have no label, and those that lack the features that it needs. A
+    classifier from train makes its choices anew."""
 
 def normalize(
     patterns: PatternList | _Data,
@@ -838,7 +839,8 @@ def set_defaults(
 ) -> KNN:
     r"""Give a classifier its own default k, vote or priors.
 
-    They travel with it, and count wherever a command on it is not given them."""
+    They travel with it, and count wherever a command on it is not given them. A classifier from
+    train makes its other choices anew."""
 
 def shuffle(
     knn: KNN,

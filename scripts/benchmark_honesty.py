@@ -25,6 +25,7 @@ class Source(NamedTuple):
     within: bool  # whether a speaker has both classes, as with vowels, or one, as with dialects
     contrast: float = 1.5
     features: int = 3
+    scatter: float = 1  # of a speaker's tokens; the speakers' own is 0.7
 
     def draw(self, random: np.random.RandomState, speakers: int) -> Labelled:
         return Labelled(*self.sets(random, speakers, 1))
@@ -35,7 +36,7 @@ class Source(NamedTuple):
         labels = (np.arange(len(speaker)) if self.within else speaker) % 2
         made = []
         for _ in range(count):
-            points = random.randn(len(speaker), self.features)
+            points = self.scatter * random.randn(len(speaker), self.features)
             points += 0.7 * random.randn(speakers, self.features)[speaker]
             clarity = self.contrast * (1 + 0.4 * random.randn(speakers))
             points[:, 0] += (labels - 0.5) * clarity[speaker]
@@ -64,8 +65,16 @@ def verdict(value: float, text: str, at_least: float = -np.inf, at_most: float =
     return text.format(value) + ", missed" * (not at_least <= value <= at_most)
 
 
-def study_row(speakers: int, within: bool) -> list[str]:
-    source, random = Source(within), np.random.RandomState(speakers + within)
+SOURCES = {
+    "within speakers": Source(within=True),
+    "between speakers": Source(within=False),
+    "between speakers whose tokens are all alike": Source(False, contrast=3, scatter=0.1),
+}
+
+
+def study_row(speakers: int, design: str) -> list[str]:
+    source = SOURCES[design]
+    random = np.random.RandomState(speakers + source.within)
     errors, widths, covered, differences, chances = [], [], [], [], []
     for number in range(STUDIES):
         first, second, labels = source.sets(random, speakers, 2)
@@ -80,7 +89,7 @@ def study_row(speakers: int, within: bool) -> list[str]:
     needed = 2 * np.quantile(errors, 0.95)
     return [
         str(speakers),
-        "within speakers" if within else "between speakers",
+        design,
         verdict(100 * np.mean(covered), "{:.1f} %", at_least=92),
         verdict(np.mean(widths) / needed, "{:.2f}×", at_most=1.5),
         *(
@@ -93,7 +102,7 @@ def study_row(speakers: int, within: bool) -> list[str]:
 def studies() -> None:
     headings = ["Speakers", "Labels vary", "Covered (92 %)", "Width (1.5×)"]
     headings += ["Permutations, p < 0.05 (8 %)", "`compare`, p < 0.05 (8 %)"]
-    print_table(headings, (study_row(*it) for it in product((10, 30), (True, False))))
+    print_table(headings, (study_row(*it) for it in product((10, 30), SOURCES)))
 
 
 def bias_of_train(random: np.random.RandomState) -> float:

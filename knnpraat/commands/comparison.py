@@ -38,6 +38,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import pick
+from knnpraat.options import option
 from knnpraat.wording import counted, listed, numerals
 
 
@@ -80,6 +81,10 @@ def compare(
     # The folds are those of the first that knows what to hold out.
     knowing = (it for it in classifiers if it.patterns.groups or "hold_out" in it.knn.defaults)
     leader = next(knowing, classifiers[0])
+    if len({it.scoring for it in classifiers}) > 1:
+        raise KnnPraatError(
+            f"The KNNs were made for different scores. Say which counts, with {option('score')}."
+        )
     few_folds = not all(it.recipe.is_blind for it in classifiers)
     rows = np.sort(places_among(shared, leader.patterns.row_ids))
     plan = Validation(leader, method, hold_out, rows, few_folds)
@@ -88,7 +93,7 @@ def compare(
     scored = []
     for number, classifier in enumerate(classifiers):
         progress = stage(context.progress, number, len(knns))
-        validation = plan.of(classifier)
+        validation = plan.for_classifier(classifier)
         predictions = validation.predict(classifier.cheap_shares, progress)
         scored.append(
             scored_in(plan, predictions)._replace(
@@ -154,12 +159,8 @@ def _differences(scored: dict[str, Scored], plan: Validation) -> list[dict[str, 
     }
     for first, second in combinations(scored, 2):
         gains, one_row = _gains(losses[first], losses[second], plan.data.is_regression)
-        if not (
-            tested := paired_difference(
-                gains, scored[first].units, scored[first].inflation, one_row
-            )
-        ):
-            raise KnnPraatError("The KNNs share only one row, which is too few to compare.")
+        tests = [paired_difference(gains, it, one_row) for it in scored[first].samples()]
+        tested = max(tests, key=lambda it: it.interval.width)
         found.append(
             {"first": first, "second": second, "difference": tested.mean}
             | {"interval": list(tested.interval), "p_value": tested.p_value}

@@ -204,7 +204,15 @@ class Command:
             context = context._replace(emulate_praat=True)
         if self._takes_context:
             keywords["context"] = context
-        return self.function(*objects, **keywords)
+        return self.function(*self._by_slot(objects), **keywords)
+
+    def _by_slot(self, objects: Sequence[PraatObject]) -> Sequence[PraatObject | None]:
+        """With None for an optional object that is left out before one that is given."""
+        placed: list[PraatObject | None] = list(objects)
+        for place, slot in enumerate(self.slots):
+            if slot.optional and place < len(placed) and not isinstance(placed[place], slot.kind):
+                placed.insert(place, None)
+        return placed
 
     @cached_property
     def call(self) -> Callable[..., Any]:

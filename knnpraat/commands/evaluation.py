@@ -50,6 +50,10 @@ def evaluate(
     from knnpraat.commands.shared.testing import scored_answers
 
     regression = knn.defaults.get("task") == Task.REGRESSION
+    if not regression and task_of(knn) is Task.REGRESSION:
+        context.note(
+            "Each different number is a class here. For their error, use get-rmse-estimate."
+        )
     classifier = classifier_for(
         knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )

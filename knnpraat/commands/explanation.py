@@ -17,6 +17,7 @@ from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Task, V
 from knnpraat.commands.settings import About
 from knnpraat.commands.shared.classifier import Classifier
 from knnpraat.commands.shared.familiar import own_instances
+from knnpraat.commands.shared.targets import task_of
 from knnpraat.engine.poll import Poll, Voter
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, FeatureWeights, PatternList
@@ -60,7 +61,7 @@ def explain(
     its share of a place and its part of the vote. Without a PatternList it explains the training
     rows, none of which is its own neighbour. Bitmaps are drawn beside their neighbours.
     """
-    regression = knn.defaults.get("task") == Task.REGRESSION
+    regression = task_of(knn) is Task.REGRESSION
     classifier = Classifier(
         knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )

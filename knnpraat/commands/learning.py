@@ -101,11 +101,20 @@ def learn(
 ) -> KNN:
     """Add labelled patterns to a classifier.
 
-    It skips the rows that have no label, and those that lack the features that it needs.
+    It skips the rows that have no label, and those that lack the features that it needs. A
+    classifier from train makes its choices anew.
     """
     emulation.admit_knn(knn, context)
     emulation.admit_patterns(patterns, context)
-    knn = extended(knn.emptied() if mode is Mode.REPLACE else knn, patterns, categories, context)
+    if mode is Mode.REPLACE:
+        if knn.normalizes:
+            patterns = aligned(patterns, knn, None, context)
+        knn = replace(knn.emptied(), normalizes=knn.normalizes, table_options=knn.table_options)
+    knn = extended(knn, patterns, categories, context)
+    if knn.tuned:
+        from knnpraat.commands.shared.tuning import retuned
+
+        knn = retuned(knn, context)
     _show_shares(knn, context)
     return shuffle(knn, seed=seed, context=context) if ordering is Ordering.RANDOM else knn
 

@@ -76,8 +76,10 @@ def prune(
 
 
 @command("Reset", group=Group.MODIFICATION, example="vowels", changes=True)
-def reset(knn: KNN) -> KNN:
+def reset(knn: KNN, *, context: Context = DEFAULT_CONTEXT) -> KNN:
     """Empty a classifier. Its scale, metric and defaults stay."""
+    if knn.normalizes:
+        context.note("Its normalization goes with its instances: it will learn rows as they are.")
     return knn.emptied()
 
 
@@ -89,11 +91,17 @@ def reset(knn: KNN) -> KNN:
     changes=True,
 )
 def set_defaults(
-    knn: KNN, *, k: NeighbourCount = None, vote: Voting = None, priors: ClassPriors = None
+    knn: KNN,
+    *,
+    k: NeighbourCount = None,
+    vote: Voting = None,
+    priors: ClassPriors = None,
+    context: Context = DEFAULT_CONTEXT,
 ) -> KNN:
     """Give a classifier its own default k, vote or priors.
 
-    They travel with it, and count wherever a command on it is not given them.
+    They travel with it, and count wherever a command on it is not given them. A classifier from
+    train makes its other choices anew.
     """
     given = {"k": k, "vote": vote and vote.value, "priors": priors and priors.value}
     defaults = {name: value for name, value in given.items() if value}
@@ -102,4 +110,9 @@ def set_defaults(
     if k is not None:
         require_k(k, knn.size or k)
     tuned = [name for name in knn.tuned if name not in defaults]
-    return replace(knn, defaults=knn.defaults | defaults, tuned=tuned)
+    knn = replace(knn, defaults=knn.defaults | defaults, tuned=tuned)
+    if tuned and knn.patterns:
+        from knnpraat.commands.shared.tuning import retuned
+
+        return retuned(knn, context)
+    return knn

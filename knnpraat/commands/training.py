@@ -37,7 +37,7 @@ from knnpraat.commands.shared.normalizing import Normalization
 from knnpraat.commands.shared.scorecard import WithScore
 from knnpraat.commands.shared.summary import choice_text, estimate_text
 from knnpraat.commands.shared.targets import task_of
-from knnpraat.commands.shared.validation import Validation
+from knnpraat.commands.shared.tuning import tuned
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.parallel import stage
@@ -139,7 +139,9 @@ def train(
     study = Study(by=by, within=within, permutations=permutations, seed=seed)
     # The estimate comes first, as most mistakes in the settings show there.
     found = _estimate(knn, study, context) if estimate else None
-    knn = _tuned(knn, context, after_estimate=estimate)
+    progress = stage(context.progress, FOLDS, FOLDS + 1) if estimate else context.progress
+    knn = tuned(knn, context._replace(progress=progress), quiet=estimate)
+    require_k(int(knn.defaults["k"]), knn.size)
     if found:
         for caution in cautions(found):
             context.note(caution)
@@ -210,34 +212,16 @@ def _shuffled(knn: KNN, seed: int) -> KNN:
     return knn.take(np.random.RandomState(seed).permutation(by_content))
 
 
-def _classifier(knn: KNN, context: Context) -> Classifier:
+def _estimate(knn: KNN, study: Study, context: Context) -> HeldOut:
     # What validation works out are no settings of train: given to it, they would be fixed.
     def used(found: dict[str, Any]) -> None:
         context.used({name: found[name] for name in ("validation", "folds") if name in found})
 
-    regression = knn.defaults["task"] == Task.REGRESSION
-    return Classifier(knn, None, context._replace(used=used), regression=regression)
-
-
-def _estimate(knn: KNN, study: Study, context: Context) -> HeldOut:
     def progress(fraction: float) -> None:
         context.progress(fraction * FOLDS / (FOLDS + 1))
 
-    return held_out(_classifier(knn, context._replace(progress=progress)), study)
-
-
-def _tuned(knn: KNN, context: Context, after_estimate: bool) -> KNN:
-    """With the space, k and vote that validate best on all its rows."""
-    classifier = _classifier(knn, context)
-    distance, rule = classifier.distance, classifier.rule
-    if knn.tuned:
-        validation = Validation(classifier, remarks=not after_estimate)
-        progress = stage(context.progress, FOLDS, FOLDS + 1) if after_estimate else context.progress
-        model = validation.recipe.fit(validation.data, progress)
-        distance, rule = model.distance, model.rule
-    require_k(rule.k, knn.size)
-    defaults = knn.defaults | {"k": rule.k, "vote": rule.vote.value}
-    return replace(knn, scale=distance.scale, metric=distance.metric, defaults=defaults)
+    told = context._replace(used=used, progress=progress)
+    return held_out(Classifier(knn, None, told, regression=task_of(knn) is Task.REGRESSION), study)
 
 
 def _summary(knn: KNN, found: HeldOut | None) -> Trained:

@@ -29,6 +29,7 @@ from knnpraat.commands.settings import About
 from knnpraat.commands.shared import emulation, remarks, steps
 from knnpraat.commands.shared.classifier import Classifier, features_of
 from knnpraat.commands.shared.columns import answerable
+from knnpraat.commands.shared.found_weights import label_record, recognizable
 from knnpraat.commands.shared.rows import labels_for
 from knnpraat.commands.shared.targets import require_classes
 from knnpraat.commands.shared.validation import Validation
@@ -93,7 +94,7 @@ def to_feature_weights(
     validation.tell_settings()
     planned = splits(validation.recipe, validation.data, validation.folds)
     search = _search(learning_rate, seeds, stop_at, optimization, seed, threshold)
-    found_on = steps.recognizable(classifier.patterns)
+    found_on = recognizable(classifier.patterns)
     return _wrap(classifier, WeightScorer(planned, validation.score), search, found_on)
 
 
@@ -128,7 +129,7 @@ def to_feature_weights_on_test_set(
     classifier.tell_settings()
     split = Split(np.arange(len(test.rows)), lambda _: classifier.model().ask(test.features))
     search = _search(learning_rate, seeds, stop_at, optimization, seed, threshold)
-    found_on = steps.recognizable(classifier.patterns, patterns.take(test.rows))
+    found_on = recognizable(classifier.patterns, patterns.take(test.rows))
     scorer = WeightScorer([split], classifier.scoring.of(test.truth))
     return _wrap(classifier, scorer, search, found_on)
 
@@ -178,14 +179,14 @@ def to_feature_weights_relief(
     if scores.max() <= 0:
         context.note("No feature parts the classes, so every weight is 0.")
     _require_some_above(threshold, scores)
-    how = {"method": "relief", **relief._asdict()}
-    found_on = steps.recognizable(patterns)
+    how = {"method": "relief", **relief._asdict(), **label_record(categories.column, classes)}
+    found_on = recognizable(patterns)
     return FeatureWeights(relief.weights(scores), patterns.columns, how, found_on=found_on)
 
 
 def _guide(knn: KNN, vote: Vote | None, context: Context, **settings: Any) -> Classifier:
     """The classifier that tries the weights, with whatever its training chose."""
-    require_classes(knn, "weights of your own")
+    require_classes(knn, "create-feature-weights, as the wrapper needs classes")
     settings["vote"] = vote or knn.defaults.get("vote", Vote.FLAT)
     why = emulation.UNSEEDED
     classifier = emulation.own_classifier(knn, None, context, "wrapper weights", why, **settings)
@@ -205,6 +206,7 @@ def _wrap(
     patterns, context, score = classifier.patterns, classifier.context, scorer.score
     how = {"method": "wrapper", "score": classifier.scoring, **search}
     how |= classifier.distance._asdict() | classifier.rule._asdict()
+    how |= label_record(classifier.knn.label_column, classifier.classes)
     wrapper = steps.wrapper(how)
     found = wrapper.search(scorer, patterns.width, context.progress)
     _require_some_above(wrapper.threshold, found)

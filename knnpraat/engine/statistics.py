@@ -1,7 +1,4 @@
-"""How sure a score is. Rows come in units, such as speakers, and only the units are independent.
-
-Each variance is multiplied by an `inflation`: 1 for a test set, and more for held-out rows.
-"""
+"""How sure a score is. Rows come in units, such as speakers, and only the units are independent."""
 
 from __future__ import annotations
 
@@ -17,11 +14,17 @@ from knnpraat.engine.search.ties import tied_ranks
 CONFIDENCE = 0.95
 # From simulations, in which it gives studies of 10 and of 30 speakers their nominal coverage.
 _DEPLETION = 8
+# With so many units of one label, the others are taken for slips.
+_MOSTLY = 0.75
 
 
 class Interval(NamedTuple):
     low: float
     high: float
+
+    @property
+    def width(self) -> float:
+        return self.high - self.low
 
 
 class Difference(NamedTuple):
@@ -30,77 +33,77 @@ class Difference(NamedTuple):
     p_value: float
 
 
-class _Mean(NamedTuple):
-    value: float
-    variance: float
-    freedom: int
+class Sample(NamedTuple):
+    """How the rows came about."""
+
+    units: Ints  # (rows,), numbered without gaps
+    inflation: float  # of a variance between the units
+    one_label_each: bool  # as with dialects, where a speaker is right or wrong nearly as a whole
 
     @classmethod
-    def of(cls, values: Floats, units: Ints, inflation: float) -> _Mean | None:
-        """By the units' summed residuals."""
-        mean = float(values.mean())
-        residuals = np.bincount(renumbered(units), values - mean) / len(values)
-        if (count := len(residuals)) < 2:
-            return None
-        variance = float(residuals @ residuals) * count / (count - 1)
-        return cls(mean, variance * inflation, count - 1)
+    def of(cls, truth: Targets, units: Ints, folds: int) -> Sample:
+        """`folds` is the number that the rows were held out in, or 0 for a test set.
+
+        Folds share their training rows, which Nadeau and Bengio (2003) allow for. Holding out a
+        unit of one label also leaves its class short, the more so the fewer units a class has.
+        """
+        units = renumbered(units)
+        count = int(units.max()) + 1
+        one_label_each = count < len(units) and _is_mostly_constant(truth, within=units)
+        inflation = 1 + folds / (folds - 1) if folds else 1
+        if folds and one_label_each:
+            classes = 2 if truth.dtype.kind == "f" else len(np.unique(truth))
+            inflation += _DEPLETION * classes / count
+        return cls(units, inflation, one_label_each)
+
+    @property
+    def size(self) -> int:
+        return int(self.units.max()) + 1
 
     @property
     def quantile(self) -> float:
         from scipy.special import stdtrit
 
-        return float(stdtrit(self.freedom, (1 + CONFIDENCE) / 2))
+        return float(stdtrit(self.size - 1, (1 + CONFIDENCE) / 2))
+
+    def variance(self, values: Floats) -> float:
+        """Of the mean of values (rows,), by the units' summed residuals. It takes two units."""
+        residuals = np.bincount(self.units, values - values.mean()) / len(values)
+        return float(residuals @ residuals) * self.size / (self.size - 1) * self.inflation
 
 
-def held_out_inflation(truth: Targets, units: Ints, folds: int) -> float:
-    """The folds share their training rows, which Nadeau and Bengio (2003) allow for.
-
-    Where each unit has one label, holding it out also leaves its own class short. That error falls
-    with the number of units in a class.
-    """
-    inflation, count = 1 + folds / (folds - 1), len(np.unique(units))
-    if count < len(units) and _is_constant(truth, within=units):
-        classes = 2 if truth.dtype.kind == "f" else len(np.unique(truth))
-        inflation += _DEPLETION * classes / count
-    return inflation
-
-
-def proportion_interval(right: Bools, units: Ints, inflation: float) -> Interval | None:
+def proportion_interval(right: Bools, sample: Sample) -> Interval:
     """Wilson's, for the number of independent rows that would vary as much as these do."""
-    if not (mean := _Mean.of(right.astype(np.float64), units, inflation)):
-        return None
-    share, size = mean.value, len(right) / inflation
-    if mean.variance > 0:
-        size = min(size, share * (1 - share) / mean.variance)
-    pull = mean.quantile**2 / size
+    share, size = float(right.mean()), len(right) / sample.inflation
+    if (variance := sample.variance(right.astype(np.float64))) > 0:
+        size = min(size, share * (1 - share) / variance)
+    pull = sample.quantile**2 / size
     reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = ((share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    if sample.one_label_each:  # however well these agree, a rarer kind of unit may be missing
+        usual = (1 - CONFIDENCE) ** (1 / sample.size)
+        low, high = min(low, share * usual), max(high, 1 - (1 - share) * usual)
     return Interval(min(max(low, 0), share), max(min(high, 1), share))
 
 
-def rmse_interval(squares: Floats, units: Ints, inflation: float) -> Interval | None:
+def rmse_interval(squares: Floats, sample: Sample) -> Interval | None:
     """Symmetric in the logarithm. None where all units err alike, which says nothing of others."""
-    largest = squares.max()
-    mean = _Mean.of(squares / largest, units, inflation) if largest else None
-    if not mean or mean.variance < 1e-24:
+    mean = float(squares.mean())
+    if not mean or (variance := sample.variance(squares / mean)) < 1e-24:
         return None
-    rmse = math.sqrt(mean.value * largest)
-    factor = math.exp(mean.quantile * math.sqrt(mean.variance) / mean.value / 2)
-    return Interval(rmse / factor, rmse * factor)
+    factor = math.exp(sample.quantile * math.sqrt(variance) / 2)
+    return Interval(math.sqrt(mean) / factor, math.sqrt(mean) * factor)
 
 
-def paired_difference(
-    gains: Floats, units: Ints, inflation: float, one_row: float
-) -> Difference | None:
+def paired_difference(gains: Floats, sample: Sample, one_row: float) -> Difference:
     """A t-test of each row's gain. It is never surer than if one row had gained `one_row`."""
     from scipy.special import stdtr
 
-    if not (mean := _Mean.of(gains, units, inflation)):
-        return None
-    error = math.sqrt(max(mean.variance, inflation * (one_row / len(gains)) ** 2))
-    reach = mean.quantile * error
-    p_value = float(2 * stdtr(mean.freedom, -abs(mean.value) / error))
-    return Difference(mean.value, Interval(mean.value - reach, mean.value + reach), p_value)
+    mean = float(gains.mean())
+    error = math.sqrt(max(sample.variance(gains), sample.inflation * (one_row / len(gains)) ** 2))
+    reach = sample.quantile * error
+    p_value = float(2 * stdtr(sample.size - 1, -abs(mean) / error))
+    return Difference(mean, Interval(mean - reach, mean + reach), p_value)
 
 
 def holm_adjusted(p_values: Floats) -> Floats:
@@ -127,11 +130,13 @@ class Shuffler:
 
     def __init__(self, targets: Targets, groupings: list[Ints], seed: int) -> None:
         self._random = np.random.RandomState(seed)
-        constant = [_is_constant(targets, within=it) for it in groupings]
-        whole = groupings[constant.index(True)] if any(constant) else np.arange(len(targets))
+        constant = [_is_mostly_constant(targets, within=it) for it in groupings]
+        whole = np.arange(len(targets))
+        if any(constant):  # a row whose label is not its group's moves by itself
+            whole = renumbered(groupings[constant.index(True)]) * len(targets) + renumbered(targets)
         _, firsts, self._block_of_row = np.unique(whole, return_index=True, return_inverse=True)
         varying = (it for it, fixed in zip(groupings, constant, strict=True) if not fixed)
-        strata = next((it for it in varying if _is_constant(it, within=whole)), whole * 0)
+        strata = next((it for it in varying if _constant_groups(it, within=whole).all()), whole * 0)
         self._labels, self._strata = targets[firsts], strata[firsts]
         self._order = np.argsort(self._strata, kind="stable")
 
@@ -143,6 +148,11 @@ class Shuffler:
         return labels[self._block_of_row]
 
 
-def _is_constant(values: Targets, within: Ints) -> bool:
-    _, firsts, blocks = np.unique(within, return_index=True, return_inverse=True)
-    return bool(np.all(values == values[firsts][blocks]))
+def _is_mostly_constant(values: Targets, within: Ints) -> bool:
+    return bool(_constant_groups(values, within).mean() > _MOSTLY)
+
+
+def _constant_groups(values: Targets, within: Ints) -> Bools:
+    """For each group, whether all its rows have one value."""
+    _, firsts, groups = np.unique(within, return_index=True, return_inverse=True)
+    return np.asarray(np.bincount(groups, values != values[firsts][groups]) == 0)

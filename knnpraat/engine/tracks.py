@@ -44,7 +44,9 @@ def cosine_coefficients(tokens: Ints, positions: Floats, values: Floats, count: 
         for k in range(1, count):
             terms = rises * np.sin(k * np.pi * middles) * np.sinc(k * widths / 2)
             found.append(0 - np.sqrt(2) / (k * np.pi) * np.add.reduceat(terms, starts))
-        return found
+        # A straight track has no curvature, and z-scores would make much of its rounding errors.
+        noise = 1e-11 * np.maximum.reduceat(np.abs(y), starts)
+        return [np.where(np.abs(it) > noise, it, 0) for it in found]
 
     return _per_track(tokens, positions, values, coefficients, count)
 

@@ -87,6 +87,26 @@ def test_weights_remember_their_rows_in_a_workspace_and_through_normalization(vo
     assert "method 10 folds of whole groups by Speaker" in told
 
 
+def test_weights_know_their_rows_in_a_table_that_has_gained_a_column():
+    knn, found = with_relief(0)
+    patterns, categories = noise(0)
+    checked = PatternList(patterns.values, other_columns={"remark": ["ok"] * 60})
+    found_there = kp.to_feature_weights_relief(checked, categories, k=5)
+    again = PatternList(patterns.values, other_columns={"remark": ["heard"] * 60})
+    other = kp.to_knn_classifier(again, categories)
+    assert kp.get_accuracy_estimate(other, found_there) == kp.get_accuracy_estimate(knn, found)
+
+
+def test_weights_for_another_label_are_not_swapped_for_better_ones(vowels):
+    vowels("import --label Sex --name sex", ROOT / "data/vowels-train.csv")
+    weights = vowels.json("to-feature-weights-relief sex -k 5 --name found")["scores"]
+    vowels("create-feature-weights --name typed --weights", ",".join(map(str, weights)))
+    found, typed = (vowels.json(f"get-accuracy-estimate vowels {it}") for it in ("found", "typed"))
+    assert found["value"] == typed["value"]
+    assert "found for Sex" in found["notes"][0]
+    assert vowels.json("explain vowels found --rows 1")["rows"][0]["left_out"]
+
+
 def test_a_score_on_the_set_that_guided_the_wrapper_is_a_training_score():
     knn, guide = kp.to_knn_classifier(*noise(0, 5)), noise(1, 5)
     weights = kp.to_feature_weights(knn, *guide, **QUICK_WRAPPER)

@@ -216,3 +216,37 @@ def test_compare_gives_the_difference_of_two_rmses():
     result, (good, bad) = kp.compare(*knns), (kp.get_rmse_estimate(it).value for it in knns)
     assert result.value == pytest.approx(good - bad)
     assert result.interval[1] < 0
+
+
+def test_with_words_held_out_the_interval_is_no_surer_than_the_words_allow():
+    speaker, word = np.divmod(np.arange(30 * 8), 8)
+    x = np.where(word < 6, word % 2, 1 - word % 2) + word / 100
+    patterns = PatternList(x[:, None], groups=speaker, other_columns={"word": [*map(str, word)]})
+    knn = classifier(patterns, word % 2)
+    score = reported(kp.cross_validate, knn, hold_out="word", k=90, vote="flat")
+    assert score.value == 75
+    assert score.interval[1] - score.interval[0] > 50
+
+
+def test_ten_speakers_of_one_label_each_prove_little_however_many_tokens_they_give():
+    score = reported(kp.cross_validate, classifier(*study(speakers=10, contrast=50, within=False)))
+    assert score.value == 100
+    assert score.interval[0] == pytest.approx(100 * 0.05**0.1)
+
+
+def test_one_mistyped_label_does_not_stop_speakers_from_exchanging_theirs():
+    patterns, categories = study(speakers=16, contrast=5, within=False)
+    categories.labels[0] = "1"
+    assert (
+        reported(kp.cross_validate, classifier(patterns, categories), permutations=19).p_value
+        == 0.05
+    )
+
+
+def test_knns_that_were_made_for_different_scores_need_one_to_be_named():
+    plain = classifier(*study())
+    equal = kp.set_defaults(plain, priors="equal")
+    with pytest.raises(KnnPraatError, match="different scores"):
+        kp.compare(plain, equal)
+    one, other = (kp.compare(*it, score="balanced", k=9) for it in ([plain, equal], [equal, plain]))
+    assert (one.value, one.p_value) == pytest.approx((-other.value, other.p_value))

@@ -119,6 +119,23 @@ def test_a_knn_in_a_learned_space_can_be_explained_and_drawn(shell):
     assert (shell.folder / "regions.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_trained_knn_that_learns_chooses_anew_and_keeps_its_normalization(vowels):
+    whole = vowels.json("train --label Vowel --normalize lobanov --no-estimate", VOWELS)["chosen"]
+    vowels("train --label Vowel --normalize lobanov --where Speaker=1 --name small", VOWELS)
+    assert vowels.object("small").defaults["k"] < whole["k"]
+    vowels("learn small train --mode replace")
+    knn = vowels.object("small")
+    assert (knn.defaults["k"], knn.metric) == (whole["k"], whole["metric"])
+    assert (knn.patterns.normalization, knn.normalizes) == ("lobanov", True)
+    assert "normalization goes" in vowels("reset small").stderr
+
+
+def test_a_label_that_is_spelled_as_its_column_is_no_header(shell):
+    table = by_speaker(speaker=lambda it: it, Adult=lambda it: np.where(it % 2, "child", "adult"))
+    taken = shell.json("import --label Adult", shell.write("t.csv", table))
+    assert (taken["rows"], taken["features"], taken["groups"]) == (96, 2, 12)
+
+
 def test_nominal_features_count_by_what_they_tell():
     random = np.random.RandomState(0)
     labels = random.choice(list("ab"), 80)

@@ -12,6 +12,7 @@ import knnpraat as kp
 from knnpraat.engine.dataset import Dataset, renumbered
 from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.euclidean import Euclidean
+from knnpraat.engine.distances.featurewise import Axes
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.model import Recipe
 from knnpraat.engine.resampling import cross_losses, cross_predict, splits
@@ -187,6 +188,15 @@ def test_a_shortlist_allows_for_the_rounding_of_its_coordinates(finder):
             row: plain.distance(query, it, [0.7, 0.9]) for row, it in enumerate(points[400:], 400)
         }
         assert {it.row for it in voters} == {row for row, _, _ in plain.ballots(apart, 1, "flat")}
+
+
+def test_a_row_just_past_the_shortlist_may_still_tie(finder, monkeypatch):
+    """Coordinates may leave features out, so the last on a shortlist need not be near at all."""
+    whole = Axes.__call__
+    monkeypatch.setattr(Axes, "__call__", lambda self, points: whole(self, points) * [1, 0])
+    points = np.array([[1, 0], [1 + 4e-10, 5], [1 + 6e-10, 0], [7, 0], [8, 0]])
+    (voters,) = Recipe().fit(Dataset.of(points)).ask(np.zeros((1, 2))).voters_of_each()
+    assert {it.row for it in voters} == {0, 2}
 
 
 def test_float32_rows_are_measured_as_exactly_as_any(finder):

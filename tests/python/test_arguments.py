@@ -46,7 +46,7 @@ def test_classify_finds_columns_by_name_and_keeps_the_others(knn, new):
     result = labelled.to_frame()
     assert_frame_equal(result[frame.columns], frame)
     assert list(result.columns[len(frame.columns) :]) == ["answer_2", "share_2"]
-    assert list(result["answer_knn"]) == list(expected) == list(labelled)
+    assert list(result["answer_2"]) == list(expected) == list(labelled)
     assert labelled.value == pytest.approx(100 * np.mean(expected == new["Vowel"]))
     assert list(frame.assign(p=labelled)["p"]) == list(expected)
     assert list(frame.assign(p=kp.to_categories(knn, frame))["p"]) == list(expected)

@@ -12,6 +12,7 @@ from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.commands.context import Context
 from knnpraat.commands.shared import remarks
 from knnpraat.commands.shared.columns import aligned, answerable, weights_for
+from knnpraat.commands.shared.found_weights import guiding_rows
 from knnpraat.commands.shared.rows import labels_for
 from knnpraat.commands.shared.targets import as_values
 from knnpraat.engine.dataset import Dataset, Targets
@@ -152,10 +153,10 @@ class Classifier:
             )
 
     def admit_queries(self, queries: PatternList) -> None:
-        """A subclass may refuse some."""
+        """The emulation of Praat refuses what Praat could not answer."""
 
     def admit_groups(self) -> None:
-        """A subclass may refuse to hold them out."""
+        """The emulation of Praat refuses to hold them out."""
 
     def tell_settings(self, method: str = "", refits: bool = False) -> None:
         """With `refits`, what was tuned is said to be chosen in each fold."""
@@ -196,9 +197,10 @@ class Classifier:
         return Recipe(self.distance, self.rule, self.weights, [it for it in found if it])
 
     def weighing(self) -> Step | None:
+        """The step that finds its weights anew in each fold, if they must be."""
         from knnpraat.commands.shared.steps import weighing
 
-        return weighing(self.feature_weights, self.patterns)
+        return weighing(self.feature_weights, self.knn, self.patterns)
 
     def predict(self, queries: Floats, shares: int = 0) -> Predictions:
         """With so many shares: those of all classes, the winner's alone, or none."""
@@ -241,7 +243,7 @@ class Classifier:
         remarks.require_usable(usable, "Left out", self.context)
         rows = np.flatnonzero(usable)
         features = features if usable.all() else features[rows]
-        truth, classes = self.truth(pick(labels, rows), patterns.row_ids[rows])
+        truth, classes = self.truth(labels, patterns, rows)
         remarks.on_filled(gappy & usable, self.context)
         self._remark_on(patterns, features)
         return TestSet(rows, features, truth, classes)
@@ -253,10 +255,12 @@ class Classifier:
             remarks.on_training_rows(count, len(patterns), self.context)
         remarks.on_foreign_values(foreign_features(features, self.patterns), self.context)
 
-    def truth(self, labels: Sequence[str], row_ids: Ints) -> tuple[Targets, list[str]]:
+    def truth(
+        self, labels: Sequence[str], patterns: PatternList, rows: Ints
+    ) -> tuple[Targets, list[str]]:
         """The labels of a test set's rows as targets, and the classes that those are numbers of."""
-        if self.feature_weights:
-            remarks.on_guiding_rows(np.isin(row_ids, self.feature_weights.found_on), self.context)
+        remarks.on_guiding_rows(guiding_rows(self.feature_weights, patterns)[rows], self.context)
+        labels = pick(labels, rows)
         if self.data.is_regression:
             return as_values(labels), []
         unknown = sorted(set(labels) - set(self.classes))

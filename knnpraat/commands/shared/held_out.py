@@ -104,7 +104,7 @@ def _plan_within(classifier: Classifier, study: Study, rows: Ints) -> Validation
         lack = f"too few tokens ({len(rows)})" if len(rows) < 4 else "only one class recurs"
         return f"{lack}: it takes two classes of two tokens"
     try:
-        validation = Validation(classifier, study.method, study.hold_out, rows, remarks=False)
+        validation = Validation(classifier, study.method, study.hold_out, rows, quiet=True)
     except KnnPraatError as error:
         return str(error).split(". ")[0]  # its remedy is for a whole study
     if validation.voters < validation.least_k:

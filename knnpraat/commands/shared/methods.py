@@ -131,8 +131,13 @@ class Methods:
     def _statistics(self) -> Iterator[str]:
         card, scored, study = self._found.card, self._found.scored, self._study
         unit = self._found.validation.unit
-        units = f"values of {unit}" if unit else "tokens"
-        units = "speakers" if len(set(self._patterns.groups or ())) > 1 else units
+        kinds = ["speakers"] * (len(set(self._patterns.groups or ())) > 1)
+        kinds += [f"values of {unit}"] * bool(
+            unit and not held_out_speakers(self._found.validation)
+        )
+        units = " or the ".join(kinds or ["tokens"]) + ", whichever gave the wider," * (
+            len(kinds) > 1
+        )
         kind = "a Wilson interval (Wilson, 1927)" if scored.classes else "a log-normal interval"
         if card.interval:
             yield (

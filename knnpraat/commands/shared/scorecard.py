@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from knnpraat.engine.dataset import Targets
 from knnpraat.engine.poll import Predictions
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.wording import counted, number_text
+
+if TYPE_CHECKING:
+    from knnpraat.engine.statistics import Interval, Sample
 
 _MOST_CLASSES_SHOWN = 100
 
@@ -142,18 +145,14 @@ class Scored(NamedTuple):
     # within each, as knowing which classes a speaker favours is no skill.
     parts: Ints | None = None
 
-    @property
-    def units(self) -> Ints:
-        """The independent units: by the first grouping that has several, or else the rows."""
+    def samples(self) -> list[Sample]:
+        """By each grouping that has several groups, or else by rows. The least sure one counts."""
+        from knnpraat.engine.statistics import Sample
+
         rows = np.arange(len(self.truth))
-        groups = next((it for it in self.groupings if np.any(it[it >= 0] != it.max())), rows)
-        return np.where(groups < 0, -1 - rows, groups)
-
-    @property
-    def inflation(self) -> float:
-        from knnpraat.engine.statistics import held_out_inflation
-
-        return held_out_inflation(self.truth, self.units, self.folds) if self.folds else 1
+        several = [it for it in self.groupings if np.any(it[it >= 0] != it.max())]
+        units = [np.where(it < 0, -1 - rows, it) for it in several] or [rows] * (len(rows) > 1)
+        return [Sample.of(self.truth, it, self.folds) for it in units]
 
     def take(self, rows: Ints) -> Scored:
         predictions = Predictions(*(it[rows] for it in self.predictions))
@@ -189,7 +188,7 @@ class Scored(NamedTuple):
             fractions = np.divide(parts, wholes, out=np.full(count, np.nan), where=wholes > 0)
             return dict(zip(pick(self.classes, met), fractions[met].tolist(), strict=True))
 
-        interval = statistics.proportion_interval(right, self.units, self.inflation)
+        interval = _widest(statistics.proportion_interval(right, it) for it in self.samples())
         card.interval = interval and [100 * it for it in interval]
         parts = self._each_part()
         commonest, by_chance = np.sum([it._right_by_chance() for it in parts], axis=0).tolist()
@@ -225,11 +224,15 @@ class Scored(NamedTuple):
 
         errors: Floats = self.predictions.answers - self.truth
         card.rmse, card.mae = card.value, float(np.abs(errors).mean())
-        card.interval = statistics.rmse_interval(errors**2, self.units, self.inflation)
+        card.interval = _widest(statistics.rmse_interval(errors**2, it) for it in self.samples())
         truths = [it.truth for it in self._each_part()]
         card.baseline = math.sqrt(sum(len(it) * np.var(it) for it in truths) / len(errors))
         if any(map(np.ptp, truths)):
             card.r2 = 1 - (card.value / card.baseline) ** 2
+
+
+def _widest(intervals: Iterable[Interval | None]) -> Interval | None:
+    return max(filter(None, intervals), key=lambda it: it.width, default=None)
 
 
 def grouping(cells: Sequence[str] | None, rows: Ints) -> list[Ints]:

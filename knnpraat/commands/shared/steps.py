@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnpraat.arrays import Ints
+from knnpraat.commands.shared.found_weights import guiding_rows, other_label
 from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.model import Recipe, Step
@@ -35,9 +35,11 @@ def filling(classifier: Classifier) -> Step | None:
     return Fill()
 
 
-def weighing(weights: FeatureWeights | None, instances: PatternList) -> Step | None:
+def weighing(weights: FeatureWeights | None, knn: KNN, instances: PatternList) -> Step | None:
     """None for weights that were typed, read from a Praat file or found on other rows."""
-    if not (weights and weights.found_by and np.isin(instances.row_ids, weights.found_on).any()):
+    if not (weights and weights.found_by and guiding_rows(weights, instances).any()):
+        return None
+    if other_label(weights, knn):
         return None
     how = weights.found_by
     if how["method"] == "wrapper":
@@ -55,12 +57,6 @@ def wrapper(how: dict[str, Any]) -> Wrapper:
     guide = Recipe(distance, VoteRule(how["k"], Vote(how["vote"]), Priors(how["priors"])))
     search = how["learning_rate"], how["seeds"], how["stop_at"], Optimization(how["optimization"])
     return Wrapper(guide, Scoring(how["score"]), *search, how["seed"], how["threshold"])
-
-
-def recognizable(*tables: PatternList) -> Ints:
-    """The ids of their rows, and those that the bare values get, as from a Praat file."""
-    bare = (PatternList(it.values, it.columns, it.levels).row_ids for it in tables)
-    return np.unique(np.concatenate([*(it.row_ids for it in tables), *bare]))
 
 
 def tuning(classifier: Classifier) -> Step | None:

@@ -28,7 +28,7 @@ def scored_answers(
     remarks.require_usable(usable | np.logical_not(among), "Left out", classifier.context)
     usable &= among
     rows = np.flatnonzero(usable)
-    truth, classes = classifier.truth(pick(labels, rows), patterns.row_ids[rows])
+    truth, classes = classifier.truth(labels, patterns, rows)
     if patterns.groups and (known := classifier.patterns.groups):
         remarks.on_known_speakers(pick(patterns.groups, rows), known, classifier.context)
     predictions = Predictions(*(it[usable[answers.rows]] for it in answers.predictions))

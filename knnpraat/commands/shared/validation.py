@@ -10,6 +10,7 @@ import numpy as np
 from knnpraat.arrays import Floats, Ints
 from knnpraat.commands.shared import remarks
 from knnpraat.commands.shared.classifier import Answers, Classifier
+from knnpraat.commands.shared.found_weights import other_label
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.model import Recipe
 from knnpraat.engine.parallel import Progress
@@ -67,11 +68,14 @@ class Validation:
         hold_out: str | None = None,
         rows: Ints | None = None,
         few_folds: bool = False,
-        remarks: bool = True,
+        quiet: bool = False,
     ) -> None:
-        """`rows` narrows it to some instances. `few_folds` is for the sake of other classifiers."""
+        """`rows` narrows it to some instances, and `quiet` drops its notes.
+
+        `few_folds` asks for ten even where one fit would serve all, as in a comparison.
+        """
         self.classifier, self._context = classifier, classifier.context
-        if not remarks:
+        if quiet:
             self._context = self._context._replace(note=lambda _: None)
         self.rows = classifier.validated() if rows is None else rows
         units = Units(classifier, method, hold_out)
@@ -103,7 +107,7 @@ class Validation:
     def least_k(self) -> int:
         return 1 if "k" in self.classifier.tuned else self.classifier.rule.k
 
-    def of(self, other: Classifier) -> Validation:
+    def for_classifier(self, other: Classifier) -> Validation:
         """The same rows in the same folds, for another classifier that has learned them all."""
         twin = copy(self)
         twin.classifier = other
@@ -228,6 +232,11 @@ class Validation:
             remarks.on_pruned_validation(data.size, context)
         if classifier.weighing():
             context.note("The weights were found on these rows, so each fold finds its own.")
+        elif label := other_label(classifier.feature_weights, classifier.knn):
+            context.note(
+                f"The weights were found for {label}, so they stay fixed. If that tells about "
+                "this KNN's label on the same rows, the figure is optimistic."
+            )
 
 
 def group_column(patterns: PatternList) -> str | None:

@@ -138,7 +138,9 @@ class _Survey:
         data = next((at for at in places if self._is_data(self.rows[at].cells)), None)
         if data is None:
             return next((at for at in places if self._spans(self.rows[at].cells)), 0)
-        if self._names_wanted(self.rows[data].cells):
+        # A label may be spelled as its column is, as with `adult` under `Adult`.
+        above = (row.cells for row in self.rows[:data] if self._spans(row.cells, lacking=1))
+        if self._names_wanted(self.rows[data].cells) and not any(map(self._names_wanted, above)):
             return data
         data = self._past_preamble(data)
         headers = [at for at in range(data) if self._is_heading(self.rows[at].cells)]
