@@ -147,7 +147,7 @@ class Cluster:
         largest = int(np.argmax([len(array) for array in arrays]))
         parcel = _Parcel(pickled, [None if at == largest else it for at, it in enumerate(arrays)])
         whole = hashlib.sha256(b"".join([pickled, *digests])).digest()
-        parts = {whole: parcel, digests[largest]: arrays[largest]}
+        parts = {whole: parcel, digests[largest]: _Parcel(b"", [arrays[largest]])}
         self._sent = {digest: it for digest, it in self._sent.items() if digest in parts}
         for digest in parts.keys() - self._sent.keys():
             (self._sent[digest],) = self._client.scatter([parts[digest]], hash=False)
@@ -155,25 +155,30 @@ class Cluster:
 
 
 class _Parcel:
-    """Pickled work, with its arrays but for the largest. A worker opens it once."""
+    """Pickled work with its arrays, or just the largest of them. A worker opens it once."""
 
     def __init__(self, pickled: bytes, arrays: list[Any]) -> None:
-        self._pickled, self._arrays = pickled, arrays
+        self._pickled = pickled
+        # Bytes arrive at any address, and NumPy copies a misaligned array whole for each `take`.
+        self._arrays = [it.copy() if it is not None and it.ctypes.data % 8 else it for it in arrays]
         self._lock = threading.Lock()
         self._opened: tuple[FrontEnd, Any] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Parcel, (self._pickled, self._arrays)
 
-    def open(self, largest: Any) -> tuple[FrontEnd, Any]:
+    def __sizeof__(self) -> int:
+        return len(self._pickled) + sum(len(it) for it in self._arrays if it is not None)
+
+    def open(self, largest: _Parcel) -> tuple[FrontEnd, Any]:
         with self._lock:
             if self._opened is None:
-                arrays = [largest if it is None else it for it in self._arrays]
+                arrays = [largest._arrays[0] if it is None else it for it in self._arrays]
                 self._opened = pickle.loads(self._pickled, buffers=arrays)
             return self._opened
 
 
-def _do(task: object, parcel: _Parcel, largest: Any) -> Any:
+def _do(task: object, parcel: _Parcel, largest: _Parcel) -> Any:
     """On a worker, whose other threads are for other tasks."""
     caller, work = with_threads(1, parcel.open, largest)
     with spelled_for(caller):

@@ -5,6 +5,7 @@ import pickle
 import socket
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -103,7 +104,7 @@ def test_the_instances_are_sent_once_for_many_searches(client, small_blocks, sen
     with kp.parallel(scheduler=client):
         for k in (1, 2, 3):
             kp.get_accuracy_estimate(knn, k=k)
-    assert [getattr(it, "nbytes", 0) for it in sent].count(patterns.values.nbytes) == 1
+    assert [it.__sizeof__() for it in sent].count(patterns.values.nbytes) == 1
 
 
 def test_a_query_goes_only_to_the_worker_that_answers_it(client, sent, monkeypatch):
@@ -111,6 +112,15 @@ def test_a_query_goes_only_to_the_worker_that_answers_it(client, sent, monkeypat
     knn, (queries, _) = kp.to_knn_classifier(*labelled(50, 100)), labelled(1000, 100)
     assert_same_there(client, lambda: kp.to_categories(knn, queries, context=QUIET))
     assert len(pickle.dumps(sent)) < queries.values.nbytes / 4
+
+
+def test_arrays_arrive_aligned(client):
+    """Or else each block would copy all instances. Where they land depends on what comes first."""
+    with kp.parallel(scheduler=client):
+        for length in range(4):
+            held = "x" * length, np.ones(100_000 + length), np.ones(90_000)
+            aligned = partial(lambda held, _: held[1].flags.aligned and held[2].flags.aligned, held)
+            assert all(spread(aligned, range(2)))
 
 
 def test_a_refusal_on_a_worker_reads_as_it_would_here(client):
