@@ -1,5 +1,6 @@
 """What holds for every command and every type, whoever adds one."""
 
+import gzip
 import shutil
 
 import pytest
@@ -171,3 +172,21 @@ def test_a_workspace_of_format_1_opens_whole(shell):
     assert shell("get-size-of-instance-base").stdout == "14 units\n"
     shell("undo")
     assert shell.json("get-accuracy-estimate")["correct"] == 144
+
+
+def test_a_workspace_of_format_2_opens_whole(shell):
+    packed = (ROOT / "tests/files/format-2.knnpraat.gz").read_bytes()
+    shell.workspace.write_bytes(gzip.decompress(packed))
+    vowels, tracks = shell.object("vowels"), shell.object("tracks")
+    assert (vowels.size, vowels.tuned) == (140, ["scale", "metric", "k", "vote"])
+    assert (vowels.normalizes, vowels.fills_gaps, vowels.weighs_nominal) == (True, True, True)
+    assert (vowels.defaults["priors"], vowels.table_options["label"]) == ("equal", "Vowel")
+    answers = shell.json("classify vowels --where Type=c", ROOT / "data/vowels-test.csv")
+    assert answers["total"] == 160
+    assert answers["value"] > 80
+    assert (tracks.tracks.dct, tracks.frames.lengths.tolist()) == (3, [5] * 8)
+    assert shell.object("embeddings").values.dtype == "float32"
+    assert "each fold finds its own" in shell("get-accuracy-estimate flowers relief").stderr
+    assert shell.json("history")["history"][-1]["command"] == "Train"
+    shell("undo")
+    assert shell.json("list")["objects"][-1]["name"] == "relief"
