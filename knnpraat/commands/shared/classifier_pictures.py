@@ -96,7 +96,7 @@ def accuracy(
         Classifier(knn, weights, context, regression=regression), method, hold_out
     )
     score, how = validation.score, validation.method
-    end = " validation" * (not how.endswith(("folds", "groups")))
+    how = str(Method.TEN_FOLD) if how.startswith("10") else how
     values = score.value(validation.losses(k_max))
     rows = counted(validation.data.size, "instance")
     rows += f", by {validation.unit}" if validation.unit not in (None, "group") else ""
@@ -109,7 +109,7 @@ def accuracy(
     def draw(axes: Axes) -> None:
         curves = {_words(vote).capitalize(): it for vote, it in zip(Vote, values, strict=True)}
         charts.draw_accuracy(axes, curves, charts.Measure(score.title, score.unit, not regression))
-        caption(axes, f"{how[0].upper()}{how[1:]}{end} of {rows}; {space}.", *in_use)
+        caption(axes, f"{how.capitalize()} validation of {rows}; {space}.", *in_use)
 
     return draw
 
