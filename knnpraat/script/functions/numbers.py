@@ -48,6 +48,13 @@ def _erb_to_hertz(erb: float) -> float:
     return (14680 * ratio - 312) / (1 - ratio)
 
 
+def _inverse_fisher_q(q: float, one: float, other: float) -> float:
+    # Some versions of SciPy's own inverse go by 1 - q, which loses a small q.
+    share = _special("betainccinv", one / 2, other / 2, q)
+    rest = _special("betaincinv", other / 2, one / 2, q)
+    return (share / one) / (rest / other)
+
+
 _OF_ONE: dict[str, Callable[[float], float]] = {
     "abs": abs,
     "round": lambda x: math.floor(x + 0.5),
@@ -97,13 +104,13 @@ _OF_TWO: dict[str, Callable[[float, float], float]] = {
     "invChiSquareQ": lambda q, freedom: _special("chdtri", freedom, q),
     "studentP": lambda t, freedom: _special("stdtr", freedom, t),
     "studentQ": lambda t, freedom: _special("stdtr", freedom, -t),
-    "invStudentQ": lambda q, freedom: 0 - _special("stdtrit", freedom, q),
+    "invStudentQ": lambda q, freedom: 0 if q == 0.5 else -_special("stdtrit", freedom, q),
 }
 _OF_THREE: dict[str, Callable[[float, float, float], float]] = {
     "incompleteBeta": lambda a, b, x: _special("betainc", a, b, x),
     "fisherP": lambda f, one, other: _special("fdtr", one, other, f),
     "fisherQ": lambda f, one, other: _special("fdtrc", one, other, f),
-    "invFisherQ": lambda q, one, other: 1 / _special("fdtri", other, one, q) if q < 1 else 0,
+    "invFisherQ": _inverse_fisher_q,
     "binomialP": lambda p, k, n: 1 if k == n else _special("betainc", n - k, k + 1, 1 - p),
     "binomialQ": lambda p, k, n: 1 if k == 0 else _special("betainc", k, n - k + 1, p),
     "invBinomialP": lambda p, k, n: 1 if k == n else 1 - _special("betaincinv", n - k, k + 1, p),

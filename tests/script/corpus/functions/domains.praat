@@ -7,3 +7,4 @@ appendInfoLine: fisherP (1, 0.3, 2), fisherQ (1, 2, 0.3), invFisherQ (0.3, 0.3, 
 appendInfoLine: binomialP (2, 1, 1), binomialQ (0.3, 0, 0), binomialQ (0.3, 2, 1)
 appendInfoLine: invBinomialP (2, 1, 1), invBinomialQ (-2, 0, 1)
 appendInfoLine: phonToDifferenceLimens (-2), differenceLimensToPhon (-2)
+appendInfoLine: invStudentQ (0.5, 7), " ", fixed$ (invFisherQ (0.99, 7.5, 30), 8)
