@@ -16,7 +16,7 @@ STUDIES = 1000
 DRAWS = 30
 TOKENS = 20  # per speaker
 NEW_SPEAKERS = 400  # on whom a classifier's true accuracy is measured
-PERMUTATIONS = 39  # so that a p value below 0.05 can occur
+PERMUTATIONS = 19  # so that an exact test has p = 0.05 in just 5 percent of the studies
 
 
 class Source(NamedTuple):
@@ -93,7 +93,7 @@ def study_row(speakers: int, design: str) -> list[str]:
         verdict(100 * np.mean(covered), "{:.1f} %", at_least=92),
         verdict(np.mean(widths) / needed, "{:.2f}×", at_most=1.5),
         *(
-            verdict(100 * np.mean(np.less(it, 0.05)), "{:.1f} %", at_most=8)
+            verdict(100 * np.mean(np.less_equal(it, 0.05)), "{:.1f} %", at_most=8)
             for it in (chances, differences)
         ),
     ]
@@ -101,7 +101,7 @@ def study_row(speakers: int, design: str) -> list[str]:
 
 def studies() -> None:
     headings = ["Speakers", "Labels vary", "Covered (92 %)", "Width (1.5×)"]
-    headings += ["Permutations, p < 0.05 (8 %)", "`compare`, p < 0.05 (8 %)"]
+    headings += ["Permutations, p ≤ 0.05 (8 %)", "`compare`, p ≤ 0.05 (8 %)"]
     print_table(headings, (study_row(*it) for it in product((10, 30), SOURCES)))
 
 
