@@ -45,6 +45,12 @@ def test_the_selection_is_drawn_and_an_idle_setting_is_noted(vowels, saved):
     assert 'no use for "k"' in told.stderr
 
 
+@pytest.mark.parametrize("folds", ["--method 10-fold", "--method 10-fold --hold-out Speaker"])
+def test_the_caption_names_ten_folds_of_any_kind(vowels, saved, folds):
+    vowels(f"plot vowels --kind accuracy --k-max 2 {folds} -o x.svg")
+    assert saved[0].caption.startswith("10-fold validation of 760 instances")
+
+
 @pytest.mark.parametrize(
     ("name", "start"), [("x.PNG", b"\x89PNG"), ("x.svg", b"<?xml"), ("x.pdf", b"%PDF")]
 )

@@ -95,8 +95,8 @@ def accuracy(
     validation = Validation(
         Classifier(knn, weights, context, regression=regression), method, hold_out
     )
-    score, how = validation.score, validation.method
-    how = str(Method.TEN_FOLD) if how.startswith("10") else how
+    score = validation.score
+    how = validation.method if validation.leaves_one_out else Method.TEN_FOLD
     values = score.value(validation.losses(k_max))
     rows = counted(validation.data.size, "instance")
     rows += f", by {validation.unit}" if validation.unit not in (None, "group") else ""

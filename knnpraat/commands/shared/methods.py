@@ -11,7 +11,6 @@ from knnpraat.commands.shared.held_out import HeldOut, Study
 from knnpraat.commands.shared.literature import REFERENCES
 from knnpraat.commands.shared.summary import held_out_speakers, space_text, vote_text
 from knnpraat.engine.distances import Distance, Metric
-from knnpraat.engine.resampling import Method
 from knnpraat.engine.steps.fill import NEAREST
 from knnpraat.engine.steps.tune import Tune
 from knnpraat.engine.vote import Priors
@@ -120,7 +119,7 @@ class Methods:
     def _validation(self) -> Iterator[str]:
         validation, within = self._found.validation, self._study.within
         unit = "speaker" if held_out_speakers(validation) else validation.unit
-        if validation.method in (Method.LEAVE_ONE_OUT, Method.LEAVE_ONE_GROUP_OUT):
+        if validation.leaves_one_out:
             how = f"leaving out one {unit or 'token'} at a time"
         else:
             how = "ten-fold cross-validation" + (f", with each {unit} in one fold" if unit else "")

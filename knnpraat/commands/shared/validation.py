@@ -119,6 +119,11 @@ class Validation:
         return twin
 
     @property
+    def leaves_one_out(self) -> bool:
+        """Whether each row or group is a fold of its own; otherwise there are ten."""
+        return self.method in (Method.LEAVE_ONE_OUT, Method.LEAVE_ONE_GROUP_OUT)
+
+    @property
     def description(self) -> str:
         return self.method + (f" by {self.unit}" if self.unit not in (None, "group") else "")
 
