@@ -104,6 +104,7 @@ _OF_TWO: dict[str, Callable[[float, float], float]] = {
     "invChiSquareQ": lambda q, freedom: _special("chdtri", freedom, q),
     "studentP": lambda t, freedom: _special("stdtr", freedom, t),
     "studentQ": lambda t, freedom: _special("stdtr", freedom, -t),
+    # Some versions of SciPy put the median a hair off 0.
     "invStudentQ": lambda q, freedom: 0 if q == 0.5 else -_special("stdtrit", freedom, q),
 }
 _OF_THREE: dict[str, Callable[[float, float, float], float]] = {
