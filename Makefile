@@ -23,10 +23,10 @@ lint: $(VENV)/has-cluster,lint,plot,praat
 
 bench: $(VENV)/has-bench
 	$(BIN)/python -m compileall -q knnpraat
-	$(BIN)/python scripts/benchmark.py $(JOBS)
+	$(BIN)/python scripts/benchmark/speed.py $(JOBS)
 
 accuracy: $(VENV)/has-bench
-	$(BIN)/python scripts/accuracy.py $(PUBLIC)
+	$(BIN)/python scripts/benchmark/accuracy.py $(PUBLIC)
 
 reference: $(VENV)/has-plot
 	$(BIN)/python scripts/reference.py docs/commands.md

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 
-from benchmark_jobs import Peer, Race
-from benchmark_shell import FOLDER, Process, shell
+from jobs import Peer, Race
+from shell import FOLDER, Process, shell
 
 TONE = 'Create Sound from formula: "s", 1, 0, {seconds}, 16000, ~ sin (2*pi*150*x)\n'
 SPECTROGRAM = f"""{TONE.format(seconds=3)}

@@ -10,7 +10,7 @@ import numpy as np
 
 import knnpraat as kp
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 # Other people's files, which are not ours to ship.
 PUBLIC = ROOT.parent / "shared" / "public"
 QUIET = kp.Context(note=lambda _: None)

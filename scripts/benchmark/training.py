@@ -8,9 +8,9 @@ from statistics import median
 from typing import Any
 
 import numpy as np
-from benchmark_data import PUBLIC, QUIET, ROOT, built_in, print_table
-from benchmark_jobs import vowels
-from benchmark_shell import FOLDER, Process, shell
+from data_sets import PUBLIC, QUIET, ROOT, built_in, print_table
+from jobs import vowels
+from shell import FOLDER, Process, shell
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut
 from sklearn.neighbors import KNeighborsClassifier

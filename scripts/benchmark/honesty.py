@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from benchmark_data import QUIET, Labelled, built_in, print_table
+from data_sets import QUIET, Labelled, built_in, print_table
 
 import knnpraat as kp
 

@@ -7,9 +7,9 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
-from benchmark_jobs import QUIET, Limit, Peer, Race, Work, peterson_barney, vowels
-from benchmark_shell import FOLDER, shell
 from distributed import LocalCluster
+from jobs import QUIET, Limit, Peer, Race, Work, peterson_barney, vowels
+from shell import FOLDER, shell
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from benchmark_jobs import Peer, Race, Work, classifier, vowels
+from jobs import Peer, Race, Work, classifier, vowels
 
 import knnpraat as kp
 from knnpraat.store.bundle import write_bundle

@@ -1,4 +1,4 @@
-"""Time knnpraat against its peers, side by side: `make bench`, or `benchmark.py [JOB]...`.
+"""Time knnpraat against its peers, side by side: `make bench`, or `speed.py [JOB]...`.
 
 Each job runs knnpraat and its peer alternately on the same data and cores, takes the median of
 at least three turns and checks that the answers agree. Peak memory is what knnpraat allocates,
@@ -17,12 +17,12 @@ from itertools import chain
 from statistics import median
 from typing import Any
 
-from benchmark_corpus import CORPUS_JOBS, many_groups_and_classes
-from benchmark_honesty import HONESTY_JOBS
-from benchmark_jobs import JOBS, Limit, Race, Work, heavy_ties
-from benchmark_scripts import SCRIPT_JOBS
-from benchmark_shell import SHELL_JOBS, Process, full_workspace, large_estimates
-from benchmark_training import training
+from corpus import CORPUS_JOBS, many_groups_and_classes
+from honesty import HONESTY_JOBS
+from jobs import JOBS, Limit, Race, Work, heavy_ties
+from praat_scripts import SCRIPT_JOBS
+from shell import SHELL_JOBS, Process, full_workspace, large_estimates
+from training import training
 
 from knnpraat.engine.parallel import usable_cores
 

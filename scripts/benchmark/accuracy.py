@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from benchmark_data import PUBLIC, QUIET, Labelled, built_in, imported, print_table
+from data_sets import PUBLIC, QUIET, Labelled, built_in, imported, print_table
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
