@@ -9,7 +9,7 @@ import pytest
 
 from tests.samples import ROOT
 
-BASICS = {"arrays", "errors", "notebook", "options", "trigraphs", "wording"}
+BASICS = {"arrays", "errors", "notebook", "options", "sqlite_files", "trigraphs", "wording"}
 MAY_IMPORT = {
     "engine": set(),
     "objects": set(),

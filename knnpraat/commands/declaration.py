@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, wraps
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast, get_args, get_type_hints
 
 from knnpraat.commands.context import DEFAULT_CONTEXT, Context
@@ -114,6 +115,10 @@ class Command:
         return any(parameter.annotation is Context for parameter in self._parameters)
 
     @cached_property
+    def _takes_files(self) -> bool:
+        return any(setting.kind is Path for setting in self.settings.values())
+
+    @cached_property
     def slots(self) -> list[Slot]:
         return [
             Slot(
@@ -204,7 +209,12 @@ class Command:
             context = context._replace(emulate_praat=True)
         if self._takes_context:
             keywords["context"] = context
-        return self.function(*self._by_slot(objects), **keywords)
+        if not self._takes_files:
+            return self.function(*self._by_slot(objects), **keywords)
+        from knnpraat.formats.disk import protecting_inputs
+
+        with protecting_inputs():
+            return self.function(*self._by_slot(objects), **keywords)
 
     def _by_slot(self, objects: Sequence[PraatObject]) -> Sequence[PraatObject | None]:
         """With None for an optional object that is left out before one that is given."""

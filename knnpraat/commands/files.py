@@ -17,8 +17,8 @@ from knnpraat.commands.shared.rows import row_for_row
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import TYPES, Categories, Confusion, Matrix, PatternList, PraatObject
 from knnpraat.options import option
+from knnpraat.sqlite_files import is_database
 from knnpraat.store.bundle import read_bundle, write_bundle
-from knnpraat.store.database import is_database
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import listed
 
@@ -135,8 +135,11 @@ def table_file(output: Path | None, force: bool, context: Context) -> Path | Non
 
 
 def require_room(file: Path, force: bool, context: Context) -> None:
-    """A file is replaced only with `force`, and a workspace never."""
+    """A file is replaced only with `force`, and a workspace or an input never."""
+    from knnpraat.formats.disk import require_no_input
+
     require_no_workspace(file, context)
+    require_no_input(file)
     if file.exists() and not force:
         raise KnnPraatError(
             f"{file} exists already. Use {option('force', True)} to replace it, or another name."

@@ -161,10 +161,7 @@ def classify_table(
 ) -> Labelled:
     """Give it a table, with any of import's options, or else name a PatternList."""
     own = {name: settings.pop(name) for name in declaration_of(classify).settings}
-    output = table_file(own["output"], own["force"], context)
-    on_disk = [it for it in files if isinstance(it, Path) and it.exists()]
-    if output and output.exists() and any(map(output.samefile, on_disk)):
-        raise KnnPraatError(f"{output} is the table to be classified. Write to another file.")
+    table_file(own["output"], own["force"], context)  # refused before a long read
     usual = declaration_of(import_table).settings
     given = {name: it for name, it in settings.items() if it != usual[name].default}
     reading = context._replace(report=lambda taken: context.detail(taken.text.split("\n")[0]))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.disk import decode, read_bytes, require_within_limit
+from knnpraat.formats.disk import decode, read_bytes, reading, require_within_limit
 from knnpraat.objects import Categories, PatternList
 from knnpraat.wording import listed
 
@@ -62,7 +62,7 @@ def _archive_of(path: Path) -> Path | None:
     if file is None or file.suffix.lower() == ".xlsx":
         return None
     try:
-        with zipfile.ZipFile(file) as archive:
+        with reading(file) as content, zipfile.ZipFile(content) as archive:
             return None if "xl/workbook.xml" in archive.namelist() else file
     except _ZIP_FAULTS:
         return file if file.suffix.lower() == ".zip" else None
@@ -94,7 +94,7 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, bytes]]:
 
 def _in_archive(file: Path, path: Path) -> Iterator[tuple[str, bytes]]:
     inside = PurePosixPath(*path.relative_to(file).parts)
-    with zipfile.ZipFile(file) as archive:
+    with reading(file) as content, zipfile.ZipFile(content) as archive:
         folders: dict[PurePosixPath, dict[str, zipfile.ZipInfo]] = {}
         for member in archive.infolist():
             name = PurePosixPath(member.filename.replace("\\", "/"))

@@ -10,16 +10,20 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from knnpraat.errors import KnnPraatError
+from knnpraat.sqlite_files import opened_safely
 
 SIZE_LIMIT = 2_000_000_000
 STANDARD_INPUT = "-"
 _GZIP = b"\x1f\x8b"
 # What `read_ahead` took from a pipe, by its path and the standard input of the time.
 _READ_AHEAD: dict[tuple[Path, object], bytes] = {}
+# The files that the running command has read, as the system knows them under any name.
+_INPUTS: ContextVar[list[os.stat_result] | None] = ContextVar("inputs", default=None)
 
 
 class Text(NamedTuple):
@@ -41,16 +45,49 @@ def require_within_limit(size: int, source: object) -> None:
 
 
 @contextmanager
+def protecting_inputs() -> Iterator[None]:
+    """Within this block, `written_whole` replaces no file that `reading` has opened."""
+    outer = _INPUTS.get()  # a command that calls another shares its inputs with it
+    token = _INPUTS.set([] if outer is None else outer)
+    try:
+        yield
+    finally:
+        _INPUTS.reset(token)
+
+
+def require_no_input(path: Path) -> None:
+    """Refuse to write to a file that the running command has read, by whatever name or link."""
+    if (inputs := _INPUTS.get()) and path.is_file():
+        status = path.stat()
+        if any(os.path.samestat(status, it) for it in inputs):
+            raise KnnPraatError(
+                f"{path} is one of this command's inputs, and is never replaced by its output. "
+                "Write to another file."
+            )
+
+
+def _note_input(path: Path) -> None:
+    if (inputs := _INPUTS.get()) is not None:
+        with suppress(io.UnsupportedOperation):  # a notebook's standard input is no real file
+            is_piped = str(path) == STANDARD_INPUT
+            inputs.append(os.fstat(sys.stdin.fileno()) if is_piped else path.stat())
+
+
+@contextmanager
 def reading(path: Path) -> Iterator[IO[bytes]]:
-    """The open file, or standard input for `-`, with plain errors for what may go wrong."""
+    """Open a user's file, or standard input for `-`, with plain errors for what may go wrong.
+
+    Every reader opens its files here, which keeps inputs and workspaces from harm.
+    """
     try:
         if path.is_dir():
             raise KnnPraatError(f"{path} is a folder. Name a file in it.")
+        _note_input(path)
         if str(path) == STANDARD_INPUT:
             yield sys.stdin.buffer
         else:
             require_within_limit(path.stat().st_size, path)
-            with path.open("rb") as file:
+            with opened_safely(path) as file:
                 yield file
     except FileNotFoundError:
         raise KnnPraatError(f"There is no file {path}. Check its name and its folder.") from None
@@ -134,6 +171,7 @@ def written_whole(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     draft = target.parent / f".knnpraat-{os.urandom(6).hex()}{target.suffix}"
     try:
+        require_no_input(path)
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise KnnPraatError(f"Cannot write {path}, which is read-only or no ordinary file.")
         draft.touch(exist_ok=False)

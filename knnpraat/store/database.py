@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
-import struct
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from knnpraat.errors import KnnPraatError
+from knnpraat.sqlite_files import SMALLEST_PAGE_BYTES, Header, read_header
 
 APPLICATION_ID = int.from_bytes(b"kNNp")
 FORMAT = 2
@@ -29,19 +29,10 @@ _SCHEMA = (
         start INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (content, part, start))""",
     f"PRAGMA application_id = {APPLICATION_ID}",
 )
-# From SQLite's header: the signature, write version, schema counter, user version, application id.
-_HEADER = struct.Struct(">16s2xB21xI16xI4xI")
-_SIGNATURE = b"SQLite format 3\0"
 
 
 class DamageError(Exception):
     """What the file holds is not what was written."""
-
-
-def is_database(path: Path) -> bool:
-    """Whether a file begins as a workspace does."""
-    with path.open("rb") as file:
-        return file.read(len(_SIGNATURE)) == _SIGNATURE
 
 
 @contextmanager
@@ -72,15 +63,19 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection | Non
 
 
 def _check_header(path: Path) -> None:
-    """Refuse a stranger's database before SQLite sees it, as even opening one can rewrite it."""
-    with path.open("rb") as file:
-        header = file.read(_HEADER.size)
-    if header.startswith(_SIGNATURE) and len(header) == _HEADER.size:
-        _, write_version, schema, version, application = _HEADER.unpack(header)
-        if schema or application or write_version != 1:
-            _check_identity(path, application, version)
-    elif 0 < len(header) < _HEADER.size:
+    """Refuse a stranger's database before it is opened for use, as even that can rewrite it."""
+    size = path.stat().st_size
+    if not size:
+        return
+    if size < SMALLEST_PAGE_BYTES:
         raise KnnPraatError(_not_ours(path))
+    header = read_header(path)
+    is_being_created = (
+        header == Header(schema_version=0, application_id=0, user_version=0, page_size=PAGE_BYTES)
+        and not Path(f"{path.resolve()}-wal").exists()  # a log would hold the stranger's tables
+    )
+    if not is_being_created:
+        _check_identity(path, header.application_id, header.user_version)
 
 
 def _check_identity(path: Path, application: int, version: int) -> None:

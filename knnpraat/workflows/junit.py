@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.disk import written_whole
+from knnpraat.formats.disk import reading, written_whole
 from knnpraat.workflows.checking import Verdict
 
 # XML has no way to hold these, not even as references.
@@ -19,7 +19,7 @@ _REPORT = re.compile(rb"(<\?xml[^>]*>)?\s*<testsuite")
 def require_room_for_report(file: Path) -> None:
     """A report may replace an earlier report, and nothing else."""
     if file.is_file():
-        with file.open("rb") as content:
+        with reading(file) as content:
             beginning = content.read(200)
         if beginning and not _REPORT.match(beginning):
             raise KnnPraatError(f"{file} exists, and is no report. Give the report another name.")

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
 
+from knnpraat.sqlite_files import opened_safely
+
 
 @contextmanager
 def set_aside(
@@ -43,11 +45,16 @@ def _settle(
         return
     if not file.exists():
         earlier.rename(file)
-    elif earlier.read_bytes() in map(_content, others):
+    elif _content(earlier) in map(_content, others):
         earlier.unlink()
     else:
         note(f"{file.name} has changed. What it held before is in {earlier}.")
 
 
 def _content(copy: Path | bytes) -> bytes | None:
-    return copy if isinstance(copy, bytes) else copy.read_bytes() if copy.is_file() else None
+    if isinstance(copy, bytes):
+        return copy
+    if not copy.is_file():
+        return None
+    with opened_safely(copy) as file:
+        return file.read()

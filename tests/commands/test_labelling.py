@@ -177,7 +177,7 @@ def test_labels_stay_text(shell, suffix):
     ("line", "error"),
     [
         ("classify toy u.csv", 'no column "F2"'),
-        ("classify toy t.csv -o t.csv --force", "the table to be classified"),
+        ("classify toy t.csv -o t.csv --force", "one of this command's inputs"),
         ("classify toy t.csv -o u.csv", "--force"),
         ("classify toy t.csv -o out.txt", ".csv, .tsv or .xlsx"),
         ("classify toy w.csv --label v", "knows none of these labels"),

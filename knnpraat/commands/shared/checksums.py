@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from knnpraat.sqlite_files import opened_safely
+
 
 def checksum(path: Path) -> str | None:
     """The SHA-256 of a file, or of the names and contents of the files of a folder or `*.csv`.
@@ -19,7 +21,7 @@ def checksum(path: Path) -> str | None:
     file = next(filter(os.path.isfile, [path, *path.parents]), None)
     if file is None:
         return None
-    with file.open("rb") as content:
+    with opened_safely(file) as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
 
 

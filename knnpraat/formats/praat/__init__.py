@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.disk import decode, read_bytes, written_whole
+from knnpraat.formats.disk import decode, read_bytes, reading, written_whole
 from knnpraat.formats.praat.binary import SIGNATURE, BinaryReader, binary_pieces
 from knnpraat.formats.praat.codec import Reader, UnsupportedTypeError
 from knnpraat.formats.praat.text_reader import TextReader
@@ -42,7 +42,7 @@ _NOT_IN_NAMES = re.compile(r"""[ ,.:;\\/()\[\]{}~`'<>*&^%#@!?$"|]""")
 
 def is_praat_file(path: Path) -> bool:
     """Whether it begins as Praat's files do, those of types that we lack included."""
-    with path.open("rb") as file:
+    with reading(path) as file:
         head = file.read(_HEAD_BYTES)
     return bool(
         head.startswith(SIGNATURE)

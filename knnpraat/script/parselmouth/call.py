@@ -17,6 +17,7 @@ from knnpraat.script.parselmouth.lines import Script
 from knnpraat.script.parselmouth.titles import traits
 from knnpraat.script.state import State
 from knnpraat.script.values import text_of
+from knnpraat.sqlite_files import is_database
 from knnpraat.workspace.entry import Entry
 
 # Only words without quotes or odd spaces surely end where Praat thinks that they end.
@@ -78,6 +79,8 @@ class Call:
             return argument
         if (self.traits.reads or self.traits.writes) and not self.file:
             self.file = self._state.path(argument).absolute()
+            if self.traits.reads and is_database(self.file):  # Praat would drop our locks on it
+                raise KnnPraatError(f"{argument} is a workspace or another database, not Praat's.")
             argument = str(self.file)
         elif self.traits.labels_from is None:
             guards.require_no_effect(argument, self._state.session)
