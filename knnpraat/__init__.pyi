@@ -356,11 +356,13 @@ def evaluate(
     emulate_praat: bool = False,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
+    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
     context: Context = ...,
 ) -> knnpraat.commands.shared.scorecard.Scorecard:
     r"""Score a classifier on a labelled test set.
 
-    The full score, with its interval and baseline, is shown beside Praat's sentence."""
+    The full score, with its interval and baseline, is shown beside Praat's sentence. Labels that
+    are many different numbers get their RMSE, but in a script they are classes, as in Praat."""
 
 def explain(
     knn: KNN,

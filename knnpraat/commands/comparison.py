@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import combinations
 from typing import Any
@@ -30,8 +30,10 @@ from knnpraat.commands.shared.held_out import scored_in
 from knnpraat.commands.shared.scorecard import Scored, four_digits, p_text, split_scores
 from knnpraat.commands.shared.summary import novelty
 from knnpraat.commands.shared.targets import task_of
+from knnpraat.commands.shared.tokens import combined_codes
 from knnpraat.commands.shared.validation import Validation
 from knnpraat.engine.parallel import stage
+from knnpraat.engine.resampling import Method
 from knnpraat.engine.scores import Score
 from knnpraat.engine.statistics import holm_adjusted, paired_difference
 from knnpraat.errors import KnnPraatError
@@ -40,6 +42,8 @@ from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import pick
 from knnpraat.options import option
 from knnpraat.wording import counted, listed, numerals
+
+_PLAN = ("method", "hold_out")
 
 
 @dataclass
@@ -74,13 +78,20 @@ def compare(
     if len(knns) < 2:
         raise KnnPraatError(f"Comparing takes at least two KNNs, and got {len(knns)}.")
     names = _names(context, len(knns))
-    regression = task_of(knns[0], task) is Task.REGRESSION
+    tasks = {task_of(it, task) for it in knns}
+    if len(tasks) > 1:
+        raise KnnPraatError(
+            f"Some of these KNNs predict classes, and some numbers. Choose with {option('task')}."
+        )
+    regression = Task.REGRESSION in tasks
     settings: dict[str, Any] = {"k": k, "vote": vote, "priors": priors, "score": score}
     classifiers = [Classifier(it, None, context, regression=regression, **settings) for it in knns]
     shared = _shared_ids(classifiers, names, context)
-    # The folds are those of the first that knows what to hold out.
-    knowing = (it for it in classifiers if it.patterns.groups or "hold_out" in it.knn.defaults)
-    leader = next(knowing, classifiers[0])
+    leader = min(classifiers, key=_precedence)
+    if method is None and hold_out is None:
+        method, hold_out = _common_plan(classifiers, shared, context)
+        own = {key: it for key, it in leader.knn.defaults.items() if key not in _PLAN}
+        leader.knn = replace(leader.knn, defaults=own)
     if len({it.scoring for it in classifiers}) > 1:
         raise KnnPraatError(
             f"The KNNs were made for different scores. Say which counts, with {option('score')}."
@@ -121,6 +132,36 @@ def _names(context: Context, count: int) -> list[str]:
     if len(set(names)) == count:
         return names
     return [f"{name} (id {id})" for name, id in zip(names, context.ids, strict=True)]
+
+
+def _precedence(classifier: Classifier) -> tuple[Any, ...]:
+    """Rank the KNNs for whose rows and groups make the folds, whichever was named first."""
+    patterns, knn = classifier.patterns, classifier.knn
+    return not patterns.groups, not knn.prunings, patterns.row_ids.tobytes(), patterns.groups or []
+
+
+def _common_plan(
+    classifiers: list[Classifier], shared: Ints, context: Context
+) -> tuple[Method | None, str | None]:
+    """Return the method and the held-out column that serve all: their own, or else the speakers."""
+    plans = {tuple(map(it.knn.defaults.get, _PLAN)) for it in classifiers}
+    groupings = {
+        combined_codes([pick(groups, places_among(shared, it.patterns.row_ids))]).tobytes()
+        for it in classifiers
+        if (groups := it.patterns.groups)
+    }
+    if groupings and len(plans) > 1:
+        context.note(
+            "The KNNs were validated in different ways, so here their speakers are held out. "
+            f"For another way, use {option('hold_out')} or {option('method')}."
+        )
+        plans = {(None, None)}
+    method, column = min(plans, key=lambda it: (not it[1], not it[0], str(it)))
+    if len({it for _, it in plans if it}) > 1 or (len(groupings) > 1 and not (method or column)):
+        raise KnnPraatError(
+            f"The KNNs hold out different columns. Name one with {option('hold_out')}."
+        )
+    return Method(str(method)) if method else None, str(column) if column else None
 
 
 def _shared_ids(classifiers: list[Classifier], names: list[str], context: Context) -> Ints:

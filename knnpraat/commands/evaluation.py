@@ -28,6 +28,7 @@ from knnpraat.commands.shared.validation import Validation
 from knnpraat.engine.resampling import Method
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, PraatObject
 from knnpraat.objects.labels import pick
+from knnpraat.options import FrontEnd, front_end
 
 
 @command("Evaluate", group=Group.EVALUATION, example="vowels test -k 5 --vote flat", emulates=True)
@@ -42,18 +43,20 @@ def evaluate(
     context: Context = DEFAULT_CONTEXT,
     priors: ClassPriors = None,
     by: ByColumn = None,
+    task: TaskChoice = None,
 ) -> Scorecard:
     """Score a classifier on a labelled test set.
 
-    The full score, with its interval and baseline, is shown beside Praat's sentence.
+    The full score, with its interval and baseline, is shown beside Praat's sentence. Labels that
+    are many different numbers get their RMSE, but in a script they are classes, as in Praat.
     """
     from knnpraat.commands.shared.testing import scored_answers
 
-    regression = knn.defaults.get("task") == Task.REGRESSION
-    if not regression and task_of(knn) is Task.REGRESSION:
-        context.note(
-            "Each different number is a class here. For their error, use get-rmse-estimate."
-        )
+    regression = task_of(knn, task) is Task.REGRESSION
+    as_in_praat = context.emulate_praat or front_end() is FrontEnd.SCRIPT
+    if regression and as_in_praat and not task and "task" not in knn.defaults:
+        regression = False
+        context.note("As in Praat, each different number is a class here, and has no RMSE.")
     classifier = classifier_for(
         knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
     )

@@ -230,6 +230,6 @@ def _summary(knn: KNN, found: HeldOut | None) -> Trained:
     if found is None:
         return Trained(None, choice_text(knn), None, chosen | chosen_rule)
     card = found.card
-    text = f"{choice_text(knn)}\n{estimate_text(found)}"
+    text = f"{choice_text(knn, found.within)}\n{estimate_text(found)}"
     grids = [card.overview(), *card.class_table(), *card.grids]
     return Trained(card.value, text, card, chosen | chosen_rule, grids=grids)

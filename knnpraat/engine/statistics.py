@@ -13,7 +13,7 @@ from knnpraat.engine.search.ties import tied_ranks
 
 CONFIDENCE = 0.95
 # From simulations, in which it gives studies of 10 and of 30 speakers their nominal coverage.
-_DEPLETION = 8
+DEPLETION = 8
 # With so many units of one label, the others are taken for slips.
 _MOSTLY = 0.75
 
@@ -53,7 +53,7 @@ class Sample(NamedTuple):
         inflation = 1 + folds / (folds - 1) if folds else 1
         if folds and one_label_each:
             classes = 2 if truth.dtype.kind == "f" else len(np.unique(truth))
-            inflation += _DEPLETION * classes / count
+            inflation += DEPLETION * classes / count
         return cls(units, inflation, one_label_each)
 
     @property

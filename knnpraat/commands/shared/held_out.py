@@ -37,11 +37,20 @@ class Study(NamedTuple):
 
 
 class HeldOut(NamedTuple):
-    validation: Validation  # of all rows, or under `within` of the first value's
+    parts: list[Validation]  # one of all rows, or under `within` one for each value
     rows: Ints  # the instances that were answered
     scored: Scored
     card: Scorecard  # its grids are those of `by` and `within`
     within: str | None
+
+    @property
+    def validation(self) -> Validation:
+        return self.parts[0]
+
+    @property
+    def most_voters(self) -> int:
+        """The number of rows in the largest training part."""
+        return max(it.data.size - int(np.bincount(it.folds).min()) for it in self.parts)
 
     def answers(self) -> Answers:
         return self.validation.answers(self.scored.predictions, self.rows)
@@ -72,7 +81,8 @@ def held_out(classifier: Classifier, study: Study) -> HeldOut:
     if study.by and by:
         card.by, grid = split_scores(patterns.heading(study.by), scored.by(pick(by, rows)))
         card.grids = [*card.grids, grid]
-    return HeldOut(first, rows, scored, card, study.within and patterns.heading(study.within))
+    within = study.within and patterns.heading(study.within)
+    return HeldOut(list(parts.values()), rows, scored, card, within)
 
 
 def scored_in(validation: Validation, predictions: Predictions) -> Scored:

@@ -9,18 +9,23 @@ import numpy as np
 
 from knnpraat.commands.shared.held_out import HeldOut, Study
 from knnpraat.commands.shared.literature import REFERENCES
-from knnpraat.commands.shared.summary import held_out_speakers, space_text, vote_text
+from knnpraat.commands.shared.scorecard import Scored
+from knnpraat.commands.shared.summary import held_out_speakers, settings_of
+from knnpraat.commands.shared.validation import Validation
 from knnpraat.engine.distances import Distance, Metric
+from knnpraat.engine.statistics import DEPLETION
 from knnpraat.engine.steps.fill import NEAREST
-from knnpraat.engine.steps.tune import Tune
+from knnpraat.engine.steps.tune import VOTES, Tune
 from knnpraat.engine.vote import Priors
 from knnpraat.wording import counted, listed, number_text
 
 _NORMALIZATIONS = {
-    "lobanov": "turned into z-scores within each speaker (Lobanov, 1971)",
-    "nearey": "normalized by each speaker's log mean (Nearey, 1978)",
-    "bark": "converted to Bark",
-    "log": "converted to logarithms",
+    "lobanov": "turned into z-scores within each speaker, with n − 1 in the standard deviation "
+    "(Lobanov, 1971)",
+    "nearey": "normalized by Nearey's formant-extrinsic method, as the natural logarithm less the "
+    "speaker's mean logarithm over all of these columns (Nearey, 1978)",
+    "bark": "converted to Bark as 7 asinh(f / 650), which is Praat's formula and not Traunmüller's",
+    "log": "converted to natural logarithms",
 }
 _MOST_NAMED = 60
 _WHITENED = (Metric.WITHIN_CLASS, Metric.DISCRIMINANT)
@@ -32,6 +37,7 @@ class Methods:
         self._classifier = classifier = found.validation.classifier
         self._knn, self._patterns = classifier.knn, classifier.patterns
         self._tune = next((it for it in classifier.recipe.steps if isinstance(it, Tune)), None)
+        self._open = classifier.tuned
         parts = [self._data, self._classification, self._tuning, self._details]
         parts += [self._validation, self._statistics]
         self.paragraph = " ".join(sentence for part in parts for sentence in part())
@@ -53,26 +59,34 @@ class Methods:
             were = "were" if len(step.columns) > 1 else "was"
             yield f"{listed(step.columns)} {were} {_NORMALIZATIONS[step.method]}."
         if tracks := patterns.tracks:
-            by = f"its first {counted(tracks.dct, 'DCT coefficient')} (Watson & Harrington, 1999)"
+            by = (
+                f"its first {counted(tracks.dct, 'DCT coefficient')} (after Watson & Harrington, "
+                "1999), scaled as the orthonormal DCT-II over the root of the number of frames, "
+                "so that the first is the track's mean"
+            )
             if tracks.points:
                 by = f"its values at {listed(map(number_text, tracks.points))} percent"
-            yield f"Each track of {listed(tracks.measures)} was represented by {by}."
+            yield (
+                f"Each track of {listed(tracks.measures)} was interpolated linearly between its "
+                f"frames, and represented by {by}."
+            )
         if skipped := self._knn.rows_offered - len(rows):
             yield f"Of the {self._knn.rows_offered} rows in the data, {skipped} could not be used."
         if gappy := int(np.isnan(self._classifier.data.features[rows]).any(axis=1).sum()):
             yield (
                 f"In {counted(gappy, 'token')}, missing values were filled with the mean of the "
-                f"{NEAREST} nearest training tokens (Troyanskaya et al., 2001)."
+                f"{NEAREST} nearest training tokens that had them, by the z-scores of the other "
+                "features (after Troyanskaya et al., 2001)."
             )
 
     def _classification(self) -> Iterator[str]:
         classifier = self._classifier
-        k, vote, _ = classifier.rule
         kind = "classification" if classifier.classes else "regression"
+        fixed = listed(it for name, it in settings_of(classifier).items() if name not in self._open)
         yield (
             f"We used k-nearest-neighbour {kind} (Cover & Hart, 1967) in knnpraat "
-            f"{version('knnpraat')}, with {space_text(classifier.distance, self._patterns)}, "
-            f"k = {k} and {vote_text(vote)}; tied neighbours shared their places."
+            f"{version('knnpraat')}{fixed and ', with ' + fixed}; tied neighbours shared their "
+            "places."
         )
 
     def _details(self) -> Iterator[str]:
@@ -106,26 +120,26 @@ class Methods:
         spaces = listed(map(_short_name, tune.distances), "or")
         choices = {
             f"the space ({spaces})": len(tune.distances) > 1,
-            "k": tune.chooses_k,
-            "the vote": tune.chooses_vote,
+            f"k ({listed(tune.ks(self._found.most_voters), 'or', most=20)})": tune.chooses_k,
+            f"the vote ({listed(VOTES, 'or').replace('-', ' ')})": tune.chooses_vote,
         }
         score = self._found.validation.score
         yield (
             f"We chose {listed(name for name, was in choices.items() if was)} by cross-validated "
-            f"{score.title.lower() if score.unit else score.title}. For the scores, that choice "
-            "was made anew within each training part (nested validation; Varma & Simon, 2006)."
+            f"{score.title.lower() if score.unit else score.title}"
+            f"{', smoothed over neighbouring values of k' * tune.chooses_k}. That choice was made "
+            "anew within each training part (nested validation; Varma & Simon, 2006)."
         )
+        if not self._found.within:
+            settings = settings_of(self._classifier).items()
+            chosen = listed(it for name, it in settings if name in self._open)
+            yield f"On all the data, it gave {chosen}."
 
     def _validation(self) -> Iterator[str]:
-        validation, within = self._found.validation, self._study.within
-        unit = "speaker" if held_out_speakers(validation) else validation.unit
-        if validation.leaves_one_out:
-            how = f"leaving out one {unit or 'token'} at a time"
-        else:
-            how = "ten-fold cross-validation" + (f", with each {unit} in one fold" if unit else "")
-        if within:
-            yield f"Each value of {self._patterns.heading(within)} had a classifier of its own."
-        yield f"All scores are from held-out predictions, by {how}."
+        if within := self._found.within:
+            yield f"Each value of {within} had a classifier of its own."
+        ways = dict.fromkeys(map(_way_of_holding_out, self._found.parts))
+        yield f"All scores are from held-out predictions, by {listed(ways, 'or')}."
 
     def _statistics(self) -> Iterator[str]:
         card, scored, study = self._found.card, self._found.scored, self._study
@@ -134,21 +148,48 @@ class Methods:
         kinds += [f"values of {unit}"] * bool(
             unit and not held_out_speakers(self._found.validation)
         )
-        units = " or the ".join(kinds or ["tokens"]) + ", whichever gave the wider," * (
-            len(kinds) > 1
-        )
-        kind = "a Wilson interval (Wilson, 1927)" if scored.classes else "a log-normal interval"
         if card.interval:
-            yield (
-                f"The 95 percent interval is {kind} with the {units} as units, widened "
-                "because the folds share their training data (Nadeau & Bengio, 2003)."
-            )
+            yield from _interval(scored, kinds or ["tokens"])
         if card.kappa is not None:
             yield "Agreement beyond chance is given as kappa (Cohen, 1960)."
         if study.permutations:
             yield (
                 f"The p value is from {study.permutations} permutations of the labels (seed "
-                f"{study.seed}), with every step redone (Ojala & Garriga, 2010)."
+                f"{study.seed}), with every step redone (Ojala & Garriga, 2010). Labels stayed "
+                "within speakers where they varied there, and otherwise moved between whole "
+                "speakers; the true labelling counted as one more permutation."
+            )
+
+
+def _way_of_holding_out(validation: Validation) -> str:
+    unit = "speaker" if held_out_speakers(validation) else validation.unit
+    if validation.leaves_one_out:
+        return f"leaving out one {unit or 'token'} at a time"
+    return "ten-fold cross-validation" + (f", with each {unit} in one fold" if unit else "")
+
+
+def _interval(scored: Scored, units: list[str]) -> Iterator[str]:
+    """Yield all that it takes to work out the interval again from the held-out answers."""
+    kind = "a Wilson interval (Wilson, 1927) for the effective number of tokens"
+    if not scored.classes:
+        kind = "symmetric in the logarithm of the mean squared error"
+    wider = ", whichever gave the wider interval" * (len(units) > 1)
+    yield (
+        f"The 95 percent interval is {kind}, from the cluster-robust variance with the "
+        f"{' or the '.join(units)} as units{wider}, and with Student's t for one degree of freedom "
+        f"less than there are units. As the F = {scored.folds} folds share their training data, "
+        "the variance was multiplied by 1 + F / (F − 1) (Nadeau & Bengio, 2003)."
+    )
+    if any(sample.one_label_each for sample in scored.samples()):
+        classes = "the number of classes" if scored.classes else "2"
+        yield (
+            f"Where the S units had one label each, {DEPLETION} / S times {classes} was added to "
+            "that factor, an allowance of knnpraat's own that comes from simulations."
+        )
+        if scored.classes:
+            yield (
+                "That interval was also extended, if need be, until each end allowed for a "
+                "fraction 1 − 0.05^(1/S) of unseen units that are all wrong or all right."
             )
 
 

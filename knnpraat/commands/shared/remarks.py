@@ -134,8 +134,9 @@ def on_training_rows(count: int, total: int, context: Context) -> None:
 def on_known_speakers(groups: Collection[str], known: Collection[str], context: Context) -> None:
     if shared := sorted(set(groups).intersection(known) - {"", NO_LABEL}):
         context.note(
-            f"The KNN has learned from {counted(len(shared), 'group')} of these rows "
-            f"({_quoted(shared)}), so this score does not hold for new speakers."
+            f"{counted(len(shared), 'group here has', 'groups here have')} the same name as in "
+            f"the KNN's own table ({_quoted(shared)}). If they are the same people, this score "
+            "does not hold for new speakers."
         )
 
 

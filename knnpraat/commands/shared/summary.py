@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from knnpraat.commands.shared.classifier import instances_of
+from knnpraat.commands.context import DEFAULT_CONTEXT
+from knnpraat.commands.shared.classifier import Classifier
 from knnpraat.commands.shared.held_out import HeldOut
 from knnpraat.commands.shared.validation import Validation, group_column
 from knnpraat.engine.distances import Distance, Metric
@@ -38,17 +39,28 @@ def vote_text(vote: object) -> str:
     return "a flat vote" if vote == "flat" else f"a vote by {str(vote).replace('-', ' ')}"
 
 
-def choice_text(knn: KNN) -> str:
-    """What a trained KNN chose, and what it was given."""
-    facts = {
-        "scale": space_text(Distance(Scale(knn.scale), Metric(knn.metric)), instances_of(knn)),
-        "k": f"k = {knn.defaults['k']}",
-        "vote": vote_text(knn.defaults["vote"]),
+def settings_of(classifier: Classifier) -> dict[str, str]:
+    """Return its space, k and vote in words, under the names that `Classifier.tuned` uses."""
+    return {
+        "scale": space_text(classifier.distance, classifier.patterns),
+        "k": f"k = {classifier.rule.k}",
+        "vote": vote_text(classifier.rule.vote),
     }
-    chosen = listed(fact for name, fact in facts.items() if name in knn.tuned)
+
+
+def choice_text(knn: KNN, within: str | None = None) -> str:
+    """Say what a trained KNN chose, and what it was given.
+
+    An estimate `within` a column never used what was chosen on all rows, so that is left unsaid.
+    """
+    facts = settings_of(Classifier(knn, None, DEFAULT_CONTEXT))
     given = listed(fact for name, fact in facts.items() if name not in knn.tuned)
-    if not chosen:
+    if not knn.tuned:
         return f"Used {given}."
+    chosen = listed(fact for name, fact in facts.items() if name in knn.tuned)
+    if within:
+        names = {"scale": "the space", "k": "k", "vote": "the vote"}
+        chosen = f"{listed(names[it] for it in facts if it in knn.tuned)} anew for each {within}"
     return f"Chose {chosen}{given and ', with ' + given}."
 
 

@@ -40,7 +40,7 @@ class Tune(NamedTuple):
     def apply(self, model: Model, progress: Progress) -> Model:
         size, rule = model.data.size, model.rule
         folds = one_each(model.data)
-        ks = [*KS, *(k for k in LARGE_KS if k * k <= size)] if self.chooses_k else [rule.k]
+        ks = self.ks(size) if self.chooses_k else [rule.k]
         votes = VOTES if self.chooses_vote else [rule.vote]
         if self._is_wide(model.data):
             folds %= FOLDS
@@ -57,6 +57,11 @@ class Tune(NamedTuple):
             space, k, vote = map(int, np.unravel_index(best, np.shape(losses)))
         chosen = rule._replace(k=ks[k], vote=votes[vote])
         return model._replace(distance=self.distances[space], rule=chosen)
+
+    @staticmethod
+    def ks(rows: int) -> list[int]:
+        """Return the values of k that are tried on so many training rows."""
+        return [k for k in KS if k < rows or k == 1] + [k for k in LARGE_KS if k * k <= rows]
 
     def _losses(
         self, model: Model, folds: Ints, ks: Ints, votes: Sequence[Vote], progress: Progress
