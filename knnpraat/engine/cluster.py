@@ -6,11 +6,12 @@ import asyncio
 import hashlib
 import pickle
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
 
@@ -29,6 +30,7 @@ Result = TypeVar("Result")
 PATIENCE_SECONDS = 5
 _LEAST_WAVE = 32
 _MOST_SENDINGS = 4
+_POLLING_SECONDS = 0.2
 
 
 @contextmanager
@@ -84,6 +86,10 @@ def _require_our_version(client: Any) -> None:
         theirs = {"none"}
     except (OSError, RuntimeError) as error:
         raise KnnPraatError(f"The cluster does not answer: {error}") from error
+    _require_same(ours, theirs)
+
+
+def _require_same(ours: str, theirs: set[str]) -> None:
     if others := theirs - {ours}:
         raise KnnPraatError(
             f"The scheduler and every worker need knnpraat {ours}, as here, but one has "
@@ -94,6 +100,7 @@ def _require_our_version(client: Any) -> None:
 class Cluster:
     def __init__(self, client: Client) -> None:
         self._client: Any = client
+        self._version = version("knnpraat")
         # The parts of the last work, by digest: the next often has the same instances.
         self._sent: dict[bytes, Any] = {}
 
@@ -111,7 +118,9 @@ class Cluster:
                     if len(futures) <= wave and (sent := done + len(futures)) < len(tasks):
                         wave = max(4 * sum(self._client.nthreads().values()), _LEAST_WAVE)
                         futures += self._submit([*map(pack, tasks[sent : sent + wave])], parts)
-                    yield futures[0].result()
+                    worker_version, result = futures[0].result()
+                    _require_same(self._version, {worker_version})
+                    yield result
                     futures.popleft()
                     done += 1
                 return
@@ -119,6 +128,9 @@ class Cluster:
                 self._sent = {}
             except KilledWorker:
                 break
+            except (ImportError, AttributeError):  # a new worker may lack our code altogether
+                _require_our_version(self._client)
+                raise
             except (OSError, RuntimeError) as error:
                 raise KnnPraatError(f"The cluster no longer answers: {error}") from error
             finally:
@@ -130,9 +142,17 @@ class Cluster:
         )
 
     def _submit(self, tasks: list[Any], parts: dict[str, Any]) -> Any:
+        ours = self._version
+
+        # A worker may join at any time, so each task asks for its version. A local function
+        # travels with its code, whereas a worker of another version has a `_do` of its own.
+        def do(task: object, parcel: Any, largest: Any) -> tuple[str, Any]:
+            theirs = version("knnpraat")
+            return theirs, _do(task, parcel, largest) if theirs == ours else None
+
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self._client.map(_do, tasks, pure=False, **parts)
+            return self._client.map(do, tasks, pure=False, **parts)
 
     def _send(self, work: object) -> dict[str, Any]:
         """In two parts: its largest array, which is the instances, and a parcel of the rest.
@@ -150,8 +170,16 @@ class Cluster:
         parts = {whole: parcel, digests[largest]: _Parcel(b"", [arrays[largest]])}
         self._sent = {digest: it for digest, it in self._sent.items() if digest in parts}
         for digest in parts.keys() - self._sent.keys():
-            (self._sent[digest],) = self._client.scatter([parts[digest]], hash=False)
+            self._sent[digest] = self._scatter(parts[digest])
         return {"parcel": self._sent[whole], "largest": self._sent[digests[largest]]}
+
+    def _scatter(self, part: _Parcel) -> Any:
+        """Send it to a worker, and wait for one for as long as the scheduler answers."""
+        while True:
+            while not self._client.nthreads():
+                time.sleep(_POLLING_SECONDS)
+            with suppress(TimeoutError):  # the workers are paused, or have just left
+                return self._client.scatter([part], hash=False)[0]
 
 
 class _Parcel:

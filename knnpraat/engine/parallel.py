@@ -10,13 +10,10 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
-from functools import cache, partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
-
-if TYPE_CHECKING:
-    from knnpraat.engine.cluster import Cluster
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -34,9 +31,18 @@ def stage(progress: Progress, number: int, stages: int) -> Progress:
     return lambda fraction: progress((number + fraction) / stages)
 
 
+class Workers(Protocol):
+    """Other processes that can do tasks, as those of a Dask cluster."""
+
+    def map(
+        self, work: Callable[[Task], Result], tasks: Sequence[Task], pack: Callable[[Task], Task]
+    ) -> Iterator[Result]:
+        """Yield the results in the order of the tasks."""
+
+
 class _Means(NamedTuple):
     threads: int
-    cluster: Cluster | None = None
+    cluster: Workers | None = None
 
 
 _MEANS: ContextVar[_Means | None] = ContextVar("means", default=None)
@@ -56,31 +62,75 @@ def on_cluster() -> bool:
 
 
 @contextmanager
-def working_with(threads: int | None, cluster: Cluster | None) -> Iterator[None]:
+def working_with(threads: int | None, cluster: Workers | None) -> Iterator[None]:
     """Within this block, at most so many threads, and this cluster. None leaves one as it is."""
     outer = _means()
     threads = threads and min(threads, usable_cores())
     token = _MEANS.set(_Means(threads or outer.threads, cluster or outer.cluster))
     try:
-        with _blas_capped(threads) if threads else nullcontext():
+        with _BLAS.capped(threads) if threads else nullcontext():
             yield
     finally:
         _MEANS.reset(token)
 
 
-@cache
-def _blas() -> Any:
-    import numpy  # noqa: F401 (its BLAS is found only once it is loaded)
-    from threadpoolctl import ThreadpoolController
+class _BlasThreads:
+    """The threads of matrix products, which would come on top of ours.
 
-    return ThreadpoolController().select(user_api="blas")
+    Their number is one setting for the whole process, which threadpoolctl lets one thread change
+    at a time. So the first thread to ask is in charge, and others leave the setting alone. Its
+    lowest cap holds, and when its last call ends, in whatever order, what it found is restored.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._thread_in_charge = 0
+        self._caps: list[int] = []
+        self._uncapped: list[int] = []  # for each library
+        self._restoration = ExitStack()
+
+    @cached_property
+    def _controller(self) -> Any:
+        import numpy  # noqa: F401 (its BLAS is found only once it is loaded)
+        from threadpoolctl import ThreadpoolController
+
+        return ThreadpoolController().select(user_api="blas")
+
+    @contextmanager
+    def capped(self, threads: int) -> Iterator[None]:
+        is_in_charge = self._add_cap(threads)
+        try:
+            yield
+        finally:
+            if is_in_charge:
+                self._remove_cap(threads)
+
+    def _add_cap(self, threads: int) -> bool:
+        with self._lock:
+            if not self._caps:
+                self._thread_in_charge = threading.get_ident()
+                self._uncapped = [it.num_threads for it in self._controller.lib_controllers]
+                self._restoration.enter_context(self._controller.limit(limits=None))
+            if self._thread_in_charge != threading.get_ident():
+                return False
+            self._caps.append(threads)
+            self._apply_caps()
+            return True
+
+    def _remove_cap(self, threads: int) -> None:
+        with self._lock:
+            self._caps.remove(threads)
+            if self._caps:
+                self._apply_caps()
+            else:
+                self._restoration.close()
+
+    def _apply_caps(self) -> None:
+        for library, uncapped in zip(self._controller.lib_controllers, self._uncapped, strict=True):
+            library.set_num_threads(min([uncapped, *self._caps]))
 
 
-def _blas_capped(threads: int) -> AbstractContextManager[object]:
-    """Matrix products have threads of their own, which would come on top of ours."""
-    at_most = min([threads, *(library.num_threads for library in _blas().lib_controllers)])
-    limit: AbstractContextManager[object] = _blas().limit(limits=at_most)
-    return limit
+_BLAS = _BlasThreads()
 
 
 def with_threads(threads: int, work: Callable[[Task], Result], task: Task) -> Result:
@@ -107,7 +157,7 @@ def in_threads(
     threads = min(allowed, len(tasks))
     share = partial(with_threads, allowed // threads, work)
     running: deque[Future[Result]] = deque()
-    with _blas_capped(1):
+    with _BLAS.capped(1):
         pool = ThreadPoolExecutor(threads)
         try:
             for task in tasks:

@@ -4,6 +4,7 @@ import os
 import pickle
 import socket
 import sys
+import threading
 import time
 from functools import partial
 
@@ -20,9 +21,11 @@ from knnpraat.options import FrontEnd, option, spelled_for
 QUIET = kp.Context(note=lambda _: None)
 
 
-def local_cluster(workers):
+def local_cluster(workers, **how):
     quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    return LocalCluster(n_workers=workers, threads_per_worker=1, host="127.0.0.1", **quiet)
+    return LocalCluster(
+        n_workers=workers, threads_per_worker=1, host="127.0.0.1", protocol="tcp", **quiet, **how
+    )
 
 
 @pytest.fixture(scope="module")
@@ -188,3 +191,31 @@ def test_what_is_no_address_is_refused(shell, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "knnpraat.engine.cluster")
     assert "A cluster needs Dask" in shell.refuses("list --scheduler ''")
+
+
+def test_work_waits_for_a_worker_beyond_the_clients_time_out():
+    with (
+        local_cluster(0, processes=False) as queue,
+        Client(queue.scheduler_address, timeout=0.5, set_as_default=False) as client,
+        kp.parallel(scheduler=client),
+    ):
+        threading.Timer(1, queue.scale, [1]).start()
+        assert list(spread(abs, [-1, -2])) == [1, 2]
+
+
+def test_waiting_for_a_worker_ends_when_the_scheduler_goes_away():
+    with (
+        local_cluster(0, processes=False) as queue,
+        Client(queue.scheduler_address, timeout=0.5, set_as_default=False) as client,
+        kp.parallel(scheduler=client),
+    ):
+        threading.Timer(0.3, queue.close).start()
+        with pytest.raises(kp.KnnPraatError, match="no longer answers"):
+            list(spread(abs, [-1, -2]))
+
+
+def test_a_worker_of_another_version_does_no_work_after_the_first_check(client, monkeypatch):
+    with kp.parallel(scheduler=client):
+        monkeypatch.setattr(cluster, "version", lambda _: "0.0.1")  # it travels with each task
+        with pytest.raises(kp.KnnPraatError, match=r"but one has 0\.0\.1"):
+            list(spread(lambda _: 1 / 0, range(2)))

@@ -3,6 +3,8 @@
 import os
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 
 import numpy as np
 import pytest
@@ -106,3 +108,30 @@ def test_jobs_must_be_a_count(shell):
             pass
     with kp.parallel(jobs=np.int64(1)):
         assert most_at_once(lambda task: list(in_threads(task, range(4)))) == 1
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_calls_that_overlap_give_matrix_products_their_threads_back(threads, eight_cores):
+    def blas_threads():
+        return min(it["num_threads"] for it in threadpool_info() if it["user_api"] == "blas")
+
+    def in_passing(action):
+        """A thread that lives on would keep the setting to itself."""
+        with ThreadPoolExecutor(1) as passing:
+            return passing.submit(action).result()
+
+    limits = in_passing(lambda: threadpool_limits(4))
+    try:
+        if blas_threads() < 4:
+            pytest.skip("this BLAS cannot be controlled")
+        with ThreadPoolExecutor(1) as one, ThreadPoolExecutor(1) as other:
+            callers = [one, one if threads == 1 else other]
+            calls = [(caller, kp.parallel(jobs=1), copy_context()) for caller in callers]
+            for caller, call, context in calls:
+                caller.submit(context.run, call.__enter__).result()
+            assert blas_threads() == 1
+            for caller, call, context in calls:  # the first to begin is the first to end
+                caller.submit(context.run, call.__exit__, None, None, None).result()
+            assert blas_threads() == 4
+    finally:
+        in_passing(limits.restore_original_limits)
