@@ -9,7 +9,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from knnpraat.arrays import Array, Floats
+from knnpraat.arrays import Array, Floats, Ints
+from knnpraat.commands.calling import (
+    require_label_apart,
+    require_same_order,
+    require_speakers_apart,
+)
 from knnpraat.commands.classification import to_categories, to_table_of_real
 from knnpraat.commands.context import Context
 from knnpraat.commands.regression import predict
@@ -32,6 +37,9 @@ except ImportError as error:
 
 # A search or a cross-validation would repeat each note many times.
 _CONTEXT = Context(note=lambda text: logging.getLogger("knnpraat").info("%s", text))
+_SPEAKERS_ADVICE = (
+    'For speakers, use fit(X.drop(columns="{0}"), y, groups=X["{0}"]); for a feature, rename it.'
+)
 
 
 @contextmanager
@@ -72,17 +80,37 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         assert_all_finite(targets, input_name="y")
         return targets if dtype or own_type is None else np.asarray(y, own_type)
 
-    @_refusals_as_value_errors()
-    def _train(self, X: Any, labels: Any, groups: Any, task: Task) -> None:
+    @contextmanager
+    def _fitting(
+        self, X: Any, y: Any, groups: Any, dtype: Any = None
+    ) -> Iterator[tuple[PatternList, Array]]:
+        """Yield the checked patterns and targets. After any error, the estimator is unfitted."""
+        try:
+            with _refusals_as_value_errors():
+                require_same_order([X, y, groups])
+                X, targets = self._checked(X, reset=True), self._targets(y, dtype)
+                patterns = PatternList(X, groups=groups)
+                require_speakers_apart(patterns, _SPEAKERS_ADVICE)
+                if patterns.columns:
+                    require_label_apart(patterns, Categories(targets, getattr(y, "name", None)))
+                yield patterns, targets
+        except BaseException:
+            for name in [it for it in vars(self) if it.endswith("_")]:
+                delattr(self, name)
+            raise
+
+    def _train(self, patterns: PatternList, labels: Any, task: Task) -> None:
         settings = self.get_params()
         settings["score"] = settings.pop("scoring", None)
-        patterns = PatternList(X, groups=groups)
         self.knn_ = train(patterns, Categories(labels), **settings, task=task, context=_CONTEXT)
 
     @_refusals_as_value_errors()
-    def _ask(self, command: Any, X: Any) -> Any:
+    def _queries(self, X: Any) -> PatternList:
         check_is_fitted(self)
-        queries = instances_of(self.knn_).with_rows(self._checked(X, reset=False))
+        return instances_of(self.knn_).with_rows(self._checked(X, reset=False))
+
+    @_refusals_as_value_errors()
+    def _ask(self, command: Any, queries: PatternList) -> Any:
         return command(self.knn_, queries, context=_CONTEXT)
 
 
@@ -120,31 +148,44 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` (rows,) are the speakers, which are held out whole while it tunes."""
-        X, y = self._checked(X, reset=True), self._targets(y)
-        check_classification_targets(y)
-        self.classes_, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-        names = own_texts(self.classes_)
-        # To scikit-learn, "" and "?" are classes like any other.
-        self._names = names if present(names).all() else list(map(repr, names))
-        self._baseline = np.ones(len(counts)) if self.priors == "equal" else counts
-        self._train(X, pick(self._names, codes), groups, Task.CLASSIFICATION)
+        with self._fitting(X, y, groups) as (patterns, targets):
+            check_classification_targets(targets)
+            self.classes_, codes = np.unique(targets, return_inverse=True)
+            names = own_texts(self.classes_)
+            # To scikit-learn, "" and "?" are classes like any other.
+            names = names if present(names).all() else list(map(repr, names))
+            self._codes = {name: code for code, name in enumerate(names)}
+            self._baseline = np.ones(len(names)) if self.priors == "equal" else np.bincount(codes)
+            self._train(patterns, pick(names, codes), Task.CLASSIFICATION)
         return self
 
     def predict(self, X: Any) -> Array:
         """(rows,), out of `classes_`. A row without any feature gets the commonest class."""
-        answers = self._ask(to_categories, X)
-        places = {name: place for place, name in enumerate(self._names)}
-        places[NO_LABEL] = int(self._baseline.argmax())
-        return np.asarray(self.classes_[[places[answer] for answer in answers]])
+        winners = self._winners(self._queries(X))
+        return np.asarray(self.classes_[winners])
 
     def predict_proba(self, X: Any) -> Floats:
-        """(rows, classes): the shares of the vote, in the order of `classes_`."""
-        table = self._ask(to_table_of_real, X)
-        places = {name: place for place, name in enumerate(self._names)}
-        shares = np.zeros((len(table), len(places)))
-        shares[:, [places[name] for name in table.column_labels]] = table.values
+        """(rows, classes): the shares of the vote, in the order of `classes_`.
+
+        The largest is that of `predict`'s class: in a tie, it is raised in its last digit.
+        """
+        queries = self._queries(X)
+        table = self._ask(to_table_of_real, queries)
+        shares = np.zeros((len(table), len(self._codes)))
+        shares[:, [self._codes[name] for name in table.column_labels]] = table.values
         shares[np.isnan(shares).any(axis=1)] = self._baseline / self._baseline.sum()
+        largest = shares.max(axis=1)
+        tied = np.flatnonzero(np.isclose(shares, largest[:, None]).sum(axis=1) > 1)
+        if len(tied):
+            winners = self._winners(queries[tied])
+            behind = winners != shares[tied].argmax(axis=1)
+            shares[tied[behind], winners[behind]] = np.nextafter(largest[tied[behind]], 1)
         return shares
+
+    def _winners(self, queries: PatternList) -> Ints:
+        """Return each query's answer as its place in `classes_`."""
+        codes = self._codes | {NO_LABEL: int(self._baseline.argmax())}
+        return np.array([codes[answer] for answer in self._ask(to_categories, queries)], np.int64)
 
 
 class KNNRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
@@ -177,12 +218,12 @@ class KNNRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` (rows,) are the speakers, which are held out whole while it tunes."""
-        X, y = self._checked(X, reset=True), self._targets(y, np.float64)
-        self._train(X, y.tolist(), groups, Task.REGRESSION)
-        self._baseline = y.mean()
+        with self._fitting(X, y, groups, np.float64) as (patterns, targets):
+            self._train(patterns, targets.tolist(), Task.REGRESSION)
+            self._baseline = targets.mean()
         return self
 
     def predict(self, X: Any) -> Floats:
         """(rows,). A row without any feature gets the mean."""
-        answers: Floats = self._ask(predict, X).values[:, 0]
+        answers: Floats = self._ask(predict, self._queries(X)).values[:, 0]
         return np.nan_to_num(answers, nan=self._baseline)

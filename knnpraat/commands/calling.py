@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 Kind = type[PraatObject]
 # In fewer, a feature may equal the labels by chance.
 _ENOUGH_ROWS = 10
+_SAY_WHICH = (
+    'Say which, with PatternList(X.drop(columns="{0}"), groups=X["{0}"]) or PatternList(X).'
+)
 
 
 class Argument(NamedTuple):
@@ -141,17 +144,17 @@ def _converted(command: Command, arguments: list[Argument], context: Context) ->
     data = [value for value, _ in arguments if not isinstance(value, PraatObject)]
     if not data:
         return [value for value, _ in arguments]
-    _require_same_order(data)
+    require_same_order(data)
     knn = next((value for value, _ in arguments if isinstance(value, KNN)), KNN())
     objects = [_object(value, kind, knn, context) for value, kind in arguments]
     if any(slot.variadic for slot in command.slots):  # it saves or draws them, and learns nothing
         return objects
     for (value, _), item in zip(arguments, objects, strict=True):
         if isinstance(item, PatternList) and item is not value and knn.patterns is None:
-            _require_speakers_apart(item)
+            require_speakers_apart(item)
     by_kind = {type(item): item for item in objects}
     if PatternList in by_kind and Categories in by_kind:
-        _require_label_apart(by_kind[PatternList], by_kind[Categories])
+        require_label_apart(by_kind[PatternList], by_kind[Categories])
     return objects
 
 
@@ -168,7 +171,7 @@ def _object(value: Any, kind: Any, knn: KNN, context: Context) -> Any:
     return knn.patterns.with_rows(value)
 
 
-def _require_same_order(data: Sequence[Any]) -> None:
+def require_same_order(data: Sequence[Any]) -> None:
     """Rows meet by position here, and by their index in pandas. The two must not disagree."""
     indexes = [it.index for it in data if hasattr(it, "iloc")]
     for other in indexes[1:]:
@@ -180,18 +183,17 @@ def _require_same_order(data: Sequence[Any]) -> None:
             )
 
 
-def _require_speakers_apart(patterns: PatternList) -> None:
+def require_speakers_apart(patterns: PatternList, advice: str = _SAY_WHICH) -> None:
     """As a feature they would not be held out, and every estimate would flatter."""
     from knnpraat.formats.tables.roles import names_speakers
 
     for name in filter(names_speakers, patterns.columns or ()):
         raise KnnPraatError(
-            f'The column "{name}" could be the speakers or a feature. Say which, with '
-            f'PatternList(X.drop(columns="{name}"), groups=X["{name}"]) or PatternList(X).'
+            f'The column "{name}" could be the speakers or a feature. {advice.format(name)}'
         )
 
 
-def _require_label_apart(patterns: PatternList, categories: Categories) -> None:
+def require_label_apart(patterns: PatternList, categories: Categories) -> None:
     """All columns of a data frame become features, and it is easy to leave the label among them."""
     leaks = [name for name in patterns.columns or () if name == categories.column]
     if patterns.columns and len(patterns) == len(categories) >= _ENOUGH_ROWS:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import sklearn
 from sklearn.compose import make_column_transformer
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score, cross_validate
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -37,7 +38,8 @@ def test_the_classifier_is_train_with_words_gaps_and_groups(known, new):
     labelled = kp.classify(knn, new, shares=True)
     assert list(model.predict(new[COLUMNS])) == labelled.answers
     shares = dict(zip(model.classes_, model.predict_proba(new[COLUMNS]).T.tolist(), strict=True))
-    assert shares == labelled.shares
+    last_digit = {"rel": 1e-15, "abs": 0}  # in which the winner of a tie is raised
+    assert shares == {name: pytest.approx(it, **last_digit) for name, it in labelled.shares.items()}
 
 
 def test_the_regressor_is_train_even_for_few_whole_numbers(known, new):
@@ -125,3 +127,36 @@ def test_routed_groups_reach_the_fit_of_each_fold(kind, known):
 def test_a_refusal_is_a_value_error(attempt, error):
     with pytest.raises(ValueError, match=error):
         attempt()
+
+
+@pytest.mark.parametrize("k", [2, 4, 6])
+def test_with_tied_votes_predict_is_the_argmax_and_still_the_answer_of_classify(k, known, new):
+    X = new[["F1", "F2"]]
+    model = KNNClassifier(k=k, vote="flat", scale="zscore").fit(known[["F1", "F2"]], known["Vowel"])
+    shares, labelled = model.predict_proba(X), kp.classify(model.knn_, X, shares=True)
+    exact = np.array([labelled.shares[name] for name in model.classes_]).T
+    assert list(model.classes_[exact.argmax(axis=1)]) != labelled.answers  # so there are ties
+    assert list(model.classes_[shares.argmax(axis=1)]) == list(model.predict(X)) == labelled.answers
+    assert np.abs(shares - exact).max() < 1e-15
+
+
+@pytest.mark.parametrize(("kind", "label"), [(KNNClassifier, "Vowel"), (KNNRegressor, "F3")])
+@pytest.mark.parametrize(
+    ("spoil", "error"),
+    [
+        (lambda X, y, speakers: (X.assign(**{y.name: y}), y), "is the label"),
+        (lambda X, y, speakers: (X.assign(copy=y), y.to_numpy()), "is the label"),
+        (lambda X, y, speakers: (X.assign(Speaker=speakers), y), "could be the speakers"),
+        (lambda X, y, speakers: (X.assign(Speaker=speakers), y, speakers), "could be the speakers"),
+        (lambda X, y, speakers: (X, y[::-1]), "different orders"),
+        (lambda X, y, speakers: (X, y, speakers[::-1]), "different orders"),
+        (lambda X, y, speakers: (X[:2], y[:2]), "k"),
+    ],
+)
+def test_what_train_refuses_leaves_the_estimator_unfitted(kind, label, spoil, error, known):
+    X, y = known[["F1", "F2"]], known[label]
+    for model in (kind(**FIXED), kind(**FIXED).fit(X, y)):
+        with pytest.raises(ValueError, match=error):
+            model.fit(*spoil(X, y, known["Speaker"]))
+        with pytest.raises(NotFittedError):
+            model.predict(X)
