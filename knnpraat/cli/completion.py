@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,8 +14,6 @@ from knnpraat.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
-
-_SPECIAL = r"[^\w.,+:/\-\x80-\U0010ffff]"  # compiling it here would slow every command
 
 
 def object_names(
@@ -42,7 +38,7 @@ def object_names(
             return [CompletionItem(begun, type="file")]
         # The shell's own completion of files cannot be mixed with other words.
         words += _files(begun) if or_files else []
-        return [CompletionItem(_escaped(it)) for it in dict.fromkeys(words) if it.isprintable()]
+        return [CompletionItem(it) for it in dict.fromkeys(words) if it.isprintable()]
 
     return complete
 
@@ -52,14 +48,3 @@ def _files(begun: str) -> list[str]:
 
     found = sorted(glob(f"{escape(begun)}*"))  # noqa: PTH207 - it keeps the path as it was typed
     return [name + "/" * Path(name).is_dir() for name in found]
-
-
-def _escaped(name: str) -> str:
-    """Bash puts it into the line as it is, where it must stay one word and not be obeyed."""
-    if not os.environ.get("_KNNPRAAT_COMPLETE", "").startswith("bash"):
-        return name  # the other shells quote it themselves
-    in_quotes = re.search(r"""^['"][^'"\n]*$""", os.environ.get("COMP_WORDS", ""), re.MULTILINE)
-    # Three backslashes, as the completion function takes one round of them off.
-    return re.sub(
-        _SPECIAL, lambda it: it[0] if in_quotes and it[0] == " " else "\\" * 3 + it[0], name
-    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -37,6 +38,13 @@ def by_group() -> dict[Group, list[Subcommand]]:
 
 
 class Program(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if "_KNNPRAAT_COMPLETE" in os.environ:
+            from knnpraat.cli.bash import use_for_bash
+
+            use_for_bash()
+        return super().main(*args, **kwargs)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*subcommands(), *handwritten()]
 

@@ -73,3 +73,21 @@ def test_in_bash_with_the_manuals_line_a_name_stays_one_word(shell):
     path = {"PATH": f"{shell.folder}:{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-c", script], env=os.environ | path, capture_output=True)
     assert done.stdout.decode() == f"<{name}>", done.stderr
+
+
+@pytest.mark.parametrize(
+    ("pieces", "replacements"),
+    [
+        ("show|Categories|:", ["train", "test"]),
+        ("show|Categories|:|tr", ["train"]),
+        ("evaluate|--vote|=|fl", ["flat"]),
+        ("evaluate|--priors|=", ["data", "equal"]),
+        ("evaluate|KNN|:|vowels|--vote|=|flat|te", ["test"]),
+        ("--workspace|=|workspace.knnpraat|shuffle|KNN|:|vowels|", ["vowels"]),
+    ],
+)
+def test_bash_cuts_words_at_colons_and_equals_signs(vowels, monkeypatch, pieces, replacements):
+    monkeypatch.setenv("_KNNPRAAT_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", "\n".join(["knnpraat", *pieces.split("|")]))
+    monkeypatch.setenv("COMP_CWORD", str(pieces.count("|") + 1))
+    assert vowels("").stdout.split() == [f"plain,{it}" for it in replacements]
