@@ -88,10 +88,15 @@ def _split_by(text: str, separator: str) -> list[str]:
     return text.split(separator) if text else []
 
 
-def _number_aware(text: str) -> tuple[list[Any], int]:
-    """A key that sorts a9 before a10. Among other characters, a number stands where digits do."""
+def _number_aware(text: str) -> tuple[list[Any], int, list[int]]:
+    """A key that sorts a9 before a10. Among other characters, a number stands where digits do.
+
+    Of texts that differ only in leading zeros, the shorter goes first, and then the one whose
+    first differing number has fewer of them.
+    """
     pieces = re.findall(r"([0-9]+)|(.)", text, re.DOTALL)
-    return [(sign or "0", len(it.lstrip("0")), it.lstrip("0")) for it, sign in pieces], len(text)
+    values = [(sign or "0", len(it.lstrip("0")), it.lstrip("0")) for it, sign in pieces]
+    return values, len(text), [len(digits) for digits, _ in pieces]
 
 
 FUNCTIONS = {

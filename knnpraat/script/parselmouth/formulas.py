@@ -12,9 +12,11 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.script.evaluation import compiled, element_name, expression
 from knnpraat.script.formula import ScriptFormula
 from knnpraat.script.literals import literal
+from knnpraat.script.parselmouth import crossing
 from knnpraat.script.selection import find
 from knnpraat.script.state import State
 from knnpraat.script.syntax import RESERVED, VARIABLE, Element, Node, ObjectPart, parse
+from knnpraat.script.values import quoted
 from knnpraat.workspace.entry import Entry
 
 _STRING = r'"[^"]*"|“[^”]*”'
@@ -30,6 +32,9 @@ _ABOUT_THIS_RUN = {
     "objectsAreIdentical",
     "variableExists",
 }
+_OF_THE_CELL = {"row", "col", "row$", "col$", "x", "y", "self", "self$", "Self", "Self$"}
+_SUMMED_OVER = re.compile(rf"sumOver\s*\(\s*({VARIABLE})")
+_PLACE_OF = "knnpraat_place"
 _PUNCTUATION = re.compile(rf"{_STRING}|[\[\](){{}},]")
 
 
@@ -44,31 +49,40 @@ class Formula:
     ) -> None:
         self._given, self._objects, self._state = text, objects, state
         self._scope = ScriptFormula("0", state)
-        position, stop = words or (0, len(text))
-        self.text = text[:position]
-        while found := (_IN_WORDS if words else _IN_FORMULA).search(text, position, stop):
-            try:
-                respelled, end = self._mention(found)
-            except KnnPraatError:
-                if not words:
-                    raise
-                respelled, end = found[0], found.end()  # a mere word, or Praat will complain
-            self.text += text[position : found.start()] + respelled
-            position = end
-        self.text += text[position:]
+        self._is_words = words is not None
+        self._places: dict[str, float] = {}  # the elements of `_PLACE_OF`
+        start, stop = words or (0, len(text))
+        self.text = text[:start] + self._respelled(start, stop, len(text))
 
     @property
     def variables(self) -> dict[str, Any]:
-        return self._scope.variables
+        return self._scope.variables | self._places
 
     def recorded(self) -> dict[str, Any]:
         return self._scope.recorded() | {"text": self._given}
+
+    def _respelled(self, position: int, stop: int, end_of_text: int) -> str:
+        """Return the text from this position on, with all that it names before `stop` respelled."""
+        text, pattern = "", _IN_WORDS if self._is_words else _IN_FORMULA
+        while found := pattern.search(self._given, position, stop):
+            try:
+                respelled, end = self._mention(found)
+            except KnnPraatError:
+                if not self._is_words:
+                    raise
+                respelled, end = found[0], found.end()  # a mere word, or Praat will complain
+            text += self._given[position : found.start()] + respelled
+            position = end
+        return text + self._given[position:end_of_text]
 
     def _mention(self, found: re.Match[str]) -> tuple[str, int]:
         """Take along what it names. Gives its spelling over there, and where it ends."""
         if found["object"]:
             end = _end_of_argument(self._given, found.end())
             spelling = self._given[found.end() : end].strip()
+            if self._varies_by_cell(spelling):
+                self._lend_every_object(spelling)
+                return f"{found[0]}{_PLACE_OF}[{self._respelled(found.end(), end, end)}]", end
             return f"{found[0]}{self._place(parse(spelling), spelling)}", end
         if found["name"] in _ABOUT_THIS_RUN and found[3] == "(":
             return self._answered_here(found)
@@ -102,10 +116,28 @@ class Formula:
             if known.startswith(f"{stem}["):
                 self._scope.read(name + known.removeprefix(stem))
 
+    def _varies_by_cell(self, spelling: str) -> bool:
+        names = {found["name"] or "" for found in _IN_FORMULA.finditer(spelling)}
+        varying = {*_OF_THE_CELL, *_SUMMED_OVER.findall(self._given)}
+        return any(name in varying or name.startswith("random") for name in names)
+
+    def _lend_every_object(self, spelling: str) -> None:
+        """Only Praat will know which are meant, so it gets a table from ids and names to places."""
+        for entry in self._state.workspace.entries.values():
+            with suppress(crossing.Obstacle):
+                crossing.over(entry, self._state.session)
+                place = float(self._lend(entry, spelling))
+                for index in (entry.id, quoted(str(entry))):  # a name means its newest object
+                    self._places[f"{_PLACE_OF}[{index}]"] = place
+
     def _place(self, target: Node, spelling: str) -> int:
         entry = find(self._state.workspace, compiled(target)(self._scope))
         if isinstance(target, Element):
             spelling = element_name(target)(self._scope)
+        return self._lend(entry, spelling)
+
+    def _lend(self, entry: Entry, spelling: str) -> int:
+        """Take the object along, and return its id over there."""
         self._scope.content(entry, spelling)
         if entry not in self._objects:
             self._objects.append(entry)

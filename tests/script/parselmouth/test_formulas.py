@@ -132,3 +132,20 @@ def test_the_history_replays_to_the_same_objects(script):
     shell.workspace.unlink()
     shell("run replay.praat --keep")
     assert [shell.object(name) for name in kept] == objects
+
+
+def test_the_history_replays_an_object_that_differs_from_cell_to_cell(script):
+    shell = script.shell
+    shell("create-iris-example")
+    shell("undo")  # so that ids differ in the replay
+    script(
+        'source [0] = Create Sound from formula: "even", 1, 0, 1, 4, "10"',
+        'source [1] = Create Sound from formula: "odd", 1, 0, 1, 4, "20"',
+        'Create Sound from formula: "mixed", 1, 0, 1, 4, ~ object [source [col mod 2], col]',
+        "Down to Matrix",
+        options="--keep",
+    )
+    shell.write("replay.praat", shell("history --script").stdout)
+    shell.workspace.unlink()
+    shell("run replay.praat --keep")
+    assert shell.object("mixed").values.tolist() == [[20, 10, 20, 10]]
