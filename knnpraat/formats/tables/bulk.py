@@ -5,22 +5,18 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial, reduce
-from itertools import count, islice
+from functools import reduce
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.formats.tables.cells import Cells
 from knnpraat.formats.tables.lines import Lines
 from knnpraat.formats.tables.numbers import MISSING
 from knnpraat.objects.labels import pick
 
 _Converters = dict[int | str, Callable[[str], float]]
-# Much of the work holds the interpreter, so more would only wait.
-_THREADS = 2
 _SWAPPED_MARKS = bytes.maketrans(b",.", b".,")
 
 
@@ -44,16 +40,11 @@ def read_bulk(lines: Lines, style: Style, width: int, numeric: Collection[int]) 
     """None if anything is irregular: that is for the careful reader, which can name the line."""
     codes = {at: _numbering() for at in range(width) if at not in numeric}
     columns, filled = np.empty((width, lines.count())), 0
-    blocks, load = lines.blocks(), partial(_load_block, style, width, numeric)
     try:
-        with ThreadPoolExecutor(_THREADS) as pool:
-            while batch := list(islice(blocks, 4 * _THREADS)):
-                for rows, words in pool.map(load, batch):
-                    for at, met in words.items():
-                        renumbered = np.array([codes[at][word] for word in met])
-                        rows[:, at] = renumbered[rows[:, at].astype(np.int64)]
-                    columns[:, filled : filled + len(rows)] = rows.T
-                    filled += len(rows)
+        for block in lines.blocks():
+            rows = _load_block(block, style, width, codes)
+            columns[:, filled : filled + len(rows)] = rows.T
+            filled += len(rows)
     except ValueError:
         return None
     texts = {
@@ -69,36 +60,13 @@ def _numbering() -> dict[str, int]:
     return defaultdict(count().__next__)
 
 
-def _load_block(
-    style: Style, width: int, numeric: Collection[int], block: str
-) -> tuple[Floats, dict[int, dict[str, int]]]:
-    """The rows, and the block's own numbering of the words in each column of text."""
-    words = {at: _numbering() for at in range(width) if at not in numeric}
-    plain: _Converters = {at: met.__getitem__ for at, met in words.items()}
-    if (rows := _load_simple(block, style, width, plain)) is not None:
-        return rows, words
+def _load_block(block: str, style: Style, width: int, codes: dict[int, dict[str, int]]) -> Floats:
+    """The block as (rows, columns), with each cell of text replaced by its code."""
+    words: _Converters = {at: known.__getitem__ for at, known in codes.items()}
     try:
-        return _load(block, style, width, plain), words
+        return _load(block, style, width, words)
     except ValueError:
-        return _load(block, style, width, plain | dict.fromkeys(numeric, _number_or_gap)), words
-
-
-def _load_simple(block: str, style: Style, width: int, words: _Converters) -> Floats | None:
-    """None unless the rows are simple and most numbers short; `loadtxt` takes those others."""
-    if style.delimiter is None or not style.delimiter.isascii() or width == 1:
-        return None
-    cells = Cells.of(style.swapped(block), style.swapped(style.delimiter), width, style.quotes)
-    numeric = [at for at in range(width) if at not in words]
-    if cells is None or not (numbers := cells.only(numeric)).are_mostly_short():
-        return None
-    values = numbers.decimals()
-    others = np.isnan(values)
-    values[others] = list(map(_number_or_gap, numbers.only(others).texts()))
-    columns = np.empty(cells.starts.shape)
-    columns[numeric] = values
-    for at in set(range(width)).difference(numeric):
-        columns[at] = list(map(words[at], cells.only(at).texts()))
-    return columns.T
+        return _load(block, style, width, dict.fromkeys(range(width), _number_or_gap) | words)
 
 
 def _load(block: str, style: Style, width: int, converters: _Converters) -> Floats:
