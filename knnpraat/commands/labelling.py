@@ -32,7 +32,7 @@ from knnpraat.commands.shared.new_tables import imported, options_for
 from knnpraat.commands.shared.prepared import prepared_like, with_speakers_like
 from knnpraat.commands.shared.rows import labels_for
 from knnpraat.commands.shared.scorecard import Scorecard, WithScore
-from knnpraat.commands.shared.targets import are_numbers, task_of
+from knnpraat.commands.shared.targets import task_of
 from knnpraat.commands.shared.testing import scored_answers
 from knnpraat.commands.shared.tokens import tokens_like
 from knnpraat.errors import KnnPraatError
@@ -40,6 +40,7 @@ from knnpraat.notebook import ROWS_SHOWN, html_block, html_table
 from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList, TableOfReal
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.labels import present
+from knnpraat.objects.numbers import are_numbers
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 

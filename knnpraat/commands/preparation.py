@@ -24,6 +24,7 @@ from knnpraat.engine import sampling
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.labels import encode, pick, present
+from knnpraat.objects.numbers import are_numbers
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
@@ -170,7 +171,7 @@ def _check_classes(units: _Units, labels: list[str], tested: Bools, context: Con
     classes = _distinct(labels)
     pairs = {pair for pair in zip(labels, units.names, strict=True) if pair[0] in classes}
     # Numbers to predict may all differ, as they are no classes.
-    if len(classes) > len(labels) / 2 and all(map(_is_number, classes)):
+    if len(classes) > len(labels) / 2 and are_numbers(classes):
         return
     if classes and len(pairs) == len(classes):
         raise KnnPraatError(
@@ -199,11 +200,3 @@ def _describe(units: _Units, tested: Bools, asked: float, context: Context) -> N
 
 def _distinct(texts: list[str]) -> set[str]:
     return set(texts) - {"", NO_LABEL}
-
-
-def _is_number(text: str) -> bool:
-    try:
-        float(text)
-    except ValueError:
-        return False
-    return True

@@ -18,6 +18,7 @@ from knnpraat.commands.shared.rows import labels_for
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, PatternList, PraatObject
 from knnpraat.objects.labels import pick
+from knnpraat.objects.numbers import POINT, parse
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
@@ -147,8 +148,6 @@ class _Table:
         return _named(self.patterns).cells(name)
 
     def _numbers(self, part: Part, rows: Ints) -> Floats:
-        from knnpraat.formats.tables.numbers import POINT, parse
-
         cells = pick(self._cells(part), rows)
         values, unreadable = parse([part.of(cell) or "" for cell in cells], POINT, False, ())
         if unreadable:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence, Sized
 from functools import cached_property
+from itertools import compress
 from numbers import Number
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -13,6 +14,7 @@ import numpy as np
 from knnpraat.arrays import Array, Floats
 from knnpraat.errors import KnnPraatError, missing_extra
 from knnpraat.objects.base import is_gap, own_numbers, own_texts, require_length
+from knnpraat.objects.numbers import numbers_in
 from knnpraat.wording import listed
 
 if TYPE_CHECKING:
@@ -65,9 +67,9 @@ class DataColumn:
                 f'The column "{self.name}" holds neither numbers nor words, so it is no feature. '
                 "Convert it, or leave it out."
             )
-        numerals = {text for text in set(texts) if _is_numeral(text)}
-        if 2 * sum(map(numerals.__contains__, texts)) >= len(texts) - texts.count("") > 0:
-            words = [f'"{it}"' for it in sorted(set(texts) - numerals - {""})]
+        are_words = np.isnan(numbers_in(texts, marks=".,"))
+        if 2 * np.count_nonzero(~are_words) >= len(texts) - texts.count("") > 0:
+            words = [f'"{it}"' for it in sorted(set(compress(texts, are_words)) - {""})]
             held = f"numbers beside {listed(words, most=4)}" if words else "numbers as text"
             raise KnnPraatError(
                 f'The column "{self.name}" holds {held}, which could be measurements or classes. '
@@ -129,14 +131,6 @@ def data_frame(
 
 def _is_number(cell: object) -> bool:
     return isinstance(cell, Number | np.bool_) and not isinstance(cell, complex | np.timedelta64)
-
-
-def _is_numeral(text: str) -> bool:
-    """With either decimal mark. Words such as `inf` and `nan` are syllables too."""
-    try:
-        return bool(np.isfinite(float(text.replace(",", ".").replace("_", "?"))))
-    except ValueError:
-        return False
 
 
 def _flat(cell: Any) -> Any:

@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.objects.numbers import numbers_in
 
 _BLOCK_CELLS = 1 << 18
 _GOLDEN = 0x9E3779B97F4A7C15
-_GAPS = frozenset({"", "?", ".", "NA", "N/A", "#N/A", "--undefined--"})
+_GAPS = frozenset({"", "?", ".", "NA", "NaN", "nan", "N/A", "#N/A", "--undefined--"})
 
 
 def row_ids_field() -> Any:
@@ -41,9 +42,7 @@ def identify(
     """
     ids = _hashes(numbers, places)
     for place, cells in texts:
-        as_number = {cell: _as_number(cell) for cell in set(cells)}
-        column = np.fromiter(map(as_number.__getitem__, cells), np.float64, len(cells))
-        ids += _hashes(column[:, None], [place])
+        ids += _hashes(_as_numbers(cells)[:, None], [place])
     ascending = np.sort(ids)
     if (repeats := ascending[1:] == ascending[:-1]).any():
         turn = np.arange(len(ids))
@@ -68,12 +67,18 @@ def places_among(wanted: Ints, ids: Ints) -> Ints:
     return np.where(ids[places] == wanted, places, -1)
 
 
-def _as_number(cell: str) -> float:
+def _as_numbers(cells: Sequence[str]) -> Floats:
     """A number must count the same whether it was imported as a feature or kept as text."""
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return 0 if cell in _GAPS else zlib.crc32(cell.encode(errors="replace")) + 0.5
+    distinct = list(set(cells))
+    numbers = numbers_in(distinct, marks=".,")
+    words = np.flatnonzero(np.isnan(numbers))
+    numbers[words] = [_checksum(distinct[place]) for place in words.tolist()]
+    by_cell = dict(zip(distinct, numbers.tolist(), strict=True))
+    return np.fromiter(map(by_cell.__getitem__, cells), np.float64, len(cells))
+
+
+def _checksum(word: str) -> float:
+    return 0 if word in _GAPS else zlib.crc32(word.encode(errors="replace")) + 0.5
 
 
 def _hashes(numbers: Floats, places: Sequence[int]) -> np.ndarray[Any, np.dtype[np.uint64]]:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
+from knnpraat.arrays import Floats
 from knnpraat.commands.setting_types import Task
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN
 from knnpraat.objects.labels import encode
+from knnpraat.objects.numbers import numbers_in
 
 # Up to so many different numbers are taken for the codes of classes.
 _FEW_FRACTIONS, _FEW_WHOLE_NUMBERS = 10, 20
@@ -21,7 +21,7 @@ def task_of(knn: KNN, given: Task | None = None) -> Task:
     """As given, or as the KNN was trained, or else by the look of its labels."""
     if said := given or knn.defaults.get("task"):
         return Task(str(said))
-    numbers = np.unique([_number(label) for label in set(knn.labels)])
+    numbers = np.unique(numbers_in(list(set(knn.labels))))
     if not len(numbers) or np.isnan(numbers).any() or are_codes(numbers):
         return Task.CLASSIFICATION
     return Task.REGRESSION
@@ -39,13 +39,9 @@ def are_codes(numbers: Floats) -> bool:
     return len(numbers) <= _FEW_WHOLE_NUMBERS or 0 <= numbers[0] <= numbers[-1] <= len(numbers)
 
 
-def are_numbers(labels: Collection[str]) -> bool:
-    return bool(labels) and not any(math.isnan(_number(label)) for label in labels)
-
-
 def as_values(labels: Sequence[str]) -> Floats:
     distinct, codes = encode(labels)
-    values = np.array([_number(label) for label in distinct], dtype=np.float64)
+    values = numbers_in(distinct)
     if np.isnan(values).any():
         label = distinct[np.isnan(values).argmax()]
         hint = "Write decimals with a point." if "," in label else "For classes, use classify."
@@ -53,11 +49,3 @@ def as_values(labels: Sequence[str]) -> Floats:
             f'Regression reads the labels as numbers, but the label "{label}" is not one. {hint}'
         )
     return values.take(codes)
-
-
-def _number(label: str) -> float:
-    try:
-        value = math.nan if "_" in label else float(label)
-    except ValueError:
-        return math.nan
-    return value if abs(value) <= LARGEST_MAGNITUDE else math.nan

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
 
-from knnpraat.arrays import LARGEST_MAGNITUDE, Floats, Ints
+from knnpraat.arrays import Floats, Ints
 from knnpraat.commands.context import Context
 from knnpraat.commands.settings import About
 from knnpraat.engine.tracks import cosine_coefficients, positions_of, starts_of, values_at
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Categories, Frames, PatternList, Tracks
 from knnpraat.objects.labels import encode, pick, present
+from knnpraat.objects.numbers import numbers_in
 from knnpraat.options import option
 from knnpraat.wording import counted, listed, number_text, numerals
 
@@ -95,12 +95,7 @@ def times_in(patterns: PatternList, heading: str) -> Floats:
     """A column as numbers, with NaN for each cell that is none."""
     if heading in patterns.feature_names and heading not in patterns.levels:
         return patterns.values[:, patterns.feature_names.index(heading)].astype(np.float64)
-    cells = patterns.cells(heading)
-    try:
-        times = np.fromiter(map(float, cells), np.float64, len(cells))
-    except ValueError:
-        times = np.fromiter(map(_number, cells), np.float64, len(cells))
-    return np.where(np.abs(times) <= LARGEST_MAGNITUDE, times, np.nan)
+    return numbers_in(patterns.cells(heading), marks=".,")
 
 
 def combined_codes(columns: Sequence[Sequence[str]]) -> Ints:
@@ -261,10 +256,3 @@ def _with_names(patterns: PatternList) -> PatternList:
 def _names_in(text: str, patterns: PatternList) -> list[str]:
     is_one_name = text in patterns.other_columns or text in patterns.feature_names
     return [text] if is_one_name else text.split(",")
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", "."))
-    except ValueError:
-        return math.nan

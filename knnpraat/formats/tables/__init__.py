@@ -28,10 +28,10 @@ from knnpraat.formats.disk import (
 from knnpraat.formats.tables.arff import is_arff, read_arff
 from knnpraat.formats.tables.delimited import read_delimited, write_delimited
 from knnpraat.formats.tables.export import side_by_side
-from knnpraat.formats.tables.numbers import GAP_WORDS
 from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet, composed
 from knnpraat.formats.tables.workbook import read_workbook, write_workbook
 from knnpraat.objects import KNN, Categories, PatternList, PraatObject, Table
+from knnpraat.objects.numbers import GAP_WORDS
 from knnpraat.options import option
 
 _ZIP = b"PK\x03\x04"

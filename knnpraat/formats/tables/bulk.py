@@ -13,8 +13,8 @@ import numpy as np
 
 from knnpraat.arrays import Floats, Ints
 from knnpraat.formats.tables.lines import Lines
-from knnpraat.formats.tables.numbers import MISSING
 from knnpraat.objects.labels import pick
+from knnpraat.objects.numbers import MISSING
 
 _Converters = dict[int | str, Callable[[str], float]]
 _SWAPPED_MARKS = bytes.maketrans(b",.", b".,")

@@ -11,9 +11,9 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats
 from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.formats.tables.numbers import COMMA, POINT, without_point_zero
 from knnpraat.formats.tables.references import Part, find_part
 from knnpraat.formats.tables.sheet import Sheet, composed
+from knnpraat.objects.numbers import COMMA, POINT, without_point_zero
 from knnpraat.options import option
 from knnpraat.wording import listed
 

@@ -15,9 +15,9 @@ from knnpraat.formats.tables.bulk import Bulk, Style, read_bulk
 from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout, typical_rows
 from knnpraat.formats.tables.lines import Lines
-from knnpraat.formats.tables.numbers import GAP_WORDS, is_number
 from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, LayoutError, Row, Sheet, sample_size
 from knnpraat.objects.labels import pick
+from knnpraat.objects.numbers import GAP_WORDS, is_number
 from knnpraat.options import option
 
 SPACES = " "

@@ -11,7 +11,12 @@ import numpy as np
 from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import Conditions
-from knnpraat.formats.tables.numbers import (
+from knnpraat.formats.tables.references import Part
+from knnpraat.formats.tables.roles import numbers_rows
+from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet
+from knnpraat.objects import NO_LABEL
+from knnpraat.objects.labels import pick
+from knnpraat.objects.numbers import (
     COMMA,
     MISSING,
     NOTATIONS,
@@ -26,11 +31,6 @@ from knnpraat.formats.tables.numbers import (
     parse,
     without_point_zero,
 )
-from knnpraat.formats.tables.references import Part
-from knnpraat.formats.tables.roles import numbers_rows
-from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet
-from knnpraat.objects import NO_LABEL
-from knnpraat.objects.labels import pick
 from knnpraat.options import option
 
 _LONGEST_QUOTATION = 40

@@ -13,7 +13,6 @@ from knnpraat.arrays import Floats, Ints, frozen
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import find_conditions
 from knnpraat.formats.tables.export import feature_heading
-from knnpraat.formats.tables.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.formats.tables.references import Part, find_columns, find_part, find_parts
 from knnpraat.formats.tables.roles import (
     ENOUGH_ROWS,
@@ -28,6 +27,7 @@ from knnpraat.formats.tables.stack import Stack
 from knnpraat.objects import Categories, PatternList
 from knnpraat.objects.frequency_names import names_a_frequency
 from knnpraat.objects.labels import present
+from knnpraat.objects.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.options import option
 from knnpraat.wording import counted, listed

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.numbers import UNIT, is_number, is_word, magnitude, mostly_numbers
 from knnpraat.formats.tables.sheet import Hints, Layout, LayoutError, Row, folded
+from knnpraat.objects.numbers import UNIT, is_number, is_word, magnitude, mostly_numbers
 from knnpraat.options import option
 
 # Among fewer rows than this, the first may well hold the least or the greatest of each column.

@@ -10,6 +10,7 @@ import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.objects import NO_LABEL
+from knnpraat.objects.numbers import numbers_in
 
 # In fewer rows than this, a measurement may count up, or follow the labels, by chance.
 ENOUGH_ROWS = 10
@@ -72,9 +73,8 @@ def are_measurements(heading: str, labels: Iterable[str]) -> bool:
     """Such as ages or heights, rather than names or numbers that count the speakers."""
     if names_speakers(heading) or names_id_or_time(heading):
         return False
-    try:
-        numbers = np.array([float(it) for it in set(labels) - {"", NO_LABEL}])
-    except ValueError:
+    numbers = numbers_in(list(set(labels) - {"", NO_LABEL}))
+    if np.isnan(numbers).any():
         return False
     return bool((numbers % 1).any() or np.ptp(numbers) >= len(numbers)) if len(numbers) else False
 

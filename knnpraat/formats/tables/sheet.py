@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.numbers import GAP_WORDS
+from knnpraat.objects.numbers import GAP_WORDS
 from knnpraat.options import option
 from knnpraat.wording import counted
 

@@ -13,9 +13,9 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.excerpt import Excerpt
-from knnpraat.formats.tables.numbers import is_number
 from knnpraat.formats.tables.references import Part
 from knnpraat.formats.tables.sheet import Hints, Sheet, folded
+from knnpraat.objects.numbers import is_number
 from knnpraat.options import option
 from knnpraat.wording import listed
 

@@ -1,4 +1,8 @@
-"""Which cells are numbers, and what their commas and points mean."""
+"""Which cells are numbers, and what their commas and points mean.
+
+This is the one rule for features, labels, times and row ids. Python's `float` is no such rule: it
+also reads `1_000`, `nan` and `inf`, which in a table are names and syllables.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
 
 _SPELLINGS = ["?", "--undefined--", "NA", "NaN", "None", "NULL", "N/A", "#N/A", "<NA>"]
 MISSING = frozenset(["", *_SPELLINGS, *map(str.lower, _SPELLINGS), *map(str.upper, _SPELLINGS)])
@@ -58,8 +62,24 @@ POINT, COMMA = Notation(".", ","), Notation(",", ".")
 NOTATIONS = {".": POINT, ",": COMMA}
 
 
+def numbers_in(cells: Sequence[str], marks: str = ".") -> Floats:
+    """The number in each cell, or NaN where it holds none that can be computed with.
+
+    `marks` are the decimal marks to try, in that order.
+    """
+    values = parse(cells, NOTATIONS[marks[0]], False, ()).values
+    if marks[1:] and len(rest := np.flatnonzero(np.isnan(values))):
+        values[rest] = numbers_in([cells[row] for row in rest.tolist()], marks[1:])
+    return np.where(np.abs(values) <= LARGEST_MAGNITUDE, values, np.nan)
+
+
+def are_numbers(cells: Collection[str]) -> bool:
+    """Whether there are cells, and `numbers_in` finds a number in each."""
+    return bool(cells) and not np.isnan(numbers_in(list(cells))).any()
+
+
 def is_number(cell: str) -> bool:
-    """In any notation."""
+    """Whether it looks like a number in any notation, even one that is too large to use."""
     return bool(POINT.fits(cell) or COMMA.fits(cell) or _INFINITY.fullmatch(cell))
 
 
@@ -123,7 +143,7 @@ def parse(
     if notation is POINT and not "".join(cells).translate(_WITHOUT_PLAIN):
         with suppress(ValueError):
             return Numbers(np.array([float(cell or "nan") for cell in cells]), [])
-    known = {cell: notation.value(cell, trusted) for cell in set(cells)} | {"": math.nan}
+    known = {cell: notation.value(cell.strip(), trusted) for cell in set(cells)} | {"": math.nan}
     values = list(map(known.__getitem__, cells))
     unreadable = [row for row, value in enumerate(values) if value is None]
     return Numbers(np.array(values, dtype=np.float64), unreadable)
