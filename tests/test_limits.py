@@ -1,8 +1,11 @@
 """Input past a stated limit is refused before it costs memory or time."""
 
+import gzip
+import tracemalloc
 import zipfile
 
 import numpy as np
+import openpyxl
 import pytest
 
 import knnpraat as kp
@@ -13,7 +16,7 @@ HEADER = 'File type = "ooTextFile"\nObject class = "{}"\n\n'
 
 
 def cap():
-    resource.setrlimit(resource.RLIMIT_DATA, (700_000_000, resource.RLIM_INFINITY))
+    resource.setrlimit(resource.RLIMIT_DATA, (500_000_000, resource.RLIM_INFINITY))
     resource.setrlimit(resource.RLIMIT_CPU, (20, resource.RLIM_INFINITY))
 
 
@@ -25,7 +28,31 @@ def sparse_file(shell):
 def zip_that_swells(shell):
     with zipfile.ZipFile(shell.folder / "big.zip", "w") as archive:
         archive.writestr("a_1.txt", "01\n10\n")
-        archive.filelist[0].file_size = 2_000_000_001
+        archive.filelist[0].file_size = 250_000_001  # of pixels, which take 8 bytes each
+
+
+def sparse_arff(attributes, rows):
+    return written("@relation r\n" + attributes + "@data\n" + "{}\n" * rows)
+
+
+def workbook_of(cells):
+    def prepare(shell):
+        book = openpyxl.Workbook()
+        for address in cells:
+            book.active[address] = 1
+        book.save(shell.folder / "big.xlsx")
+
+    return prepare
+
+
+def npz_of_bytes(shell):
+    """Each byte becomes a float64, so the header alone shows that it is too large."""
+    header = {"descr": "|u1", "fortran_order": False, "shape": (300_000, 1000)}
+    with (
+        zipfile.ZipFile(shell.folder / "big.npz", "w") as archive,
+        archive.open("x.npy", "w") as file,
+    ):
+        np.lib.format.write_array_header_1_0(file, header)
 
 
 def stored(*objects):
@@ -44,6 +71,18 @@ CASES = {
     "a file": (sparse_file, "import big.csv", "limit of 2 GB"),
     "a file to read": (sparse_file, "read big.csv", "limit of 2 GB"),
     "a zip": (zip_that_swells, "import big.zip", "limit of 2 GB"),
+    "sparse rows": (
+        sparse_arff("".join(f"@attribute a{it} real\n" for it in range(20_000)), 50_000),
+        "import it",
+        "50 million",
+    ),
+    "a long default": (
+        sparse_arff(f"@attribute a {{{'a' * 10**5}}}\n", 30_000),
+        "import it",
+        "2 GB",
+    ),
+    "far corners": (workbook_of(["A1", "XFD1", "A9000"]), "import big.xlsx", "50 million"),
+    "an .npz": (npz_of_bytes, "import big.npz", "limit of 2 GB"),
     "a count": (
         written(HEADER.format("Categories") + '2000000000\n"a"\n'),
         "read it",
@@ -77,3 +116,17 @@ def test_refused_under_a_cap(shell, prepare, line, error):
     assert process.returncode == 1
     assert "Traceback" not in said
     assert error in said
+
+
+def test_a_packed_file_is_counted_before_it_is_held(shell, monkeypatch):
+    (shell.folder / "big.gz").write_bytes(gzip.compress(bytes(10**6)) * 61)
+    monkeypatch.setattr("knnpraat.formats.disk.SIZE_LIMIT", 60_000_000)
+    monkeypatch.setattr("knnpraat.formats.expansion._WORTH_KEEPING", 3_000_000)
+    tracemalloc.start()
+    try:
+        assert "limit" in shell.refuses("import big.gz")
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
+    (shell.folder / "t.gz").write_bytes(gzip.compress(b"x\n" + b"0.12345678\n" * 300_000))
+    assert shell.json("import t.gz")["rows"] == 300_000

@@ -39,13 +39,15 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.notebook import ROWS_SHOWN, html_block, html_table
 from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList, TableOfReal
 from knnpraat.objects.data_frames import Source
-from knnpraat.objects.labels import present
+from knnpraat.objects.labels import present, spelled_like
 from knnpraat.objects.numbers import are_numbers
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from knnpraat.formats.tables.original import Original
 
 
 @dataclass
@@ -115,13 +117,43 @@ def classify(
     Columns are found by name, and prepared as they were for training. The new columns are answer,
     its share of the vote, and filled where an answer rests on values that were missing.
     """
+    return _classify(
+        knn,
+        patterns,
+        categories,
+        weights,
+        None,
+        output=output,
+        shares=shares,
+        k=k,
+        vote=vote,
+        priors=priors,
+        by=by,
+        force=force,
+        context=context,
+    )
+
+
+def _classify(
+    knn: KNN,
+    patterns: PatternList,
+    categories: Categories | None,
+    weights: FeatureWeights | None,
+    original: Original | None,
+    *,
+    output: Path | None,
+    shares: bool,
+    by: str | None,
+    force: bool,
+    context: Context,
+    **voting: Any,
+) -> Labelled:
+    """`original` has the cells of the files that the patterns were just read from, if any."""
     output = table_file(output, force, context)
     regression = task_of(knn) is Task.REGRESSION
     if regression and shares:
         raise KnnPraatError(f"This KNN predicts a number. Leave out {option('shares', True)}.")
-    classifier = Classifier(
-        knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
-    )
+    classifier = Classifier(knn, weights, context, **voting, regression=regression)
     truth = labels_for(patterns, categories) if categories else _own_labels(knn, patterns)
     patterns = with_speakers_like(patterns, classifier.patterns)
     patterns, truth = tokens_like(patterns, truth, classifier.patterns, context)
@@ -131,14 +163,16 @@ def classify(
     card = _score(classifier, answers, queries, truth, by)
     labelled = _labelled(patterns, answers, shares, card, _vacant_suffix(patterns, context))
     grids = [card.overview(), *card.class_table(), *card.grids] if card else []
+    if patterns.tracks:  # a token's row is none of the file's
+        original = None
     if output:
         from knnpraat.formats.tables import write_table
 
-        write_table(output, labelled.table)
+        write_table(output, labelled.table, original)
         labelled.text = f"Wrote {counted(len(patterns), 'row')} to {output}."
         labelled.grids = grids
     else:
-        labelled.text = _as_csv(labelled.table)
+        labelled.text = _as_csv(labelled.table, original)
         for grid in grids:
             context.detail(grid)
     return labelled
@@ -165,11 +199,13 @@ def classify_table(
     table_file(own["output"], own["force"], context)  # refused before a long read
     usual = declaration_of(import_table).settings
     given = {name: it for name, it in settings.items() if it != usual[name].default}
-    reading = context._replace(report=lambda taken: context.detail(taken.text.split("\n")[0]))
+    reports: list[Any] = []
+    reading = context._replace(report=reports.append)
     _, patterns, labels = imported(files, options_for(knn, files, given), reading)
+    context.detail(reports[-1].text.split("\n")[0])
     if labels and "label" not in given and not _is_scorable(knn, labels, context):
         labels = None
-    return classify(knn, patterns, labels, weights, **own, context=context)
+    return _classify(knn, patterns, labels, weights, reports[-1].original, **own, context=context)
 
 
 def _own_labels(knn: KNN, patterns: PatternList) -> Categories | None:
@@ -187,7 +223,7 @@ def _is_scorable(knn: KNN, labels: Categories, context: Context | None = None) -
     if task_of(knn) is Task.REGRESSION:
         scorable = are_numbers(found - {"", NO_LABEL})
     else:
-        scorable = not found.isdisjoint(knn.labels)
+        scorable = not set(spelled_like(list(found), knn.labels)).isdisjoint(knn.labels)
     if context and not scorable and present(labels.labels).any():
         context.note(
             f"The answers are not scored, as the KNN knows none of the labels in this table: "
@@ -257,9 +293,9 @@ def _yes_or_no(marks: Bools) -> list[str]:
     return ["yes" if it else "no" for it in marks.tolist()]
 
 
-def _as_csv(table: Sequence[Named]) -> str:
+def _as_csv(table: Sequence[Named], original: Original | None) -> str:
     from knnpraat.formats.tables import print_table
 
     text = io.StringIO()
-    print_table(table, text)
+    print_table(table, text, original)
     return text.getvalue().removesuffix("\n")

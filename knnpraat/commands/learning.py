@@ -31,7 +31,7 @@ from knnpraat.engine.distances.featurewise import FeatureWise, distance_shares
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
-from knnpraat.objects.labels import pick, present
+from knnpraat.objects.labels import pick, present, spelled_like
 from knnpraat.options import option
 from knnpraat.wording import listed
 
@@ -121,7 +121,7 @@ def learn(
 
 def extended(knn: KNN, patterns: PatternList, categories: Categories, context: Context) -> KNN:
     """With the usable rows after those that it has."""
-    labels = labels_for(patterns, categories).labels
+    labels = spelled_like(labels_for(patterns, categories).labels, knn.labels)
     if patterns.levels and not Metric(knn.metric).kind.takes_nominal:
         raise KnnPraatError(
             f"The {knn.metric} metric needs numbers, but {listed(patterns.levels)} "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -34,6 +35,7 @@ _FAULTS = (
 class Arrays(NamedTuple):
     values: Array  # (rows, features)
     columns: dict[str, list[str]]  # the arrays of an .npz file that have one value for each row
+    unread: dict[str, str]  # why each of its other arrays is no such column
 
 
 class _Header(NamedTuple):
@@ -58,7 +60,8 @@ def read_arrays(paths: Sequence[Path], name: str | None) -> Arrays:
         return first
     shared = [key for key in first.columns if all(key in it.columns for it in others)]
     columns = {key: [cell for it in found for cell in it.columns[key]] for key in shared}
-    return Arrays(frozen(np.concatenate([it.values for it in found])), columns)
+    unread = {key: reason for it in found for key, reason in it.unread.items()}
+    return Arrays(frozen(np.concatenate([it.values for it in found])), columns, unread)
 
 
 def _read(path: Path, name: str | None) -> Arrays:
@@ -66,7 +69,9 @@ def _read(path: Path, name: str | None) -> Arrays:
         with reading(path) as file:
             is_zip = file.read(2) == b"PK"
             file.seek(0)
-            return _read_npz(file, name, path) if is_zip else Arrays(_matrix(file, str(path)), {})
+            if is_zip:
+                return _read_npz(file, name, path)
+            return Arrays(_matrix(file, str(path)), {}, {})
     except _FAULTS as error:
         raise KnnPraatError(
             f"{path} is damaged, or is no NumPy array. Save it again with numpy.save."
@@ -80,17 +85,33 @@ def _read_npz(file: IO[bytes], name: str | None, path: Path) -> Arrays:
         headers = {key: _header(archive.open(member), path) for key, member in members.items()}
         name = _chosen(headers, name, path)
         values = _matrix(archive.open(members.pop(name)), f'"{name}" in {path}')
+        unread = {key: why for key in members if (why := _why_no_column(headers[key], len(values)))}
         columns = {
-            key: _texts(npy.read_array(archive.open(member), allow_pickle=False))
+            key: _texts(npy.read_array(archive.open(member), allow_pickle=False).ravel())
             for key, member in members.items()
-            if headers[key].shape == (len(values),) and headers[key].dtype.kind in _NUMBERS + _WORDS
+            if key not in unread
         }
-    return Arrays(values, columns)
+    return Arrays(values, columns, unread)
+
+
+def _why_no_column(header: _Header, rows: int) -> str | None:
+    """What keeps an array from being a column of labels, worded to follow its name."""
+    if header.dtype.hasobject:
+        return "holds pickled objects, which are never loaded. Save it with .astype(str)"
+    if header.shape not in [(rows,), (rows, 1), (1, rows)]:
+        return f"has the shape {header.shape}, but needs one value for each of the {rows} rows"
+    if header.dtype.kind not in _NUMBERS + _WORDS:
+        return f"has the type {header.dtype}. Save it with .astype(str)"
+    return None
 
 
 def _chosen(headers: dict[str, _Header], name: str | None, path: Path) -> str:
-    """The one that was named, or else the only matrix."""
-    matrices = [key for key, it in headers.items() if len(it.shape) == 2] or list(headers)
+    """The one that was named, or else the only one that looks most like a matrix of features."""
+    numeric = [key for key, it in headers.items() if it.dtype.kind in _NUMBERS]
+    flat = [key for key, it in headers.items() if len(it.shape) == 2]
+    wide = [key for key in flat if min(headers[key].shape) > 1]
+    matrices = [key for key in wide if key in numeric] or wide
+    matrices = matrices or [key for key in flat if key in numeric] or flat or list(headers)
     if name in headers or (name is None and len(matrices) == 1):
         return matrices[0] if name is None else name
     held = listed(f'"{key}" {it.shape}' for key, it in headers.items()) or "no arrays"
@@ -104,7 +125,7 @@ def _header(file: IO[bytes], source: object) -> _Header:
     is_first_version = npy.read_magic(file) == (1, 0)
     read = npy.read_array_header_1_0 if is_first_version else npy.read_array_header_2_0
     shape, _, dtype = read(file)
-    require_within_limit(int(np.prod(shape, dtype=float)) * dtype.itemsize, source)
+    require_within_limit(math.prod(shape) * dtype.itemsize, source)
     return _Header(shape, dtype)
 
 
@@ -121,6 +142,8 @@ def _matrix(file: IO[bytes], source: str) -> Array:
             f"{source} has the shape {shape}, but needs a row for each token and a column for "
             "each feature. Reshape it, or save one layer of it."
         )
+    is_narrow = dtype.kind == "f" and dtype.itemsize <= 4
+    require_within_limit(math.prod(shape) * (4 if is_narrow else 8), source)  # as it will be held
     file.seek(0)
     values = npy.read_array(file, allow_pickle=False).reshape(shape[0], -1)
     # Half precision fits in float32, which a PatternList keeps; it would widen it to float64.

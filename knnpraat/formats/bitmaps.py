@@ -19,6 +19,7 @@ from knnpraat.objects import Categories, PatternList
 from knnpraat.wording import listed
 
 _NO_PIXEL = re.compile(r"[^01]")
+_PIXEL_BYTES = 8  # each digit becomes a float64
 _LEFT_BY_SYSTEMS = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
@@ -88,7 +89,7 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, bytes]]:
     names = sorted(entry.name for entry in entries if entry.is_file())
     if not names:
         raise _no_bitmaps(folder, [entry.name for entry in entries if entry.is_dir()])
-    require_within_limit(sum((folder / name).stat().st_size for name in names), folder)
+    require_within_limit(_PIXEL_BYTES * sum((folder / it).stat().st_size for it in names), folder)
     return ((name, read_bytes(folder / name)) for name in names)
 
 
@@ -105,9 +106,10 @@ def _in_archive(file: Path, path: Path) -> Iterator[tuple[str, bytes]]:
             raise _no_bitmaps(path, [str(folder) for folder in folders], file)
         # Zipping a folder puts it inside the zip file, and nobody means the empty level above it.
         members = folders.get(inside) or folders[below[0]]
-        require_within_limit(sum(member.file_size for member in members.values()), path)
+        require_within_limit(_PIXEL_BYTES * sum(it.file_size for it in members.values()), path)
         for own_name, member in sorted(members.items()):
-            yield own_name, archive.read(member)
+            # Asked for all, zipfile would unpack more than the member's stated size.
+            yield own_name, archive.open(member).read(member.file_size)
 
 
 def _no_bitmaps(path: Path, folders: list[str], root: Path | None = None) -> KnnPraatError:

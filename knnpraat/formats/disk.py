@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import os
 import shutil
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -19,7 +17,6 @@ from knnpraat.sqlite_files import opened_safely
 
 SIZE_LIMIT = 2_000_000_000
 STANDARD_INPUT = "-"
-_GZIP = b"\x1f\x8b"
 # What `read_ahead` took from a pipe, by its path and the standard input of the time.
 _READ_AHEAD: dict[tuple[Path, object], bytes] = {}
 # The files that the running command has read, as the system knows them under any name.
@@ -110,20 +107,6 @@ def read_ahead(path: Path) -> bytes:
     data = read_bytes(path)
     if str(path) == STANDARD_INPUT or not path.is_file():
         _READ_AHEAD[path, sys.stdin] = data
-    return data
-
-
-def unpacked(data: bytes, source: object) -> bytes:
-    """What a .gz file holds; any other data as it is."""
-    if not data.startswith(_GZIP):
-        return data
-    try:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(SIZE_LIMIT + 1)
-    except (OSError, EOFError, zlib.error) as error:
-        raise KnnPraatError(
-            f"{source} is a .gz file that is damaged or cut short. Copy or pack it again."
-        ) from error
-    require_within_limit(len(data), source)
     return data
 
 

@@ -14,7 +14,7 @@ from knnpraat.formats.tables import read_sheet
 from knnpraat.formats.tables.data_frame import sheet_of
 from knnpraat.formats.tables.importer import Imported, Importer, Request
 from knnpraat.formats.tables.references import mentioned_names, renamed
-from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.formats.tables.sheet import Hints, Sheet, folded
 from knnpraat.objects import PatternList
 from knnpraat.objects.data_frames import DataTable, Source
 from knnpraat.options import option
@@ -131,6 +131,8 @@ def _import_arrays(
             f"{option('missing')}; the command subset takes some of the features."
         )
     arrays = read_arrays(paths, hints.sheet)
+    if rows is None:
+        _require_columns(arrays, request, source)
     if rows is not None:
         sheet = _sheet(rows, request, _for_rows(hints, paths[0]))
     elif arrays.columns:
@@ -145,6 +147,16 @@ def _import_arrays(
     for remark in _notes(sheet):
         note(remark)
     return Importer([sheet], request, hints, note).beside_array(arrays.values, source)
+
+
+def _require_columns(arrays: Arrays, request: Request, source: str) -> None:
+    """Say why an array that the user asks for as a column cannot be one."""
+    wanted = set(
+        map(folded, mentioned_names(filter(None, [request.label, request.group, *request.where])))
+    )
+    for name, reason in arrays.unread.items():
+        if folded(name) in wanted:
+            raise KnnPraatError(f'"{name}" in {source} {reason}.')
 
 
 def _own_table(arrays: Arrays, source: str) -> Sheet:

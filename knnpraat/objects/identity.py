@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.objects.numbers import numbers_in
+from knnpraat.objects.numbers import SPREADSHEET_ERRORS, numbers_in, truth_value
 
 _BLOCK_CELLS = 1 << 18
 _GOLDEN = 0x9E3779B97F4A7C15
-_GAPS = frozenset({"", "?", ".", "NA", "NaN", "nan", "N/A", "#N/A", "--undefined--"})
+_GAPS = SPREADSHEET_ERRORS.union({"", "?", ".", "NA", "NaN", "nan", "N/A", "--undefined--"})
 
 
 def row_ids_field() -> Any:
@@ -72,12 +72,14 @@ def _as_numbers(cells: Sequence[str]) -> Floats:
     distinct = list(set(cells))
     numbers = numbers_in(distinct, marks=".,")
     words = np.flatnonzero(np.isnan(numbers))
-    numbers[words] = [_checksum(distinct[place]) for place in words.tolist()]
+    numbers[words] = [_word_as_number(distinct[place]) for place in words.tolist()]
     by_cell = dict(zip(distinct, numbers.tolist(), strict=True))
     return np.fromiter(map(by_cell.__getitem__, cells), np.float64, len(cells))
 
 
-def _checksum(word: str) -> float:
+def _word_as_number(word: str) -> float:
+    if (value := truth_value(word)) is not None:
+        return value
     return 0 if word in _GAPS else zlib.crc32(word.encode(errors="replace")) + 0.5
 
 

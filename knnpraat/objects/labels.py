@@ -12,6 +12,7 @@ from knnpraat.arrays import Array, Bools, Ints
 from knnpraat.objects.base import own_texts
 from knnpraat.objects.data_frames import only_column
 from knnpraat.objects.identity import own_ids, row_ids_field
+from knnpraat.objects.numbers import is_number, truth_value
 from knnpraat.objects.tabular import Tabular, text_array
 from knnpraat.wording import counted
 
@@ -22,7 +23,7 @@ _ABSENT = frozenset({"", NO_LABEL})
 
 @dataclass(eq=False)
 class Categories(Tabular):
-    """A label for each row. Labels are opaque text; only an empty one and `?` mean "none"."""
+    """A label for each row. Labels are text; only an empty one and `?` mean "none"."""
 
     labels: list[str]
     column: str | None = None  # the heading that they had in the user's table
@@ -90,6 +91,30 @@ def pick(texts: Sequence[str], rows: Ints) -> list[str]:
 def present(texts: Sequence[str]) -> Bools:
     """Which of the texts are labels rather than gaps."""
     return ~np.fromiter(map(_ABSENT.__contains__, texts), bool, len(texts))
+
+
+def spelled_like(labels: Sequence[str], known: Iterable[str]) -> list[str]:
+    """Spell the labels as the known ones are, where programs differ: TRUE or True, 1.5 or 1,5."""
+    known = dict.fromkeys(known)
+    if not known or not (unknown := set(labels).difference(known)):
+        return list(labels)
+    spellings = {_meaning(it): it for it in reversed(known)}
+    meant = {it: spellings.get(_meaning(it), it) for it in unknown}
+    return list(map(meant.get, labels, labels))
+
+
+def _meaning(label: str) -> str:
+    if truth_value(label) is not None:
+        return label.upper()
+    return label.replace(",", ".") if "," in label and is_number(label) else label
+
+
+def in_one_spelling(labels: list[str]) -> list[str]:
+    """In a column of TRUE and FALSE, spell each as it is spelled first."""
+    distinct = [it for it in dict.fromkeys(labels) if it not in _ABSENT]
+    if any(truth_value(it) is None for it in distinct):
+        return labels
+    return spelled_like(labels, {it.lower(): it for it in reversed(distinct)}.values())
 
 
 def encode(texts: Sequence[str]) -> tuple[list[str], Ints]:

@@ -11,17 +11,29 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import LARGEST_MAGNITUDE, Floats
 
+# A spreadsheet saves an error in a .csv file as it shows it, which depends on its language.
+_ERRORS_BY_LANGUAGE = {
+    "English": "#N/A #DIV/0! #VALUE! #REF! #NAME? #NUM! #NULL! #SPILL! #CALC! #ERROR! Err:502",
+    "Dutch": "#N/B #DEEL/0! #WAARDE! #VERW! #NAAM? #GETAL!",
+    "French": "#VALEUR! #NOM? #NOMBRE!",
+    "German": "#NV #WERT! #BEZUG! #ZAHL!",
+    "Spanish": "#N/D #¡DIV/0! #¡VALOR! #¡REF! #¿NOMBRE? #¡NUM!",
+}
+SPREADSHEET_ERRORS = frozenset(" ".join(_ERRORS_BY_LANGUAGE.values()).split())
 _SPELLINGS = ["?", "--undefined--", "NA", "NaN", "None", "NULL", "N/A", "#N/A", "<NA>"]
-MISSING = frozenset(["", *_SPELLINGS, *map(str.lower, _SPELLINGS), *map(str.upper, _SPELLINGS)])
+MISSING = SPREADSHEET_ERRORS.union(
+    [""], _SPELLINGS, map(str.lower, _SPELLINGS), map(str.upper, _SPELLINGS)
+)
 # Among labels far fewer words are gaps: `na` is a syllable, and `None` may be a class.
-GAP_WORDS = frozenset(["NA", "NaN", "#N/A", "--undefined--"])
+GAP_WORDS = SPREADSHEET_ERRORS | {"NA", "NaN", "--undefined--"}
+_TRUTH_VALUES = {"true": 1.0, "false": 0.0}
 UNIT = r"(?i:k?Hz|m?s|m?sec|seconds|dB(?: SPL)?|Bark|mels?|ERB|st|semitones|[mc]m|k?Pa|%)"
 
 _EXPONENT = r"(?:[eE][-+−]?[0-9]+)?"
@@ -83,6 +95,11 @@ def is_number(cell: str) -> bool:
     return bool(POINT.fits(cell) or COMMA.fits(cell) or _INFINITY.fullmatch(cell))
 
 
+def truth_value(cell: str) -> float | None:
+    """1 for TRUE and 0 for FALSE, in any letter case; None for any other cell."""
+    return _TRUTH_VALUES.get(cell.lower())
+
+
 def has_unit(cell: str) -> bool:
     return _WITH_UNIT.fullmatch(cell) is not None
 
@@ -137,6 +154,7 @@ class Numbers(NamedTuple):
 def parse(
     cells: Sequence[str], notation: Notation, trusted: bool, missing: Collection[str]
 ) -> Numbers:
+    """Read a column in one notation. `missing` are the user's own spellings of a gap."""
     gaps = dict.fromkeys([*MISSING, *missing], "")
     cells = list(map(gaps.get, cells, cells))
     # Python's float reads more than tables mean (1_000, inf), so it gets plain digits only.
@@ -147,3 +165,10 @@ def parse(
     values = list(map(known.__getitem__, cells))
     unreadable = [row for row, value in enumerate(values) if value is None]
     return Numbers(np.array(values, dtype=np.float64), unreadable)
+
+
+def with_truth_values(numbers: Numbers, cells: Sequence[str]) -> Numbers:
+    """Read TRUE and FALSE, among the cells that were unreadable, as 1 and 0."""
+    values, rows = numbers.values.copy(), numbers.unreadable
+    values[rows] = np.array([truth_value(cells[row]) for row in rows], dtype=np.float64)
+    return Numbers(values, list(compress(rows, np.isnan(values[rows]))))

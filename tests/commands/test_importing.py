@@ -144,9 +144,9 @@ def test_stress_marks_as_r_escapes_them(shell, gap):
     assert labels(shell) == ['"a', "r\\"]
 
 
-def test_kept_numbers_get_decimal_points_and_labels_do_not(shell):
+def test_kept_numbers_and_numeric_labels_get_decimal_points(shell):
     patterns = imported(shell, "V;x;dB\n1,5;2,5;-3,5\n-1;4;NA\n", "--label V --features x")
-    assert patterns.other_columns == {"V": ["1,5", "-1"], "dB": ["-3.5", "NA"]}
+    assert patterns.other_columns == {"V": ["1.5", "-1"], "dB": ["-3.5", "NA"]}
 
 
 TOKENS = "id,F1,set\nm01ae,1,a\nw02iy,2,b\nm03iy,3,c\n"

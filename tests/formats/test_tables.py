@@ -81,7 +81,7 @@ def test_labels_are_no_formulas(tmp_path):
     ("objects", "message"),
     [
         ([("a", Categories(["x"])), ("b", Categories(["x", "y"]))], "b has 2 rows"),
-        ([("a", Categories(["x\x07"]))], "control character"),
+        ([("a", Categories(["x\x00"]))], "control character"),
         ([("a", KNN())], "empty"),
     ],
 )

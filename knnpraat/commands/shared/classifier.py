@@ -26,7 +26,7 @@ from knnpraat.engine.scores import Scoring
 from knnpraat.engine.vote import Priors, Vote, VoteRule
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, Categories, FeatureWeights, PatternList, TableOfReal
-from knnpraat.objects.labels import encode, pick, present
+from knnpraat.objects.labels import encode, pick, present, spelled_like
 from knnpraat.options import option
 from knnpraat.wording import listed
 
@@ -263,6 +263,7 @@ class Classifier:
         labels = pick(labels, rows)
         if self.data.is_regression:
             return as_values(labels), []
+        labels = spelled_like(labels, self.classes)
         unknown = sorted(set(labels) - set(self.classes))
         remarks.require_known_class(labels, unknown, self.classes, self.context)
         numbers = {label: number for number, label in enumerate([*self.classes, *unknown])}

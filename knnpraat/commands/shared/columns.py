@@ -12,6 +12,7 @@ from knnpraat.commands.context import Context
 from knnpraat.commands.setting_types import Task
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, FeatureWeights, PatternList
+from knnpraat.objects.labels import spelled_like
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
@@ -48,9 +49,11 @@ def aligned(
                 f"Import both with the same {option('nominal')}."
             )
         if words is not None:
+            words = spelled_like(words, model.levels[name])
             levels[name] = list(dict.fromkeys([*model.levels[name], *words]))
             codes = {word: code for code, word in enumerate(levels[name])}
-            values[:, column] = [codes.get(word, np.nan) for word in patterns.words(place)]
+            cells = spelled_like(patterns.words(place), model.levels[name])
+            values[:, column] = [codes.get(word, np.nan) for word in cells]
     return replace(patterns, values=values, columns=model.columns, levels=levels)
 
 

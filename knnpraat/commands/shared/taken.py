@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from knnpraat.commands.results import Report
+from knnpraat.commands.results import NOT_IN_JSON, Report
 from knnpraat.commands.shared.frame_tables import track_column
 from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.labels import present
@@ -17,6 +17,7 @@ from knnpraat.wording import counted, listed
 
 if TYPE_CHECKING:
     from knnpraat.formats.tables.importer import Imported
+    from knnpraat.formats.tables.original import Original
 
 _ABSENT = ("", NO_LABEL)
 _MOST_COLUMNS_NAMED = 60
@@ -36,6 +37,7 @@ class Taken(Report):
     missing_words: dict[str, int]
     # For each file that was not Unicode.
     assumed_encodings: dict[str, str]
+    original: Original | None = field(default=None, repr=False, metadata=NOT_IN_JSON)
 
 
 def taken(
@@ -90,6 +92,7 @@ def taken(
         assumed_encodings={
             it.source: it.assumed_encoding for it in imported.sheets if it.assumed_encoding
         },
+        original=imported.original,
     )
 
 
@@ -132,6 +135,9 @@ def _missing(imported: Imported, missing_words: dict[str, int]) -> Iterator[str]
 def _assumptions(imported: Imported) -> Iterator[str]:
     for sheet in imported.sheets:
         yield from (f"In {sheet.source}, {remark}." for remark in sheet.layout.remarks)
+        if lines := sheet.repeated_headers:
+            where = f"line{'s' if lines[1:] else ''} {listed(lines, most=6)}"
+            yield f"In {sheet.source}, the header is repeated on {where}, and was passed over."
     if doubted := [sheet for sheet in imported.sheets if sheet.assumed_encoding]:
         labels = sorted(set(imported.categories.labels if imported.categories else ()) - {""})
         labels.sort(key=str.isascii)

@@ -15,6 +15,8 @@ from knnpraat.objects.numbers import numbers_in
 
 # Up to so many different numbers are taken for the codes of classes.
 _FEW_FRACTIONS, _FEW_WHOLE_NUMBERS = 10, 20
+# The interval of an RMSE takes errors to the fourth power, which must fit in a float64.
+_LEAST_SPREAD, _GREATEST_SPREAD = 1e-70, 1e70
 
 
 def task_of(knn: KNN, given: Task | None = None) -> Task:
@@ -47,5 +49,10 @@ def as_values(labels: Sequence[str]) -> Floats:
         hint = "Write decimals with a point." if "," in label else "For classes, use classify."
         raise KnnPraatError(
             f'Regression reads the labels as numbers, but the label "{label}" is not one. {hint}'
+        )
+    if len(values) and (spread := np.ptp(values)) and not _LEAST_SPREAD < spread < _GREATEST_SPREAD:
+        raise KnnPraatError(
+            f"The numbers to predict span {spread:.3g}, but scoring needs a span between "
+            f"{_LEAST_SPREAD:g} and {_GREATEST_SPREAD:g}. Give them in another unit."
         )
     return values.take(codes)

@@ -10,7 +10,6 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -22,16 +21,17 @@ from knnpraat.formats.disk import (
     decode_as,
     read_bytes,
     source_name,
-    unpacked,
     written_whole,
 )
+from knnpraat.formats.expansion import unpacked
 from knnpraat.formats.tables.arff import is_arff, read_arff
 from knnpraat.formats.tables.delimited import read_delimited, write_delimited
-from knnpraat.formats.tables.export import side_by_side
+from knnpraat.formats.tables.export import Column, side_by_side
+from knnpraat.formats.tables.original import Original
 from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet, composed
-from knnpraat.formats.tables.workbook import read_workbook, write_workbook
-from knnpraat.objects import KNN, Categories, PatternList, PraatObject, Table
-from knnpraat.objects.numbers import GAP_WORDS
+from knnpraat.formats.tables.workbook import read_workbook
+from knnpraat.formats.tables.workbook_writer import write_workbook
+from knnpraat.objects import PraatObject, Table
 from knnpraat.options import option
 
 _ZIP = b"PK\x03\x04"
@@ -96,7 +96,9 @@ def _decoded(data: bytes, source: str, encoding: str | None) -> Text:
 def read_table(path: Path) -> Table:
     """Any table, with its cells as text."""
     try:
-        sheet = read_sheet(read_bytes(path), source_name(path), Hints(literal_labels=True))
+        sheet = read_sheet(
+            read_bytes(path), source_name(path), Hints(literal_labels=True, every_row=True)
+        )
         columns = [sheet.texts(column) for column in range(sheet.width)]
     except LayoutError as error:
         raise KnnPraatError(f"{error} That is for the command import.") from error
@@ -104,15 +106,18 @@ def read_table(path: Path) -> Table:
     return Table(headings, [list(row) for row in zip(*columns, strict=True)])
 
 
-def write_table(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
-    """The objects' columns side by side, in the format that the extension names.
+def write_table(
+    path: Path, objects: Sequence[tuple[str, PraatObject]], original: Original | None = None
+) -> None:
+    """Write the objects' columns side by side, in the format that the extension names.
 
-    `-` is standard output, which gets commas between the cells.
+    `-` is standard output, which gets commas between the cells. `original` has the cells of the
+    files that the first object was imported from.
     """
     if str(path) == STANDARD_INPUT:
-        print_table(objects, sys.stdout)
+        print_table(objects, sys.stdout, original)
         return
-    columns, literal = side_by_side(objects), _gap_words_among_labels(objects)
+    columns = _columns(objects, original)
     suffix = path.suffix.lower()
     with written_whole(path) as draft:
         if suffix == ".xlsx":
@@ -123,19 +128,15 @@ def write_table(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
         marked = delimiter == "," and not all(column.is_ascii for column in columns)
         encoding = "utf-8-sig" if marked else "utf-8"
         with draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
-            write_delimited(file, columns, delimiter, literal)
+            write_delimited(file, columns, delimiter)
 
 
-def print_table(objects: Sequence[tuple[str, PraatObject]], stream: TextIO) -> None:
-    write_delimited(stream, side_by_side(objects), ",", _gap_words_among_labels(objects))
+def print_table(
+    objects: Sequence[tuple[str, PraatObject]], stream: TextIO, original: Original | None = None
+) -> None:
+    write_delimited(stream, _columns(objects, original), ",")
 
 
-def _gap_words_among_labels(objects: Sequence[tuple[str, PraatObject]]) -> frozenset[str]:
-    words: list[Sequence[str]] = []
-    for _, item in objects:
-        if isinstance(item, Categories | KNN):
-            words.append(item.labels)
-        patterns = item.patterns if isinstance(item, KNN) else item
-        if isinstance(patterns, PatternList):
-            words += [patterns.groups or (), *patterns.levels.values()]
-    return GAP_WORDS.intersection(chain.from_iterable(words))
+def _columns(objects: Sequence[tuple[str, PraatObject]], original: Original | None) -> list[Column]:
+    columns = side_by_side(objects)
+    return original.restored(columns) if original else columns

@@ -13,7 +13,7 @@ from knnpraat.arrays import Bools, Floats
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.tables.references import Part, find_part
 from knnpraat.formats.tables.sheet import Sheet, composed
-from knnpraat.objects.numbers import COMMA, POINT, without_point_zero
+from knnpraat.objects.numbers import COMMA, POINT, truth_value, without_point_zero
 from knnpraat.options import option
 from knnpraat.wording import listed
 
@@ -35,7 +35,7 @@ class TextCondition(NamedTuple):
     def check_values(self, cells: Collection[str], name: str, note: Callable[[str], None]) -> None:
         """A mistyped value would silently keep, or lose, the wrong rows."""
         parts = map(self.part.of, set(cells))
-        found = {without_point_zero(part) for part in parts if part is not None}
+        found = {_as_compared(part) for part in parts if part is not None}
         for value in sorted((self.values or set()) - found):
             absence = f'No row has "{value}" for {name}, only {listed(sorted(found)) or "others"}.'
             if not self.negated:
@@ -46,7 +46,7 @@ class TextCondition(NamedTuple):
         part = self.part.of(cell)
         if self.values is None:
             return part is not None
-        return (part is not None and without_point_zero(part) in self.values) != self.negated
+        return (part is not None and _as_compared(part) in self.values) != self.negated
 
 
 class NumberCondition(NamedTuple):
@@ -62,6 +62,11 @@ class NumberCondition(NamedTuple):
 class Conditions(NamedTuple):
     on_text: list[TextCondition]
     on_numbers: list[NumberCondition]
+
+
+def _as_compared(cell: str) -> str:
+    """`1.0` is `1`, and `True` is `TRUE`."""
+    return without_point_zero(cell) if truth_value(cell) is None else cell.upper()
 
 
 def find_conditions(sheet: Sheet, texts: Sequence[str]) -> Conditions:
@@ -83,7 +88,7 @@ def _find_condition(sheet: Sheet, text: str) -> TextCondition | NumberCondition:
             raise KnnPraatError(f'In "{text}", {sign} needs a number after it.')
     if equality := _EQUALITY.fullmatch(text):
         subject, sign, values = equality.groups()
-        wanted = frozenset(without_point_zero(value.strip()) for value in values.split(","))
+        wanted = frozenset(_as_compared(value.strip()) for value in values.split(","))
         return TextCondition(find_part(sheet, subject), wanted, negated=sign == "!=")
     if ":" in text and (part := find_part(sheet, text)).pattern:
         return TextCondition(part, None)

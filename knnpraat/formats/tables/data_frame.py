@@ -59,6 +59,7 @@ def sheet_of(table: DataTable, hints: Hints) -> Sheet:
         nominal=classes,
         textual=classes,
         gap_words=frozenset(),
+        is_file=False,
         table=table,
     )
 

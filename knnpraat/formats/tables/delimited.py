@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, dropwhile, islice
 from typing import NamedTuple, TextIO
 
@@ -15,10 +16,19 @@ from knnpraat.formats.tables.bulk import Bulk, Style, read_bulk
 from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout, typical_rows
 from knnpraat.formats.tables.lines import Lines
-from knnpraat.formats.tables.sheet import SAMPLE_SIZE, Hints, LayoutError, Row, Sheet, sample_size
+from knnpraat.formats.tables.sheet import (
+    SAMPLE_SIZE,
+    Hints,
+    LayoutError,
+    Row,
+    Sheet,
+    sample_size,
+    unpack,
+)
 from knnpraat.objects.labels import pick
 from knnpraat.objects.numbers import GAP_WORDS, is_number
 from knnpraat.options import option
+from knnpraat.wording import UNDEFINED
 
 SPACES = " "
 # In the order of preference: a decimal comma or a space inside each cell cuts rows evenly too.
@@ -34,6 +44,7 @@ _NEXT_CELL = (
 _CELL_FROM_R = re.compile(
     rf'(?<![^,;| \t\r\n])"((?:\\"(?!{_NEXT_CELL})|[^"\r\n])*+)"(?![^,;| \t\r\n])'
 )
+_QUOTED_GAP_WORD = re.compile('"(' + "|".join(map(re.escape, GAP_WORDS)) + ')"')
 _WORTH_BULK = 5_000  # characters
 _FORMULA = re.compile(r"'*([=+\-@\t\r].*)", re.DOTALL)
 
@@ -41,16 +52,21 @@ _FORMULA = re.compile(r"'*([=+\-@\t\r].*)", re.DOTALL)
 class _Dialect(NamedTuple):
     delimiter: str
     quotes: bool = True
+    skips_spaces: bool = True  # after a delimiter
 
     def split(self, lines: Iterable[str], skip: int, source: str | None) -> Iterator[Row]:
         """The rows that hold anything. Without a source to blame, bad quoting is let pass."""
-        if self.delimiter == SPACES:
-            rows: Iterable[tuple[int, list[str]]] = enumerate(map(_split_spaced, lines), skip + 1)
-        else:
-            rows = self._records(lines, skip, source)
-        for line, cells in rows:
+        for line, cells in self.records(lines, skip, source):
             if any(cells := self.cleaned(cells)):
                 yield Row(line, cells)
+
+    def records(
+        self, lines: Iterable[str], skip: int, source: str | None
+    ) -> Iterator[tuple[int, list[str]]]:
+        """The line and the cells of every row, before they are cleaned."""
+        if self.delimiter == SPACES:
+            return enumerate(map(_split_spaced, lines), skip + 1)
+        return self._csv_records(lines, skip, source)
 
     def cleaned(self, cells: Sequence[str]) -> list[str]:
         stripped = list(map(str.strip, cells))
@@ -58,14 +74,14 @@ class _Dialect(NamedTuple):
             return [it[1:] if it[:1] == "'" and _is_formula(it) else it for it in stripped]
         return stripped
 
-    def _records(
+    def _csv_records(
         self, lines: Iterable[str], skip: int, source: str | None
     ) -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(
             (line + "\n" for line in lines),
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
-            skipinitialspace=True,
+            skipinitialspace=self.skips_spaces,
             strict=source is not None,
         )
         line = skip + 1
@@ -100,13 +116,38 @@ class _TextSheet(Sheet):
         words, codes = self._bulk.texts[column]
         return pick(self.dialect.cleaned(words), codes)
 
+    def written_texts(self, column: int) -> list[str]:
+        cells = unpack(self._written[column])
+        # A formula is not given back with its padding, nor with the apostrophe that defused it.
+        meant = {it: self.dialect.cleaned([it])[0] for it in set(cells) if _is_formula(it.strip())}
+        return list(map(meant.get, cells, cells)) if meant else cells
+
+    @cached_property
+    def _written(self) -> list[list[str]]:
+        skip, taken = self.lines[0] - 1, set(self.lines)
+        # The csv module sees a quotation mark after a space only if it drops that space.
+        spaced_quotes = re.search(
+            rf'(?m)(?:^|{re.escape(self.delimiter)}) +"', self.file_lines.text
+        )
+        dialect = self.dialect._replace(skips_spaces=bool(spaced_quotes))
+        records = dialect.records(self.file_lines.after(skip), skip, self.source)
+        return self._pack(Row(line, cells) for line, cells in records if line in taken)[1]
+
     def read_in_bulk(self, columns: Collection[int], decimal_commas: bool) -> dict[int, Floats]:
         if columns and self.layout.sample and len(self.file_lines.text) > _WORTH_BULK:
             lines = self.file_lines.after(self.layout.sample[0].line - 1)
             delimiter = None if self.delimiter == SPACES else self.delimiter
             style = Style(delimiter, self.dialect.quotes, decimal_commas)
             self._bulk = read_bulk(lines, style, self.width, columns)
+        if self._bulk and self._may_hold_header():
+            self._bulk = None
         return self._bulk.numbers if self._bulk else {}
+
+    def _may_hold_header(self) -> bool:
+        """Where the columns of numbers have numbers for headings, a repeated header reads well."""
+        first = self.file_lines.after(self.layout.sample[0].line - 1)
+        header = next(iter(self.file_lines.after(self.layout.header_line - 1)), "")
+        return bool(self.layout.header_line) and first.text.find(header, first.start) > 0
 
 
 def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
@@ -118,7 +159,7 @@ def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
     dialect = _dialect(delimiter, head)
     gap_words = GAP_WORDS
     if dialect.quotes and not hints.literal_labels and '"' in text:
-        in_quotes = {word for word in GAP_WORDS if f'"{word}"' in text}
+        in_quotes = set(_QUOTED_GAP_WORD.findall(text))
         if in_quotes:
             lines = Lines.of(_without_bare(in_quotes, lines.text, delimiter))
             gap_words -= in_quotes
@@ -127,9 +168,12 @@ def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
     quoted = bool(head) and head[-1].startswith('"')
     layout = find_layout(first_rows, source, hints, spaced=delimiter == SPACES, quoted=quoted)
     body = chain(layout.sample, rows)
-    return _TextSheet(
+    sheet = _TextSheet(
         source, layout, body, delimiter, gap_words=gap_words, dialect=dialect, file_lines=lines
     )
+    if not hints.every_row:
+        sheet.pass_over_repeated_headers()
+    return sheet
 
 
 def _head(lines: Lines) -> list[str]:
@@ -206,17 +250,14 @@ def _is_formula(cell: str) -> bool:
 
 
 def _defused(cell: str) -> str:
-    """A lone sign, such as the vowel `@`, starts no formula."""
-    return "'" + cell if len(cell) > 1 and _is_formula(cell) else cell
+    """A lone sign, such as the vowel `@`, starts no formula, and Praat's gap is harmless."""
+    return "'" + cell if len(cell) > 1 and cell != UNDEFINED and _is_formula(cell) else cell
 
 
-def write_delimited(
-    file: TextIO, columns: Sequence[Column], delimiter: str, literal: Collection[str] = ()
-) -> None:
-    """`literal`: words such as NA that are labels here, and so get quotes."""
+def write_delimited(file: TextIO, columns: Sequence[Column], delimiter: str) -> None:
     for row in text_rows(columns):
-        cells = map(_defused, row) if delimiter == "," else row
-        quoted = [f'"{it}"' if it in literal else _quoted(it, delimiter) for it in cells]
+        cells = zip(map(_defused, row) if delimiter == "," else row, columns, strict=True)
+        quoted = [f'"{it}"' if it in of.literal else _quoted(it, delimiter) for it, of in cells]
         file.write(delimiter.join(quoted) + "\n")
 
 

@@ -13,7 +13,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.references import Part
 from knnpraat.formats.tables.roles import numbers_rows
-from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet
+from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet, TypedCell
 from knnpraat.objects import NO_LABEL
 from knnpraat.objects.labels import pick
 from knnpraat.objects.numbers import (
@@ -29,11 +29,13 @@ from knnpraat.objects.numbers import (
     is_number,
     mostly_numbers,
     parse,
+    with_truth_values,
     without_point_zero,
 )
 from knnpraat.options import option
 
 _LONGEST_QUOTATION = 40
+_FEW_CODES = 10
 _FIRST_ROW_NUMBERS = (["0", "1", "2"], ["1", "2", "3"])
 
 
@@ -97,22 +99,54 @@ class Excerpt:
         cells = self.sheet.texts(self._places[column])
         return cells if self.rows is None else pick(cells, self.rows)
 
+    def written_texts(self, column: int) -> list[str]:
+        """The cells as the file has them, except that numbers get decimal points."""
+        cells = self.sheet.written_texts(self._places[column])
+        return self._with_points(cells if self.rows is None else pick(cells, self.rows), column)
+
+    def typed_cells(self, column: int) -> list[TypedCell]:
+        cells = self.sheet.typed_cells(self._places[column])
+        return cells if self.rows is None or not cells else [cells[row] for row in self.rows]
+
     def kept_texts(self, column: int) -> list[str]:
         """Numbers get decimal points, like the features that they will be saved beside."""
-        cells = self.texts(column)
-        if self._usual_notation is not COMMA:
+        return self._with_points(self.texts(column), column)
+
+    def _with_points(self, cells: list[str], column: int) -> list[str]:
+        """Rewrite a column of numbers that has decimal commas; leave any other as it is."""
+        notation = self._notations.get(self._places[column], self._usual_notation)
+        if notation is not COMMA:
             return cells
-        distinct = set(cells)
-        if not all(COMMA.fits(it) and "." not in it for it in distinct - MISSING):
+        gaps = MISSING.union(self._missing)
+        known = {it for it in set(cells) if it.strip() not in gaps}
+        if any(COMMA.value(it.strip(), self._decimal is not None) is None for it in known):
             return cells
-        return list(map({it: it.replace(",", ".") for it in distinct}.__getitem__, cells))
+        meant = {it: it.replace(".", "").replace(",", ".") for it in known}
+        return list(map(meant.get, cells, cells))
 
     def words(self, part: Part) -> list[str]:
         """The cells as labels, groups or nominal values; empty where one is missing."""
         cells = self.texts(part.column)
+        if problem := self.sheet.unfit_for_words.get(self._places[part.column]):
+            raise KnnPraatError(problem)
         if not self._literal:
+            if part.pattern is None and self._has_decimal_commas(part.column):
+                cells = self._with_points(cells, part.column)
             cells = self._as_meant(cells, part.column, whole=part.pattern is None)
         return cells if part.pattern is None else self._parts(cells, part, part.pattern.pattern)
+
+    def _has_decimal_commas(self, column: int) -> bool:
+        """Whether a column of labels holds measurements such as `132,4`."""
+        place = self._places[column]
+        cells = [it for it in self.sheet.sample(place) if it not in MISSING]
+        if not all(map(is_number, cells)) or not any("," in it for it in cells):
+            return False
+        # Between commas, a few labels such as "1,2" may as well be pairs of codes.
+        if self.sheet.delimiter == "," and self._decimal is None and len(set(cells)) <= _FEW_CODES:
+            others = (self.sheet.sample(at) for at in range(self.sheet.width) if at != place)
+            if not any(COMMA.mark in evident_marks(it) for it in filter(mostly_numbers, others)):
+                return False
+        return self._notation(place) is COMMA
 
     def _as_meant(self, cells: list[str], column: int, whole: bool) -> list[str]:
         """Without the traces of R and pandas: NA for a gap, and 1.0 for the label 1."""
@@ -135,7 +169,8 @@ class Excerpt:
             )
         return [found[cell] or "" for cell in cells]
 
-    def numbers(self, column: int) -> Numbers:
+    def numbers(self, column: int, logical: bool = False) -> Numbers:
+        """The column as numbers. With `logical`, TRUE and FALSE count as 1 and 0."""
         place = self._places[column]
         notation, trusted = self._notation(place), self._decimal is not None
         if place in self._bulk:
@@ -143,6 +178,8 @@ class Excerpt:
             numbers = Numbers(values if self.rows is None else values[self.rows], [])
         else:
             numbers = parse(self.texts(column), notation, trusted, self._missing)
+        if logical and numbers.unreadable:
+            numbers = with_truth_values(numbers, self.texts(column))
         for spelling in self._missing:  # 0 stands for 0.0 too
             if (value := notation.value(spelling, trusted)) is not None:
                 numbers.values[numbers.values == value] = np.nan

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import singledispatch
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.sheet import distinct
+from knnpraat.formats.tables.sheet import TypedCell, distinct
 from knnpraat.objects import (
     KNN,
     NO_LABEL,
@@ -24,6 +25,7 @@ from knnpraat.objects import (
     Table,
     TableOfReal,
 )
+from knnpraat.objects.numbers import GAP_WORDS
 from knnpraat.wording import counted, listed, number_text
 
 ROW_NAMES = ""  # their heading, as R writes it
@@ -33,6 +35,9 @@ class Column(NamedTuple):
     heading: str
     cells: list[str] | Floats
     numeric: bool = False  # to a spreadsheet
+    holds_labels: bool = False  # whether it has every class of the labels or answers beside it
+    typed: Sequence[TypedCell] = ()  # the same cells as a workbook had them, if they came from one
+    literal: Collection[str] = ()  # words such as NA that are no gaps here, and so get quotes
 
     @property
     def words(self) -> list[str]:
@@ -76,10 +81,24 @@ def side_by_side(objects: Sequence[tuple[str, PraatObject]]) -> list[Column]:
                 columns.append(column._replace(heading=f"{column.heading}_{name}".lstrip("_")))
     classes = [set(it.labels) - {"", NO_LABEL} for _, it in objects if isinstance(it, Categories)]
     headings = distinct(column.heading for column in columns)
-    return [
-        Column(heading, column.cells, column.numeric and not _holds_labels(column, classes))
-        for heading, column in zip(headings, columns, strict=True)
-    ]
+    literal = _gap_words_among_labels(objects)
+    finished = []
+    for heading, column in zip(headings, columns, strict=True):
+        labels = _holds_labels(column, classes)
+        numeric = column.numeric and not labels
+        finished.append(Column(heading, column.cells, numeric, labels, literal=literal))
+    return finished
+
+
+def _gap_words_among_labels(objects: Sequence[tuple[str, PraatObject]]) -> frozenset[str]:
+    words: list[Sequence[str]] = []
+    for _, item in objects:
+        if isinstance(item, Categories | KNN):
+            words.append(item.labels)
+        patterns = item.patterns if isinstance(item, KNN) else item
+        if isinstance(patterns, PatternList):
+            words += [patterns.groups or (), *patterns.levels.values()]
+    return GAP_WORDS.intersection(chain.from_iterable(words))
 
 
 def _require_equal_lengths(

@@ -13,6 +13,7 @@ from knnpraat.arrays import Floats, Ints, frozen
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import find_conditions
 from knnpraat.formats.tables.export import feature_heading
+from knnpraat.formats.tables.original import Original
 from knnpraat.formats.tables.references import Part, find_columns, find_part, find_parts
 from knnpraat.formats.tables.roles import (
     ENOUGH_ROWS,
@@ -60,6 +61,7 @@ class Imported:
     # How often each word such as NA was taken for a gap, in each column of words.
     gap_words: dict[str, Counter[str]] = field(default_factory=dict)
     sheets: Sequence[Sheet] = ()
+    original: Original | None = None  # None where the table is no file
 
 
 class Importer:
@@ -272,6 +274,7 @@ class Importer:
             self._reasons(),
             {names[at]: words for at in of_words if (words := self.stack.gap_words(at))},
             [excerpt.sheet for excerpt in self.stack.excerpts],
+            Original(self.stack.excerpts) if self.sheet.is_file else None,
         )
 
     def _patterns(self, values: np.ndarray[Any, Any]) -> PatternList:

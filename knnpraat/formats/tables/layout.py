@@ -71,7 +71,7 @@ def find_layout(
             f"first cell: then say so with {option('header', True)}."
         )
     headings += [""] * (width - len(headings))
-    return Layout(headings, len(headings), rest, start, remarks)
+    return Layout(headings, len(headings), rest, start, remarks, first.line)
 
 
 def _header_uncommented(rows: list[Row]) -> list[Row]:

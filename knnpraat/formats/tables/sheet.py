@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects.numbers import GAP_WORDS
+from knnpraat.objects.numbers import GAP_WORDS, is_word
 from knnpraat.options import option
 from knnpraat.wording import counted
 
@@ -43,11 +43,20 @@ class Hints(NamedTuple):
     rename: Sequence[str] = ()
     # The columns that they asked for by name: a row that holds these is the header.
     names: Collection[str] = ()
+    every_row: bool = False  # whether a row that repeats the header is data
 
 
 class Row(NamedTuple):
     line: int  # from 1
     cells: list[str]
+
+
+class TypedCell(NamedTuple):
+    """A cell of a workbook, which knows whether it is text, a number or a date."""
+
+    value: Any  # empty text for an empty cell
+    number_format: str = "General"
+    is_error: bool = False
 
 
 class Layout(NamedTuple):
@@ -56,6 +65,7 @@ class Layout(NamedTuple):
     sample: list[Row]  # the first rows of data
     passed_over: int = 0  # lines of text above the table
     remarks: Sequence[str] = ()  # on how the header was read, for the summary
+    header_line: int = 0  # 0 if there is none
 
 
 @dataclass
@@ -70,6 +80,11 @@ class Sheet:
     textual: Collection[int] = ()
     gap_words: frozenset[str] = GAP_WORDS  # what stands for a missing label in this file
     assumed_encoding: str | None = None
+    is_file: bool = True
+    # Filled as the rows are read: the lines that repeat the header, and the reason why a column
+    # cannot serve as labels, groups or nominal values.
+    repeated_headers: list[int] = field(default_factory=list)
+    unfit_for_words: dict[int, str] = field(default_factory=dict)
 
     @staticmethod
     def of(source: str, headings: list[str], rows: Iterable[Sequence[str]] = ()) -> Sheet:
@@ -128,8 +143,43 @@ class Sheet:
         return [[cells[at] for cells in rows if at < len(cells)] for at in range(self.width)]
 
     def texts(self, column: int) -> list[str]:
-        blocks = self._packed[1][column]
-        return _JOINT.join(blocks).split(_JOINT) if blocks else []
+        return unpack(self._packed[1][column])
+
+    def written_texts(self, column: int) -> list[str]:
+        """The cells with all that reading takes off them, such as the spaces around them."""
+        return self.texts(column)
+
+    def typed_cells(self, column: int) -> list[TypedCell]:
+        """The cells with their types, if the format has types; otherwise none."""
+        return []
+
+    def pass_over_repeated_headers(self) -> None:
+        """Files that were joined with `cat` have a header above each part."""
+        names = [it for it in self.headings or [] if it]
+        if len(names) < 2 or not any(map(is_word, names)):
+            return
+        sample = list(self._without_header(self.layout.sample, names))
+        self.layout = self.layout._replace(sample=sample)
+        self.repeated_headers.clear()  # the body starts with the sample
+        self.body = self._without_header(self.body, names)
+
+    def _without_header(self, rows: Iterable[Row], names: list[str]) -> Iterator[Row]:
+        known = set(names)
+        for row in rows:
+            cells = row.cells
+            if not known.isdisjoint(cells):
+                # Each of the joined files may start with a byte-order mark.
+                cells = [name for it in cells if (name := it.removeprefix("\ufeff").strip('"'))]
+                if cells == names:
+                    self.repeated_headers.append(row.line)
+                    continue
+                if sorted(cells) == sorted(names):
+                    raise KnnPraatError(
+                        f"{self.source}, line {row.line}: the header is repeated, with its columns "
+                        "in another order. Keep the parts in separate files, and import them "
+                        "together."
+                    )
+            yield row
 
     def read_in_bulk(self, columns: Collection[int], decimal_commas: bool) -> dict[int, Floats]:
         """These columns as numbers, where the format has a fast way and the file allows it."""
@@ -137,9 +187,12 @@ class Sheet:
 
     @cached_property
     def _packed(self) -> tuple[list[int], list[list[str]]]:
+        return self._pack(self.body)
+
+    def _pack(self, rows: Iterator[Row]) -> tuple[list[int], list[list[str]]]:
         lines: list[int] = []
         columns: list[list[str]] = [[] for _ in range(self.width)]
-        while block := list(islice(self.body, _BLOCK_SIZE)):
+        while block := list(islice(rows, _BLOCK_SIZE)):
             lines += [row.line for row in block]
             by_column = zip(*map(self._fitted, block), strict=True)
             for blocks, cells in zip(columns, by_column, strict=True):
@@ -151,13 +204,18 @@ class Sheet:
         width = self.layout.width
         if len(cells) == width:
             return cells
-        if len(cells) < width or any(cells[width:]):
+        if len(cells) < width or any(map(str.strip, cells[width:])):
             raise LayoutError(
                 f"{self.source}, line {line}: expected {counted(width, 'cell')}, as the table "
                 f"has, but found {len(cells)}. Mend that line, or say how the file is laid out "
                 f"with {option('delimiter')} or {option('skip')}."
             )
         return cells[:width]
+
+
+def unpack(blocks: list[str]) -> list[str]:
+    """The cells of a column that is kept in blocks."""
+    return _JOINT.join(blocks).split(_JOINT) if blocks else []
 
 
 def sample_size(width: int) -> int:

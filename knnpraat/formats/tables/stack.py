@@ -15,6 +15,7 @@ from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.excerpt import Excerpt
 from knnpraat.formats.tables.references import Part
 from knnpraat.formats.tables.sheet import Hints, Sheet, folded
+from knnpraat.objects.labels import in_one_spelling
 from knnpraat.objects.numbers import is_number
 from knnpraat.options import option
 from knnpraat.wording import listed
@@ -37,6 +38,7 @@ class Stack:
         note: Callable[[str], None],
     ) -> None:
         self.sheet, self._note = sheets[0], note
+        self._literal = hints.literal_labels
         self.excerpts = [Excerpt(it, _places(it, self.sheet), hints, missing) for it in sheets]
         self._words: dict[Part, list[str]] = {}
 
@@ -73,7 +75,8 @@ class Stack:
     def words(self, part: Part) -> list[str]:
         """The cells as labels, groups or nominal values; empty where one is missing."""
         if part not in self._words:
-            self._words[part] = list(chain.from_iterable(it.words(part) for it in self.excerpts))
+            words = list(chain.from_iterable(it.words(part) for it in self.excerpts))
+            self._words[part] = words if self._literal else in_one_spelling(words)
         return self._words[part]
 
     def gap_words(self, column: int) -> Counter[str]:
@@ -88,7 +91,7 @@ class Stack:
 
     def numbers(self, column: int, wanted: bool) -> Floats | None:
         """None for a column of text, unless it was asked for as numbers."""
-        parsed = [excerpt.numbers(column) for excerpt in self.excerpts]
+        parsed = [excerpt.numbers(column, logical=wanted) for excerpt in self.excerpts]
         for excerpt, (_, unreadable) in zip(self.excerpts, parsed, strict=True):
             if not unreadable:
                 continue

@@ -1,4 +1,4 @@
-"""Tables in .xlsx workbooks."""
+"""Reading tables from .xlsx workbooks."""
 
 from __future__ import annotations
 
@@ -9,35 +9,55 @@ import warnings
 import zipfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.disk import require_within_limit
-from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout
-from knnpraat.formats.tables.sheet import Hints, Row, Sheet, composed, folded, sample_size
+from knnpraat.formats.tables.sheet import (
+    Hints,
+    Row,
+    Sheet,
+    TypedCell,
+    composed,
+    folded,
+    sample_size,
+)
+from knnpraat.formats.tables.workbook_parts import for_openpyxl, holds_values, require_few_cells
+from knnpraat.objects.numbers import SPREADSHEET_ERRORS
 from knnpraat.options import option
 from knnpraat.wording import listed, number_text
 
-_MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
-# A tiny file can span billions of cells, by holding one in each far corner.
-_MOST_CELLS_READ = 50_000_000
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 # Reading a sheet row by row, openpyxl reports neither of these.
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+)([0-9]+):[A-Z]+([0-9]+)"')
 _COMPUTE_ON_LOADING = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
-# How Excel writes a control character, such as the carriage return of a pasted cell.
-_ESCAPED = re.compile(r"_x00(?!00)([01][0-9A-F])_")
+# How Excel writes a control character, and the underscore of a text that looks like one.
+_ESCAPED = re.compile(r"_x00(?!00)([01][0-9A-Fa-f]|5[Ff])_")
+_PADDED_WITH_ZEROS = re.compile("00+")
+
+
+@dataclass(kw_only=True)
+class _WorkbookSheet(Sheet):
+    cells_by_line: dict[int, Sequence[Any]]  # as openpyxl gives them
+
+    def written_texts(self, column: int) -> list[str]:
+        pairs = zip(self.typed_cells(column), self.texts(column), strict=True)
+        return [it.value if isinstance(it.value, str) else text for it, text in pairs]
+
+    def typed_cells(self, column: int) -> list[TypedCell]:
+        rows = map(self.cells_by_line.__getitem__, self.lines)
+        pairs = zip(rows, self.texts(column), strict=True)
+        return [_typed(row[column], text) for row, text in pairs]
 
 
 def read_workbook(data: bytes, source: str, hints: Hints) -> Sheet:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            require_within_limit(sum(member.file_size for member in archive.infolist()), source)
-            with warnings.catch_warnings(action="ignore"):  # about styles and the like
-                rows, notes = _read_rows(data, archive, source, hints)
+        data = for_openpyxl(data, source)
+        # The warnings are about styles and the like.
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
+            rows, cells_by_line, notes = _read_rows(data, archive, source, hints)
     except KnnPraatError:
         raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
@@ -46,7 +66,11 @@ def read_workbook(data: bytes, source: str, hints: Hints) -> Sheet:
         ) from error
     size = sample_size(len(rows[0].cells) if rows else 0)
     layout = find_layout(rows[:size], source, hints)
-    return Sheet(source, layout, iter([*layout.sample, *rows[size:]]), notes=notes)
+    body = iter([*layout.sample, *rows[size:]])
+    sheet = _WorkbookSheet(source, layout, body, notes=notes, cells_by_line=cells_by_line)
+    if not hints.every_row:
+        sheet.pass_over_repeated_headers()
+    return sheet
 
 
 def _worksheets(data: bytes, *, formulas: bool) -> dict[str, Any]:
@@ -62,35 +86,47 @@ def _worksheets(data: bytes, *, formulas: bool) -> dict[str, Any]:
 
 def _read_rows(
     data: bytes, archive: zipfile.ZipFile, source: str, hints: Hints
-) -> tuple[list[Row], list[str]]:
+) -> tuple[list[Row], dict[int, Sequence[Any]], list[str]]:
+    """The rows that hold anything, as text and as openpyxl's cells, and the notes for the user."""
+    from openpyxl.cell.read_only import EMPTY_CELL
+
     sheets = _worksheets(data, formulas=False)
-    title, notes = _choose_sheet(sheets, hints.sheet, source)
+    title, notes = _choose_sheet(sheets, archive, hints.sheet, source)
+    part = sheets[title]._worksheet_path
+    used_width = require_few_cells(archive, part, source)
     zero_is_stand_in = bool(_COMPUTE_ON_LOADING.search(archive.read("xl/workbook.xml")))
-    rows: list[Row] = []
-    width, suspects = 0, set[str]()
-    for line, cells in enumerate(sheets[title].iter_rows(), start=1):
-        if line > _MOST_ROWS or len(rows) * max(width, len(cells)) > _MOST_CELLS_READ:
-            raise KnnPraatError(f"{source} spans too many cells for a workbook. Save it as .csv.")
+    rows, cells_by_line = list[Row](), dict[int, Sequence[Any]]()
+    characters, suspects = 0, set[str]()
+    for line, cells in enumerate(sheets[title].iter_rows(max_col=used_width), start=1):
         if line > (hints.skip or 0):
             suspects.update(
                 it.coordinate for it in cells if _may_be_uncomputed(it, zero_is_stand_in)
             )
         if any(texts := [_text(cell, hints.decimal or ".") for cell in cells]):
             rows.append(Row(line, texts))
-            width = max(width, len(texts))
+            cells_by_line[line] = cells
+            characters += sum(map(len, texts))  # the file has a text once, however often it is used
+            require_within_limit(characters, source)
     if suspects:
-        _require_computed(_worksheets(data, formulas=True)[title], suspects, source)
-    rows = [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
-    _fill_merged(rows, archive.read(sheets[title]._worksheet_path))
-    return [row for row in rows if row.line > (hints.skip or 0)], notes
+        _require_computed(_worksheets(data, formulas=True)[title], used_width, suspects, source)
+    width = max((len(row.cells) for row in rows), default=0)
+    for line, texts in rows:
+        cells_by_line[line] = (*cells_by_line[line], *[EMPTY_CELL] * (width - len(texts)))
+        texts += [""] * (width - len(texts))
+    _fill_merged(rows, archive.read(part))
+    require_within_limit(sum(sum(map(len, row.cells)) for row in rows), source)
+    return [row for row in rows if row.line > (hints.skip or 0)], cells_by_line, notes
 
 
-def _choose_sheet(sheets: dict[str, Any], wanted: str | None, source: str) -> tuple[str, list[str]]:
+def _choose_sheet(
+    sheets: dict[str, Any], archive: zipfile.ZipFile, wanted: str | None, source: str
+) -> tuple[str, list[str]]:
     """Its title, and a note if there was a choice."""
     if wanted is not None:
         return _title(wanted, list(sheets), source), []
     visible = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
-    title, *rest = [it for it in visible if any(map(any, sheets[it].values))] or list(sheets)[:1]
+    filled = [it for it in visible if holds_values(archive, sheets[it]._worksheet_path)]
+    title, *rest = filled or list(sheets)[:1]
     others = listed([f'"{it}"' for it in rest], "or")
     note = f'Took the sheet "{title}" of {source}; {option("sheet")} takes {others}.'
     return title, [note] if rest else []
@@ -125,8 +161,8 @@ def _may_be_uncomputed(cell: Any, zero_is_stand_in: bool) -> bool:
     return unset and cell.data_type == "n" and hasattr(cell, "coordinate")
 
 
-def _require_computed(sheet: Any, suspects: set[str], source: str) -> None:
-    for cells in sheet.iter_rows():
+def _require_computed(sheet: Any, width: int | None, suspects: set[str], source: str) -> None:
+    for cells in sheet.iter_rows(max_col=width):
         for cell in cells:
             if cell.data_type == "f" and cell.coordinate in suspects:
                 raise KnnPraatError(
@@ -136,60 +172,36 @@ def _require_computed(sheet: Any, suspects: set[str], source: str) -> None:
                 )
 
 
+def _typed(cell: Any, text: str) -> TypedCell:
+    if cell.value is None:
+        return TypedCell(text)  # that of the cell which it is merged with, if any
+    value = _unescaped(cell.value) if isinstance(cell.value, str) else cell.value
+    return TypedCell(value, cell.number_format, is_error=cell.data_type == "e")
+
+
 def _text(cell: Any, decimal: str) -> str:
+    """The cell as a .csv file of the same sheet would have it, but with all its decimals."""
     value = cell.value
-    if value is None or cell.data_type == "e":  # an error, such as #REF!
+    if value is None:
         return ""
+    if cell.data_type == "e":
+        return str(value) if value in SPREADSHEET_ERRORS else "#N/A"
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, int):
+        is_padded = value >= 0 and _PADDED_WITH_ZEROS.fullmatch(cell.number_format)
+        return str(value).zfill(len(cell.number_format) if is_padded else 0)
     if isinstance(value, float):
         return number_text(value).replace(".", decimal)
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
-    return composed(_ESCAPED.sub(lambda it: chr(int(it[1], 16)), str(value))).strip()
+    return _trimmed(str(value))
 
 
-def write_workbook(path: Path, columns: Sequence[Column]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    _require_room(columns)
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Table")
-
-    def typed(text: str, numeric: bool) -> Any:
-        # Left to itself, openpyxl takes "=a" for a formula, and rounds numbers to 16 digits.
-        cell = WriteOnlyCell(sheet, text)
-        cell.data_type = "n" if numeric and text != "?" else "s"
-        return cell if text else None
-
-    # After a failed write, openpyxl's streams would try again when they are collected, and print
-    # a traceback. So the zip is made in memory, and the sheet's scratch file is closed here.
-    packed = io.BytesIO()
-    try:
-        for number, row in enumerate(text_rows(columns)):
-            pairs = zip(row, columns, strict=True)
-            sheet.append([typed(text, column.numeric and number > 0) for text, column in pairs])
-        sheet.close()
-    except BaseException:
-        with suppress(Exception):
-            sheet.close()
-        raise
-    workbook.save(packed)
-    path.write_bytes(packed.getbuffer())
+@lru_cache(maxsize=1024)  # so that a long text which many cells share is held once
+def _trimmed(text: str) -> str:
+    return _unescaped(text).strip()
 
 
-def _require_room(columns: Sequence[Column]) -> None:
-    rows = len(columns[0].cells)
-    if rows >= _MOST_ROWS or len(columns) > _MOST_COLUMNS:
-        raise KnnPraatError(
-            f"A workbook holds {_MOST_ROWS - 1} rows of {_MOST_COLUMNS} columns, and this table "
-            f"has {rows} of {len(columns)}. Save it as .csv or .tsv."
-        )
-    for column in columns:
-        for line, text in enumerate(column.words, start=1):
-            if len(text) > _LONGEST_CELL or _NOT_IN_XML.search(text):
-                raise KnnPraatError(
-                    f'Line {line} of column "{column.heading}" has a control character or over '
-                    f"{_LONGEST_CELL} characters, which a workbook cannot hold. Save it as .tsv."
-                )
+def _unescaped(text: str) -> str:
+    return composed(_ESCAPED.sub(lambda it: chr(int(it[1], 16)), text))
