@@ -54,7 +54,8 @@ def is_database(path: Path) -> bool:
 @contextmanager
 def opened_safely(path: Path) -> Iterator[BufferedReader]:
     """Open any file for reading. A database is read by another process, and comes by a pipe."""
-    if not is_database(path):
+    is_empty = not path.stat().st_size and path.is_file()  # as a workspace is, while it is created
+    if not (is_empty or is_database(path)):
         with path.open("rb") as file:
             yield file
         return

@@ -49,6 +49,15 @@ def test_a_lock_outlasts_any_command_that_is_given_the_file(shell, line):
     assert not is_locked(shell.workspace)
 
 
+def test_the_lock_on_a_workspace_that_is_still_empty_lasts_too(shell):
+    with closing(sqlite3.connect(shell.workspace, isolation_level=None)) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        assert shell.workspace.stat().st_size == 0
+        for line in ("list", "import workspace.knnpraat", "read workspace.knnpraat"):
+            shell.attempt(line)
+        assert is_locked(shell.workspace)
+
+
 def test_the_checksum_of_a_workspace_is_that_of_its_bytes(shell):
     shell("create-iris-example")
     shell("-w other read workspace.knnpraat")
