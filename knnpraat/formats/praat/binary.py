@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -15,15 +16,13 @@ from knnpraat.formats.praat.codec import Reader, heading_and_fields
 from knnpraat.formats.praat.fields import (
     Count,
     Field,
-    Grid,
     LabelledGrid,
     Labels,
-    Number,
+    Numbers,
     Part,
     Record,
     Rows,
     Texts,
-    Vector,
 )
 from knnpraat.formats.praat.layouts import COLLECTION
 from knnpraat.objects import PraatObject, TableOfReal
@@ -31,7 +30,7 @@ from knnpraat.wording import counted
 
 SIGNATURE = b"ooBinaryFile"
 _INTEGER = struct.Struct(">i")
-# In place of a length: the real one follows, and then UTF-16 instead of ASCII.
+# In the place of a text's length, this says that the real length follows, and then UTF-16.
 _WIDE = 0xFFFF
 _LONGEST_TEXT = _WIDE - 1
 _LABEL_CLASS = b"\x0cSimpleString"
@@ -71,16 +70,10 @@ class BinaryReader(Reader):
             raise self.expected(f"0 or 1 for {what}", str(flag))
         return bool(flag)
 
-    def numbers(self, count: int, what: str) -> Floats:
-        return self._floats(count, 8, what)
-
-    def grid(self, rows: int, columns: int, what: str) -> Floats:
-        size = 4 if self.single_precision else 8
-        return self._floats(rows * columns, size, what).reshape(rows, columns)
-
-    def _floats(self, count: int, size: int, what: str) -> Floats:
+    def numbers(self, shape: Sequence[int], what: str) -> Floats:
+        count, size = math.prod(shape), 4 if self.single_precision and len(shape) == 2 else 8
         self.require_room(count, "number", what, size)
-        stored = np.frombuffer(self._data, f">f{size}", count, self._position)
+        stored = np.frombuffer(self._data, f">f{size}", count, self._position).reshape(shape)
         self._position += stored.nbytes
         return np.where(np.isfinite(stored), stored, np.nan).astype(np.float64, copy=False)
 
@@ -108,13 +101,13 @@ class BinaryReader(Reader):
     def _label(self, what: str) -> str:
         if self._take(len(_LABEL_CLASS), what) != _LABEL_CLASS:
             raise self.expected("a label", "other bytes")
-        self._text(what)  # its name as an object, which nothing uses
+        self._text(what)  # Each label has an object name, which nothing uses.
         return self._text(what)
 
     def labelled_grid(self) -> TableOfReal:
         rows, columns = self.count("the number of rows"), self.count("the number of columns")
         labels = self.texts(rows, "the row labels"), self.texts(columns, "the column labels")
-        return TableOfReal(self.grid(rows, columns, "the table"), *labels)
+        return TableOfReal(self.numbers([rows, columns], "the table"), *labels)
 
     def end(self) -> None:
         if self.remaining:
@@ -137,7 +130,7 @@ def _record(fields: Sequence[Field], record: Record) -> Iterator[bytes]:
         match field:
             case Count():
                 yield _INTEGER.pack(value)
-            case Number() | Vector() | Grid():
+            case Numbers():
                 yield _numbers(value)
             case LabelledGrid():
                 yield from map(_INTEGER.pack, value.values.shape)

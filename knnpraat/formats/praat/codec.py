@@ -1,9 +1,9 @@
-"""The walk over an object's fields, which all of Praat's forms share."""
+"""Going through an object's fields, which is the same for Praat's text and binary files."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from knnpraat.arrays import Floats
@@ -11,15 +11,13 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.praat.fields import (
     Count,
     Field,
-    Grid,
     LabelledGrid,
     Labels,
-    Number,
+    Numbers,
     Part,
     Record,
     Rows,
     Texts,
-    Vector,
 )
 from knnpraat.formats.praat.layouts import COLLECTION, FORMER_NAMES, LAYOUTS
 from knnpraat.objects import PraatObject, TableOfReal
@@ -49,7 +47,7 @@ class Reader(ABC):
         self.single_precision = False
 
     def objects(self) -> list[tuple[str, PraatObject]]:
-        """Each with its name. A lone object has the file's."""
+        """Return the objects with their names. A lone object is named after the file."""
         heading = self.class_name()
         if heading == COLLECTION:
             found = [self._member() for _ in range(self.count("the number of objects"))]
@@ -100,12 +98,8 @@ class Reader(ABC):
         match field:
             case Count(_, least):
                 return self.count(what, least)
-            case Number():
-                return float(self.numbers(1, what)[0])
-            case Vector(_, size):
-                return self.numbers(record[size], what)
-            case Grid(_, rows, columns):
-                return self.grid(record[rows], record[columns], what)
+            case Numbers(_, sizes):
+                return self.numbers([record[size] for size in sizes], what)
             case LabelledGrid():
                 table = self.labelled_grid()
                 record["numberOfColumns"] = len(table.column_labels)
@@ -143,20 +137,17 @@ class Reader(ABC):
             "Mend the file there, or get a whole copy of it."
         )
 
-    def grid(self, rows: int, columns: int, what: str) -> Floats:
-        return self.numbers(rows * columns, what).reshape(rows, columns)
-
     def labels(self, count: int, what: str) -> list[str]:
         return self.texts(count, what)
 
     def later_classes(self) -> list[str]:
-        """The classes of a Collection's further members, where they can be told without reading."""
+        """Return the classes of a Collection's remaining members, if they show without parsing."""
         return []
 
     @property
     @abstractmethod
     def place(self) -> str:
-        """Where the reader is, as a line or a byte."""
+        """The line or byte that the reader has reached, for a message."""
 
     @property
     @abstractmethod
@@ -172,8 +163,8 @@ class Reader(ABC):
     def exists(self, what: str) -> bool: ...
 
     @abstractmethod
-    def numbers(self, count: int, what: str) -> Floats:
-        """With NaN for each that is undefined."""
+    def numbers(self, shape: Sequence[int], what: str) -> Floats:
+        """Read an array of this shape, with NaN for each number that is undefined."""
 
     @abstractmethod
     def texts(self, count: int, what: str) -> list[str]: ...
@@ -187,12 +178,7 @@ class Reader(ABC):
 
 
 def heading_and_fields(item: PraatObject) -> tuple[str, Sequence[Field], Record]:
-    """What a writer needs of an object: its class with its version, its fields and their values."""
+    """Return an object's class name with its version, its fields, and their values."""
     layout = LAYOUTS[item.type_name]
     heading = f"{item.type_name} {layout.version}" if layout.version else item.type_name
     return heading, layout.fields, layout.to_record(item)
-
-
-def batches(count: int, size: int) -> Iterator[range]:
-    """Large arrays pass in pieces, so that none needs several times its size in memory."""
-    return (range(start, min(start + size, count)) for start in range(0, count, size))

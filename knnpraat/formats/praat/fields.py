@@ -16,25 +16,15 @@ class Count(NamedTuple):
     least: int = 0
 
 
-class Number(NamedTuple):
-    name: str
-
-
-class Vector(NamedTuple):
-    name: str
-    size: str
-
-
-class Grid(NamedTuple):
-    """Rows of numbers."""
+class Numbers(NamedTuple):
+    """One number, a vector or a matrix. `sizes` has an entry for each dimension."""
 
     name: str
-    rows: str
-    columns: str
+    sizes: tuple[str, ...] = ()
 
 
 class LabelledGrid(NamedTuple):
-    """Row labels, column labels and numbers, with their counts. Text and binary differ in order."""
+    """Numbers with row and column labels. Text and binary files give these in different orders."""
 
     name: str
 
@@ -42,7 +32,7 @@ class LabelledGrid(NamedTuple):
 class Texts(NamedTuple):
     name: str
     size: str
-    member: str = ""  # where each text is the one member of a structure
+    member: str = ""  # set if a long text file wraps each text in a structure with this member
 
 
 class Labels(NamedTuple):
@@ -66,4 +56,4 @@ class Part(NamedTuple):
     fields: tuple[Field, ...]
 
 
-Field: TypeAlias = Count | Number | Vector | Grid | LabelledGrid | Texts | Labels | Rows | Part
+Field: TypeAlias = Count | Numbers | LabelledGrid | Texts | Labels | Rows | Part

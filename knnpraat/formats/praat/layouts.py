@@ -1,4 +1,4 @@
-"""Each type's fields in Praat's files, and the way between its objects and their records."""
+"""Each type's fields in Praat's files, and how its objects and records are converted."""
 
 from __future__ import annotations
 
@@ -12,15 +12,13 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.praat.fields import (
     Count,
     Field,
-    Grid,
     LabelledGrid,
     Labels,
-    Number,
+    Numbers,
     Part,
     Record,
     Rows,
     Texts,
-    Vector,
 )
 from knnpraat.objects import (
     KNN,
@@ -49,13 +47,13 @@ class Layout(NamedTuple):
     version: int = 0  # follows the class name, as in "Matrix 2"
 
 
-# In the order of a Matrix's axes: minimum, maximum, step, first.
+# A Matrix keeps each axis in this order: minimum, maximum, step, first.
 _X = ("xmin", "xmax", "dx", "x1")
 _Y = ("ymin", "ymax", "dy", "y1")
 _MATRIX = (
-    *(Number("xmin"), Number("xmax"), Count("nx", least=1), Number("dx"), Number("x1")),
-    *(Number("ymin"), Number("ymax"), Count("ny", least=1), Number("dy"), Number("y1")),
-    Grid("z", rows="ny", columns="nx"),
+    *(Numbers("xmin"), Numbers("xmax"), Count("nx", least=1), Numbers("dx"), Numbers("x1")),
+    *(Numbers("ymin"), Numbers("ymax"), Count("ny", least=1), Numbers("dy"), Numbers("y1")),
+    Numbers("z", ("ny", "nx")),
 )
 _CATEGORIES = (Count("size"), Labels("item", "size"))
 _TABLE_OF_REAL = (LabelledGrid("data"),)
@@ -159,7 +157,7 @@ LAYOUTS = {
     "Dissimilarity": _table_of_real(Dissimilarity),
     "Confusion": _table_of_real(Confusion),
     "Configuration": Layout(
-        (*_TABLE_OF_REAL, Count("metric"), Vector("w", "numberOfColumns")),
+        (*_TABLE_OF_REAL, Count("metric"), Numbers("w", ("numberOfColumns",))),
         lambda it: {"data": it, "metric": it.metric, "w": it.axis_weights},
         lambda record: Configuration(*_contents(record), record["metric"], record["w"]),
     ),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -11,12 +12,13 @@ import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.praat.codec import Reader, batches
+from knnpraat.formats.praat.codec import Reader
 from knnpraat.objects import TableOfReal
 from knnpraat.wording import UNDEFINED
 
+# Long arrays are read in batches, so that none needs several times its size in memory.
 _BATCH = 512
-# The next value, after all that is to be passed over. It always matches, so it stays linear.
+# This skips words and comments, and takes the next value. It never fails, so it takes linear time.
 _VALUE = re.compile(
     r"""[\s=]*
     (?: (?: (?<!=[ ])[^\s="<!0-9+\-.][^\s="]*   # a word, unless it stands where a value belongs
@@ -26,7 +28,7 @@ _VALUE = re.compile(
     (?: "(?P<text>[^"]*(?:""[^"]*)*)"(?![^\s!]) | (?P<bare>[^\s!]+) | \Z )""",
     re.VERBOSE,
 )
-# A word among numbers, other than their labels: `z [1] [2] =`, `row [1]:`.
+# This finds words among numbers, other than labels such as `z [1] [2] =` and `row [1]:`.
 _STRAY = re.compile(r"![^\r\n]*|\w+(?:\s*\[\d*\])+:?|\w+\s*[=?]|(?P<word>[^\s=]+)")
 _MEMBER_CLASS = re.compile(r'^ {8}class = "(\w+(?: \d)?)"', re.MULTILINE)
 
@@ -52,7 +54,7 @@ class TextReader(Reader):
         return len(self._text) - self._position
 
     def _take(self, count: int) -> list[re.Match[str]]:
-        """The end of the file comes as a last value, which is of no kind and so fits nothing."""
+        """Return the next values. The end of the file comes as a last one, with no group set."""
         values = list(islice(self._values, count))
         if values:
             self._position = values[-1].end()
@@ -84,29 +86,29 @@ class TextReader(Reader):
         return value["bare"] == "<exists>"
 
     def texts(self, count: int, what: str) -> list[str]:
-        if count > _BATCH:  # fewer cost no memory, and running into the end tells the line
+        if count > _BATCH:  # For fewer, reading on to the fault gives a better line number.
             self.require_room(count, "text", what, len('""'))
         texts: list[str] = []
-        for batch in batches(count, _BATCH):
-            for value in self._take(len(batch)):
+        for done in range(0, count, _BATCH):
+            for value in self._take(min(_BATCH, count - done)):
                 if (text := value["text"]) is None:
                     raise self._misfit(value, f"a text in double quotes for {what}")
                 texts.append(text.replace('""', '"'))
         return texts
 
-    def numbers(self, count: int, what: str) -> Floats:
-        if count > _BATCH:
+    def numbers(self, shape: Sequence[int], what: str) -> Floats:
+        if (count := math.prod(shape)) > _BATCH:
             self.require_room(count, "number", what, len(" 0"))
         start, numbers = self._position, np.empty(count)
-        for batch in batches(count, _BATCH):
-            values = self._take(len(batch))
+        for done in range(0, count, _BATCH):
+            values = self._take(min(_BATCH, count - done))
             try:
                 parsed = [float(value["bare"]) for value in values]
             except (TypeError, ValueError):
                 parsed = [self._rare_number(value, what, start) for value in values]
-            numbers[batch.start : batch.stop] = parsed
+            numbers[done : done + _BATCH] = parsed
         numbers[np.isinf(numbers)] = np.nan
-        return numbers
+        return numbers.reshape(shape)
 
     def _rare_number(self, value: re.Match[str], what: str, start: int) -> float:
         if (number := _number(value["bare"] or "")) is not None:
@@ -128,7 +130,7 @@ class TextReader(Reader):
         row_labels, values = [], np.empty((rows, columns))
         for row in range(rows):
             row_labels += self.texts(1, f"the label of row {row + 1}")
-            values[row] = self.numbers(columns, f"row {row + 1}")
+            values[row] = self.numbers([columns], f"row {row + 1}")
         return TableOfReal(values, row_labels, column_labels)
 
     def end(self) -> None:
@@ -138,7 +140,7 @@ class TextReader(Reader):
 
 
 def _number(word: str) -> float | None:
-    """Praat also reads 50% and 1/2."""
+    """Return a word's value, or None if it is no number. Praat also reads 50% and 1/2."""
     if word == UNDEFINED:
         return math.nan
     dividend, slash, divisor = word.replace("%", "/100").partition("/")

@@ -11,15 +11,13 @@ from knnpraat.formats.praat.codec import heading_and_fields
 from knnpraat.formats.praat.fields import (
     Count,
     Field,
-    Grid,
     LabelledGrid,
     Labels,
-    Number,
+    Numbers,
     Part,
     Record,
     Rows,
     Texts,
-    Vector,
 )
 from knnpraat.formats.praat.layouts import COLLECTION
 from knnpraat.objects import PraatObject, TableOfReal
@@ -27,7 +25,7 @@ from knnpraat.wording import UNDEFINED
 
 
 class TextWriter(NamedTuple):
-    """Gives a file in pieces of whole lines, with Praat's own spacing."""
+    """Produces a file's text in pieces of whole lines, with Praat's own spacing."""
 
     long: bool
     indent: str = ""
@@ -55,12 +53,12 @@ class TextWriter(NamedTuple):
         match field:
             case Count():
                 yield self._value(name, value)
-            case Number():
+            case Numbers(sizes=[]):
                 yield self._value(name, _number(value))
-            case Vector():
+            case Numbers(sizes=[_]):
                 yield self._array_title(name, len(value))
                 yield self._deeper()._elements(name, map(_number, value.tolist()))
-            case Grid():
+            case Numbers():
                 yield from self._grid(name, value)
             case LabelledGrid():
                 yield from self._labelled_grid(value)
@@ -83,7 +81,7 @@ class TextWriter(NamedTuple):
             yield rows._title(f"{label}:") + cells._elements(label, map(_number, row.tolist()))
 
     def _labelled_grid(self, table: TableOfReal) -> Iterator[str]:
-        """Apart from its counts, this is the same in both forms."""
+        """Write a TableOfReal. Only its counts differ between the long and the short form."""
         yield self._value("numberOfColumns", len(table.column_labels))
         yield "columnLabels []: \n" + "".join(f"{_quoted(it)}\t" for it in table.column_labels)
         yield "\n" + self._value("numberOfRows", len(table.row_labels))
@@ -140,5 +138,5 @@ def _quoted(text: str) -> str:
 
 
 def _number(number: float) -> str:
-    """The same value as `number_text` gives, in a third of the time."""
+    """Spell a number so that it reads back exactly, three times as fast as `number_text`."""
     return repr(number).removesuffix(".0") if math.isfinite(number) else UNDEFINED
