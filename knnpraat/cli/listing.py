@@ -10,9 +10,8 @@ from typing import Any
 
 import click
 
-from knnpraat.cli import terminal
+from knnpraat.cli import terminal, views
 from knnpraat.cli.subcommand import objects_or_selection, subcommand
-from knnpraat.cli.views import view
 from knnpraat.commands.declaration import Group
 from knnpraat.commands.results import Grid
 from knnpraat.objects import Tabular
@@ -46,14 +45,14 @@ def show(path: Path, objects: Sequence[str], in_full: bool, as_json: bool) -> No
     """Show what objects contain."""
     entries = required_objects(Workspace(path), objects)
     if as_json:
-        shown = [entry.as_json() | view(entry.object).document() for entry in entries]
+        shown = [entry.as_json() | views.document(entry.object) for entry in entries]
         terminal.print_json(shown[0] if len(shown) == 1 else {"objects": shown})
         return
     most = _ROWS_ON_A_TERMINAL if sys.stdout.isatty() and not in_full else None
     for entry in entries:
-        assert isinstance(entry.object, Tabular)  # as all are that can be stored
+        assert isinstance(entry.object, Tabular)  # Every type that can be stored is.
         terminal.show(f"{entry} (id {entry.id}): {entry.object.summary}")
-        for grid in view(entry.object).grids():
+        for grid in views.grids(entry.object):
             rows = iter(grid.rows)
             terminal.show(grid._replace(rows=list(islice(rows, most))))
             if next(rows, None):

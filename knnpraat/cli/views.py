@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import singledispatch
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -28,16 +27,82 @@ from knnpraat.objects.labels import pick
 from knnpraat.wording import numerals
 
 
-class View(NamedTuple):
-    """The contents are made on demand, as they can be large."""
+def grids(item: PraatObject) -> Sequence[Grid]:
+    """Return the tables that show an object. Long ones make their rows only when asked."""
+    match item:
+        case KNN():
+            rows = [[label, str(count)] for label, count in _class_sizes(item).items()]
+            return [Grid(["Class", "Instances"], rows)] if rows else []
+        case FeatureWeights(weights):
+            names = item.columns or numerals(len(item))
+            ranked = enumerate(np.argsort(-np.abs(weights), kind="stable"), 1)
+            rows = [[str(rank), names[it], f"{weights[it]:.6g}"] for rank, it in ranked]
+            return [Grid(["Rank", "Feature", "Weight"], rows)]
+        case Confusion():
+            return confusion_grids(item)
+        case PatternList():
+            beside = {"Name": item.row_names, "Group": item.groups}
+            given = {heading: texts for heading, texts in beside.items() if texts}
+            return _numbered([*given, *item.feature_names], _pattern_rows(item), *given.values())
+        case TableOfReal():
+            return _numbered(["Label", *item.column_labels], item.values, item.row_labels)
+        case Matrix(values):
+            return _numbered(numerals(values.shape[1]), values)
+        case Table():
+            return _numbered(item.columns, item.rows)
+        case Categories(labels):
+            return _numbered(["Label"], zip(labels))
+        case Strings(strings):
+            return _numbered(["String"], zip(strings))
+    raise TypeError(f"{item.type_name} cannot be shown")
 
-    grids: Callable[[], Sequence[Grid]]
-    document: Callable[[], dict[str, Any]]
+
+def document(item: PraatObject) -> dict[str, Any]:
+    """Return an object's contents for `show --json`."""
+    match item:
+        case KNN():
+            return {
+                "size": item.size,
+                "columns": item.patterns.feature_names if item.patterns else [],
+                "classes": _class_sizes(item),
+                "scale": item.scale,
+                "metric": item.metric,
+                "defaults": item.defaults,
+                "tuned": item.tuned,
+                "incomplete": "fill" if item.fills_gaps else "skip",
+            }
+        case FeatureWeights(weights):
+            return {"weights": weights.tolist(), "columns": item.columns or numerals(len(item))}
+        case PatternList():
+            return {
+                "columns": item.feature_names,
+                "values": list(_pattern_rows(item)),
+                "groups": item.groups,
+                "row_names": item.row_names,
+                "normalization": item.normalization,
+            }
+        case TableOfReal(values, row_labels, column_labels):
+            return {"columns": column_labels, "rows": row_labels, "values": values.tolist()}
+        case Matrix(values):
+            return {"columns": numerals(values.shape[1]), "values": values.tolist()}
+        case Table():
+            return {"columns": item.columns, "values": item.rows}
+        case Categories(texts) | Strings(texts):
+            return {"labels": texts}
+    raise TypeError(f"{item.type_name} cannot be shown")
 
 
-@singledispatch
-def view(item: PraatObject) -> View:
-    raise TypeError(f"{item.type_name} has no view")
+def _class_sizes(knn: KNN) -> dict[str, int]:
+    return dict(sorted(Counter(pick(knn.labels, np.flatnonzero(knn.kept))).items()))
+
+
+def _numbered(headings: list[str], rows: Iterable[Iterable[Any]], *labels: list[str]) -> list[Grid]:
+    """Make a table in which each row starts with its number and its entry in each of `labels`."""
+    cells = (
+        [str(number), *texts, *map(_cell, row)]
+        for number, (row, *texts) in enumerate(zip(rows, *labels, strict=True), 1)
+    )
+    return [Grid(["Row", *headings], cells)]
 
 
 def _cell(value: str | float) -> str:
@@ -46,116 +111,11 @@ def _cell(value: str | float) -> str:
     return "?" if math.isnan(value) else f"{value:.10g}"
 
 
-def _numbered(headings: Sequence[str], rows: Iterable[Iterable[Any]]) -> list[Grid]:
-    cells = ([str(number), *map(_cell, row)] for number, row in enumerate(rows, 1))
-    return [Grid(["Row", *headings], cells)]
-
-
 def _pattern_rows(patterns: PatternList) -> Iterator[list[Any]]:
+    """Yield each row's cells, with words in the place of a nominal feature's codes."""
     words = {column: patterns.words(column) for column in np.flatnonzero(patterns.nominal).tolist()}
     for row, values in enumerate(patterns.values):
         cells = values.tolist()
         for column, texts in words.items():
             cells[column] = texts[row] or math.nan
         yield cells
-
-
-@view.register
-def _(patterns: PatternList) -> View:
-    beside = {"Name": patterns.row_names, "Group": patterns.groups}
-    present = {heading: texts for heading, texts in beside.items() if texts}
-    rows = (
-        [*(texts[row] for texts in present.values()), *cells]
-        for row, cells in enumerate(_pattern_rows(patterns))
-    )
-    return View(
-        lambda: _numbered([*present, *patterns.feature_names], rows),
-        lambda: {
-            "columns": patterns.feature_names,
-            "values": list(_pattern_rows(patterns)),
-            "groups": patterns.groups,
-            "row_names": patterns.row_names,
-            "normalization": patterns.normalization,
-        },
-    )
-
-
-@view.register
-def _(categories: Categories) -> View:
-    labels = categories.labels
-    return View(
-        lambda: _numbered(["Label"], zip(labels)),
-        lambda: {"labels": labels},
-    )
-
-
-@view.register
-def _(knn: KNN) -> View:
-    classes = dict(sorted(Counter(pick(knn.labels, np.flatnonzero(knn.kept))).items()))
-    rows = [[label, str(count)] for label, count in classes.items()]
-    return View(
-        lambda: [Grid(["Class", "Instances"], rows)] if rows else [],
-        lambda: {
-            "size": knn.size,
-            "columns": knn.patterns.feature_names if knn.patterns else [],
-            "classes": classes,
-            "scale": knn.scale,
-            "metric": knn.metric,
-            "defaults": knn.defaults,
-            "tuned": knn.tuned,
-            "incomplete": "fill" if knn.fills_gaps else "skip",
-        },
-    )
-
-
-@view.register
-def _(weights: FeatureWeights) -> View:
-    names = weights.columns or numerals(len(weights))
-    ranked = np.argsort(-np.abs(weights.weights), kind="stable")
-    rows = [[str(at), names[it], f"{weights.weights[it]:.6g}"] for at, it in enumerate(ranked, 1)]
-    return View(
-        lambda: [Grid(["Rank", "Feature", "Weight"], rows)],
-        lambda: {"weights": weights.weights.tolist(), "columns": names},
-    )
-
-
-@view.register
-def _(table: TableOfReal) -> View:
-    rows = ([label, *row] for label, row in zip(table.row_labels, table.values, strict=True))
-    return View(
-        lambda: (
-            confusion_grids(table)
-            if isinstance(table, Confusion)
-            else _numbered(["Label", *table.column_labels], rows)
-        ),
-        lambda: {
-            "columns": table.column_labels,
-            "rows": table.row_labels,
-            "values": table.values.tolist(),
-        },
-    )
-
-
-@view.register
-def _(matrix: Matrix) -> View:
-    columns = numerals(matrix.values.shape[1])
-    return View(
-        lambda: _numbered(columns, matrix.values),
-        lambda: {"columns": columns, "values": matrix.values.tolist()},
-    )
-
-
-@view.register
-def _(table: Table) -> View:
-    return View(
-        lambda: _numbered(table.columns, table.rows),
-        lambda: {"columns": table.columns, "values": table.rows},
-    )
-
-
-@view.register
-def _(strings: Strings) -> View:
-    return View(
-        lambda: _numbered(["String"], zip(strings.strings)),
-        lambda: {"labels": strings.strings},
-    )
