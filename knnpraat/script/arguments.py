@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,11 +24,12 @@ Arguments = list[Any] | str  # values, or for an old-style call the text after t
 
 _WORD = re.compile(r'\s*(?:"((?:[^"]|"")*+)"|(\S+))')
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+\.?[0-9]*(?:e[-+]?[0-9]+)?")
+_READY: dict[type, type] = {int: float, float: float, str: str}
 _TRUTHS = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False}
 
 
 def split_words(text: str, count: int) -> list[str]:
-    """Old-style arguments: words, quoted if they hold spaces, and then the rest as it stands."""
+    """Split old-style arguments into words, which may be quoted. The last takes all the rest."""
     if '"' not in text and len(words := text.split(maxsplit=count - 1)) == count:
         return words
     words = []
@@ -41,7 +42,7 @@ def split_words(text: str, count: int) -> list[str]:
 
 
 def first_word(text: str) -> tuple[str, str]:
-    """With all that follows its one space or tab: any more of them belong to the text."""
+    """Return the first word and the rest. Only one space or tab between them is dropped."""
     if not (found := _WORD.match(text)):
         return "", ""
     rest = text[found.end() :]
@@ -73,40 +74,38 @@ def truth(value: Any, what: str) -> bool:
 
 
 class _Signature(NamedTuple):
-    """A command's settings, each with its reader for either style: worked out once, for loops."""
+    """What every call needs to know about a command's settings, worked out once for loops."""
 
-    names: list[str]
+    settings: list[Setting]
+    ready: list[type | None]  # for each, the type of argument that needs no conversion
     usual: int  # how many settings an old-style call has
     needed: int
-    from_words: list[Callable[[str, State], Any]]
-    from_values: list[Callable[[Any, State], Any]]
 
 
 @cache
 def _signature(command: Command) -> _Signature:
     settings = list(command.settings.values())
+    ready = [None if it.many or it.optional else _READY.get(it.kind) for it in settings]
     usual = sum(not setting.about.extension for setting in settings)
-    return _Signature(
-        list(command.settings),
-        usual,
-        sum(setting.default is REQUIRED for setting in settings) if command.extension else usual,
-        [_word_reader(setting) for setting in settings],
-        [_value_reader(setting, command.extension) for setting in settings],
-    )
+    required = sum(setting.default is REQUIRED for setting in settings)
+    return _Signature(settings, ready, usual, required if command.extension else usual)
 
 
 def settings_given(command: Command, arguments: Arguments, state: State) -> dict[str, Any]:
-    names, usual, needed, from_words, readers = _signature(command)
+    settings, ready, usual, needed = _signature(command)
+    read: Callable[..., Any] = _from_extension_value if command.extension else _from_value
     if isinstance(arguments, str):
-        readers = from_words
+        read = _from_word
         arguments = split_words(arguments, usual) if usual else arguments.split()
-        if arguments[-1:] == [""] and not _may_be_empty(command.settings[names[usual - 1]]):
+        if arguments[-1:] == [""] and not _may_be_empty(settings[usual - 1]):
             arguments.pop()
-    if not needed <= len(arguments) <= len(names):
-        raise _miscount(command, len(arguments))
+    if not needed <= len(arguments) <= len(settings):
+        raise _miscount(command, needed, len(arguments))
     given = {}
     for place, argument in enumerate(arguments):
-        given[names[place]] = readers[place](argument, state)
+        if type(argument) is not ready[place]:
+            argument = read(settings[place], argument, state)
+        given[settings[place].name] = argument
     return given
 
 
@@ -114,43 +113,33 @@ def _may_be_empty(setting: Setting) -> bool:
     return setting.kind in (str, Path, Formula) or setting.many
 
 
-def _miscount(command: Command, got: int) -> KnnPraatError:
-    needed = _signature(command).needed
+def _miscount(command: Command, needed: int, got: int) -> KnnPraatError:
     labels = [setting.label for setting in command.settings.values()]
     takes = counted(needed, "argument") + (f" ({listed(labels[:needed])})" if needed else "")
     more = f" It can also take {listed(labels[needed:])}." if labels[needed:] else ""
     return KnnPraatError(f'"{command.title}" takes {takes}, but got {got}.{more}')
 
 
-def _word_reader(setting: Setting) -> Callable[[str, State], Any]:
-    read = _value_reader(setting)
-
-    def number(word: str, state: State) -> Any:
+def _from_word(setting: Setting, word: str, state: State) -> Any:
+    """Convert an argument of an old-style call."""
+    kind = setting.kind
+    if kind in (int, float) and not setting.many:
         value = word_value(word, state) if word else word
         if type(value) is not float:
-            return read(value, state)
-        return rounded(value) if setting.kind is int else value
-
-    if setting.kind in (int, float) and not setting.many:
-        return number
-    if setting.kind in (str, Formula):
-        return read
-    quotes = "" if setting.kind is Path else '"'
-    return lambda word, state: read(word.rstrip().strip(quotes), state)
+            return _from_value(setting, value, state)
+        return rounded(value) if kind is int else value
+    if kind not in (str, Formula):
+        word = word.rstrip().strip("" if kind is Path else '"')
+    return _from_value(setting, word, state)
 
 
-def _value_reader(setting: Setting, numbers_as_text: bool = False) -> Callable[[Any, State], Any]:
-    if setting.many or setting.optional:
-        return partial(_converted, setting)
-    if numbers_as_text and setting.kind is str:  # as the rows in `Explain: 3`
-        return lambda value, state: text_of(value)
-    plain = float if setting.kind is int else setting.kind
-    return lambda value, state: (
-        value if type(value) is plain else _converted_one(setting, value, state)
-    )
+def _from_extension_value(setting: Setting, value: Any, state: State) -> Any:
+    """Our own commands also take a number for a text, as for the rows in `Explain: 3`."""
+    is_text = setting.kind is str and not (setting.many or setting.optional)
+    return text_of(value) if is_text else _from_value(setting, value, state)
 
 
-def _converted(setting: Setting, value: Any, state: State) -> Any:
+def _from_value(setting: Setting, value: Any, state: State) -> Any:
     if setting.optional and isinstance(value, str) and not value:
         return None
     if not setting.many:
@@ -158,8 +147,8 @@ def _converted(setting: Setting, value: Any, state: State) -> Any:
     if isinstance(value, str):
         by_commas = "," in value and (setting.about.extension or setting.kind is Path)
         words = map(str.strip, value.split(",")) if by_commas else value.split()
-        read = _word_reader(setting._replace(many=False, optional=False))
-        return [read(word, state) for word in words]
+        single = setting._replace(many=False, optional=False)
+        return [_from_word(single, word, state) for word in words]
     if isinstance(value, np.ndarray):
         value = value.ravel().tolist()
     items = value if isinstance(value, list) else [value]
@@ -168,8 +157,6 @@ def _converted(setting: Setting, value: Any, state: State) -> Any:
 
 def _converted_one(setting: Setting, value: Any, state: State) -> Any:
     kind = setting.kind
-    if type(value) is (float if kind is int else kind):
-        return value
     what = f'The setting "{setting.label}"'
     if kind in (int, float):
         return require(Kind.NUMBER, value, what)
