@@ -26,7 +26,7 @@ def column_index(table: Table, label: str) -> int:
 
 
 def leading_number(text: str) -> float:
-    """The number that a text starts with; NaN if there is none."""
+    """Return the number that a text starts with, or NaN if there is none."""
     found = _NUMBER.match(text)
     if found is None:
         return math.nan
@@ -35,7 +35,7 @@ def leading_number(text: str) -> float:
 
 
 def column_numbers(table: Table, column: int, context: Context | None = None) -> Floats:
-    """A column as numbers. If any cell holds text, each cell counts as its alphabetical rank."""
+    """Read a column as numbers. If any cell holds text, each counts as its alphabetical rank."""
     cells = [row[column] for row in table.rows]
     distinct, codes = encode(cells)
     words = (it for it in distinct if not _NUMBER.fullmatch(it) and it.strip() not in _GAPS)
@@ -88,7 +88,9 @@ def _root_mean(squares: Floats, divisor: int) -> float:
 
 
 def total(terms: Floats) -> float:
+    """Add up an array exactly. The result is NaN if a term is undefined or the sum overflows."""
     try:
-        return math.fsum(terms) if np.isfinite(terms).all() else math.nan
-    except OverflowError:
+        result = math.fsum(terms.ravel())
+    except (OverflowError, ValueError):
         return math.nan
+    return result if math.isfinite(result) else math.nan

@@ -9,17 +9,10 @@ from typing import Any
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.praat.columns import mean, standard_deviation
+from knnpraat.commands.praat.columns import mean, standard_deviation, total
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.functions.signature import Builtin
 from knnpraat.script.values import Kind, allowed_shape, require
-
-
-def _sum(array: Floats) -> float:
-    try:
-        return math.fsum(array.ravel())
-    except (OverflowError, ValueError):
-        return math.nan
 
 
 def _size(vector: Any) -> int:
@@ -30,7 +23,7 @@ def _product(left: Floats, right: Floats) -> Any:
     if left.shape[-1] != len(right):
         raise KnnPraatError(f"Cannot multiply: {left.shape[-1]} columns meet {len(right)} rows.")
     allowed_shape(1, *left.shape[:-1], *right.shape[1:])
-    return _sum(left * right) if left.ndim == right.ndim == 1 else left @ right
+    return total(left * right) if left.ndim == right.ndim == 1 else left @ right
 
 
 def _outer(left: Floats, right: Floats) -> Any:
@@ -39,12 +32,12 @@ def _outer(left: Floats, right: Floats) -> Any:
 
 
 def _center(vector: Floats) -> float:
-    total = _sum(vector)
-    return _sum(vector * np.arange(1, len(vector) + 1)) / total if total else math.nan
+    mass = total(vector)
+    return total(vector * np.arange(1, len(vector) + 1)) / mass if mass else math.nan
 
 
 def _norm(array: Floats, power: float = 2) -> float:
-    return float(np.power(_sum(np.abs(array) ** power), 1 / power)) if power > 0 else math.nan
+    return float(np.power(total(np.abs(array) ** power), 1 / power)) if power > 0 else math.nan
 
 
 def _linear(low: float, high: float, count: int, without_edges: float = 0) -> Floats:
@@ -63,7 +56,7 @@ def _from_to_by(first: float, last: float, step: float = 1) -> Floats:
 
 
 def _between_by(low: float, high: float, step: float) -> Floats:
-    """As many steps as fit, with equal room left at both ends."""
+    """Return as many evenly spaced values as fit, with equal room left at both ends."""
     count = len(_from_to_by(low, high, step))
     return low + (high - low - (count - 1) * step) / 2 + step * np.arange(count)
 
@@ -77,7 +70,7 @@ def _row(matrix: Floats, number: int) -> Any:
 def _row_inners(left: Floats, right: Floats) -> Floats:
     if left.shape != right.shape:
         raise KnnPraatError("The two matrices must have the same numbers of rows and columns.")
-    return np.array([_sum(row) for row in left * right])
+    return np.array([total(row) for row in left * right])
 
 
 def _combine(*parts: Any) -> Floats:
@@ -98,7 +91,7 @@ def _softmax(array: Floats) -> Any:
 
 
 def _quietly(builtin: Builtin) -> Builtin:
-    """What overflows is undefined, and no reason for NumPy to warn."""
+    """Keep NumPy from warning of an overflow, whose result is simply undefined in a script."""
 
     def quiet(*arguments: Any) -> Any:
         with np.errstate(all="ignore"):
@@ -111,7 +104,7 @@ _FUNCTIONS = {
     "size": Builtin("any", _size),
     "numberOfRows": Builtin("matrix", len),
     "numberOfColumns": Builtin("matrix", lambda matrix: matrix.shape[1]),
-    "sum": Builtin("array", _sum),
+    "sum": Builtin("array", total),
     "mean": Builtin("array", lambda array: mean(array.ravel())),
     "stdev": Builtin("array", lambda array: standard_deviation(array.ravel())),
     "center": Builtin("vector", _center),
@@ -128,8 +121,8 @@ _FUNCTIONS = {
     "col#": Builtin("matrix whole", lambda matrix, number: _row(matrix.T, number)),
     "combine#": Builtin("any*", _combine),
     "transpose##": Builtin("matrix", np.transpose),
-    "rowSums#": Builtin("matrix", lambda matrix: np.array([_sum(row) for row in matrix])),
-    "columnSums#": Builtin("matrix", lambda matrix: np.array([_sum(it) for it in matrix.T])),
+    "rowSums#": Builtin("matrix", lambda matrix: np.array([total(row) for row in matrix])),
+    "columnSums#": Builtin("matrix", lambda matrix: np.array([total(it) for it in matrix.T])),
     "zero#": Builtin("whole", lambda size: np.zeros(allowed_shape(size))),
     "zero##": Builtin("whole whole", lambda *sizes: np.zeros(allowed_shape(*sizes))),
     "linear#": Builtin("number number whole number?", _linear),
