@@ -1,4 +1,4 @@
-"""Numbers, counts and lists as text."""
+"""Numbers, counts, lists and names as text."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from collections.abc import Iterable
 UNDEFINED = "--undefined--"
 # Control characters, and the marks that reverse the direction of the text after them.
 _COMMANDS_TO_A_TERMINAL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_NOT_IN_NAMES = re.compile(r"""[ ,.:;\\/()\[\]{}~`'<>*&^%#@!?$"|]""")
 
 
 def number_text(number: float) -> str:
-    """A number as Praat prints it: 15 digits, or the 16 or 17 that it takes to read it back."""
+    """Spell a number as Praat does: in 15 digits, or the 16 or 17 that it takes to read it back."""
     if not math.isfinite(number):
         return UNDEFINED
     for digits in (15, 16):
@@ -23,12 +24,12 @@ def number_text(number: float) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    """`1 row`, `2 rows`."""
+    """Put a count before a noun, as in `1 row` and `2 rows`."""
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Iterable[object], conjunction: str = "and", most: int = 12) -> str:
-    """`a, b and c`, cut short where there are many."""
+    """Join items as in `a, b and c`. A long list is cut short."""
     words = [str(item) for item in items]
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1} more"]
@@ -36,7 +37,7 @@ def listed(items: Iterable[object], conjunction: str = "and", most: int = 12) ->
 
 
 def printable(text: str, keep: str = "") -> str:
-    """With the characters that a terminal would obey spelled out, but for those to keep."""
+    """Spell out the characters that a terminal would obey, except those in `keep`."""
     if text.isprintable():
         return text
     return _COMMANDS_TO_A_TERMINAL.sub(
@@ -44,6 +45,11 @@ def printable(text: str, keep: str = "") -> str:
     )
 
 
+def praat_name(name: str) -> str:
+    """Return an object's name as Praat has it, with underscores for spaces and most punctuation."""
+    return _NOT_IN_NAMES.sub("_", name) or "untitled"
+
+
 def numerals(count: int) -> list[str]:
-    """`1`, `2`, ...: the names of things that have none."""
+    """Return `1`, `2` and so on, as names for things that have none."""
     return [str(number) for number in range(1, count + 1)]

@@ -20,7 +20,7 @@ from knnpraat.options import option
 from knnpraat.sqlite_files import is_database
 from knnpraat.store.bundle import read_bundle, write_bundle
 from knnpraat.store.file import WorkspaceFile
-from knnpraat.wording import listed
+from knnpraat.wording import listed, praat_name
 
 BUNDLE_SUFFIX = ".knnpraat"
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -46,7 +46,7 @@ def read(*, file: Annotated[Path, About("The file to read.", argument=True)]) ->
     A file is known by its content, whatever its extension. To get patterns and categories from
     a table, use import.
     """
-    from knnpraat.formats.praat import is_praat_file, praat_name, read_praat
+    from knnpraat.formats.praat import is_praat_file, read_praat
 
     if str(file) == "-" or file.is_fifo():
         raise KnnPraatError("read takes a file, not a pipe. Write the data to a file first.")

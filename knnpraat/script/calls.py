@@ -25,20 +25,20 @@ from knnpraat.script.state import Expression, Quit, State
 from knnpraat.script.substitution import Words
 from knnpraat.script.syntax import parse_arguments
 from knnpraat.script.values import Kind, Value, as_value
-from knnpraat.wording import listed
+from knnpraat.wording import listed, praat_name
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.matching import choose, misfit
 from knnpraat.workspace.workspace import Outcome
 
 _TITLE = re.compile(r"(.*?)(\.\.\.|(?=:)|;|$)", re.DOTALL)
 _CHOICES: dict[tuple[object, ...], Command | None] = {}
-# Ours: it keeps the spaces and punctuation that a name from the shell may have.
+# This command is our own. It keeps the spaces and punctuation that a name from the shell may have.
 RENAME_EXACTLY = "Rename (exactly)"
 _KIND = attrgetter("kind")
 _NOTHING = Outcome([], [])
 _TIMIT_LABELS = (".phn", ".wrd")  # they look like tables, but Praat makes TextGrids of them
 _LIST_COMMANDS = ("Rename", RENAME_EXACTLY, "Copy", "Remove")
-# What loops call, cell by cell.
+# These are the commands that loops call, cell by cell.
 _ON_CELLS = {
     *("Get value", "Get value in cell", "Get string", "Get number of rows", "Search column"),
     *("Get number of columns", "Get number of strings", "Get column index", "Get column label"),
@@ -78,7 +78,7 @@ def _as_words(arguments: list[Any]) -> Arguments:
 
 
 def without_notes(action: Expression) -> Expression:
-    """What `nowarn` does."""
+    """Make an action run without its notes, as `nowarn` asks."""
 
     def quietly(state: State) -> Any:
         session, context = state.session, state.session.context
@@ -92,7 +92,7 @@ def without_notes(action: Expression) -> Expression:
 
 
 def _chosen(title: str, selection: list[Entry]) -> Command | None:
-    """The title and the selected types settle it, so a loop looks it up only once."""
+    """Return our command for this title and selection, if any. A loop looks it up only once."""
     key = (title, *map(_KIND, selection))
     if key not in _CHOICES:
         command = choose(script_commands().get(title_key(title), []), selection)
@@ -131,7 +131,7 @@ def _perform_ours(command: Command, arguments: Arguments, state: State) -> Outco
 
 
 def _left_to_praat(command: Command, given: dict[str, Any], state: State) -> Outcome | None:
-    """Praat has these commands of ours too, and sometimes is much the quicker way."""
+    """Let Praat run a command that both sides have, if that is quicker. Otherwise return None."""
     (entry,), twins = state.workspace.selection, state.session.twins
     may_go = entry.kind is Matrix or (entry.kind is TableOfReal and entry in twins)
     if may_go and command.title == "Formula":
@@ -181,7 +181,7 @@ def _perform_elsewhere(title: str, arguments: Arguments, state: State) -> Outcom
 
 @cache
 def _bridge() -> ModuleType | None:
-    """The way to Praat's other commands, if Parselmouth is installed."""
+    """Return the module that runs Praat's other commands, if Parselmouth is installed."""
     if not parselmouth.is_installed():
         return None
     from knnpraat.script.parselmouth import commands
@@ -212,7 +212,7 @@ def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
         given[EMULATE_PRAAT.name] = True
     extras = _iris_network(command, given, state) if command.title == "Create iris example" else []
     outcome = workspace.apply(
-        command, workspace.selection, given, session.context, respell=_praat_name
+        command, workspace.selection, given, session.context, respell=praat_name
     )
     if extras:
         workspace.select(extras + outcome.created)
@@ -231,14 +231,6 @@ def _without_extension(name: str) -> str:
     return name.rpartition(".")[0] or name
 
 
-def _praat_name(name: str) -> str:
-    if name.isalnum():
-        return name
-    from knnpraat.formats.praat import praat_name
-
-    return praat_name(name)
-
-
 def _on_the_list(title: str, arguments: Arguments, state: State) -> Outcome:
     workspace, selection = state.workspace, state.workspace.selection
     title = title_key(title).capitalize()
@@ -253,18 +245,18 @@ def _on_the_list(title: str, arguments: Arguments, state: State) -> Outcome:
     if len(names) != 1 or not isinstance(names[0], str):
         raise KnnPraatError(f'"{title}" takes one argument: the new name, as a string.')
     if title == "Copy":
-        name = names[0] and _praat_name(_without_extension(names[0]))
+        name = names[0] and praat_name(_without_extension(names[0]))
         workspace.select([workspace.copy(entry, name or entry.name) for entry in selection])
         return Outcome(workspace.selection, [])
     if len(selection) > 1:
         raise KnnPraatError(f'"Rename" needs one object, but {len(selection)} are selected.')
     exact = title == RENAME_EXACTLY and names[0]
-    workspace.rename(selection[0], exact or _praat_name(names[0]))
+    workspace.rename(selection[0], exact or praat_name(names[0]))
     return _NOTHING
 
 
 def show(outcome: Outcome, state: State) -> None:
-    """Only what Praat would print: the tables that go with a report are for the shell."""
+    """Print what Praat would print. The tables that go with a report are for the shell."""
     for report in outcome.reports:
         if report.text or report.value is not None:
             text = report.text.removesuffix("\n") + "\n"
@@ -272,7 +264,7 @@ def show(outcome: Outcome, state: State) -> None:
 
 
 def result(outcome: Outcome, kind: Kind, state: State) -> Value:
-    """What a variable of this kind gets from a command."""
+    """Return what a variable of this kind gets from a command."""
     if kind is Kind.STRING:
         return "\n".join(report.text for report in outcome.reports)
     if outcome.reports and not outcome.created:

@@ -14,14 +14,13 @@ from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.commands.settings import Setting
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import STANDARD_INPUT
-from knnpraat.formats.praat import praat_name
 from knnpraat.objects import TYPES, PraatObject
 from knnpraat.script.calls import RENAME_EXACTLY
 from knnpraat.script.cells import FORMULA_NAMES
 from knnpraat.script.literals import STRING, assignment, literal
 from knnpraat.script.syntax import VARIABLE
 from knnpraat.store.records import Step
-from knnpraat.wording import listed
+from knnpraat.wording import listed, praat_name
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.matching import calls, choose
 
@@ -132,7 +131,7 @@ class _Script:
         return ", ".join(self._variables[entry] for entry in entries)
 
     def _new(self, type_name: str, name: str) -> Entry:
-        """Its id is its place in the replay, which is all that the selection's order needs."""
+        """Make an entry and its variable. Ids count up as in the replay, to order the selection."""
         kind = TYPES.get(type_name, PraatObject)
         entry = Entry(len(self._variables), name, kind, type_name, PraatObject)
         noun = _NOUNS.get(type_name, type_name.lower())
@@ -149,7 +148,7 @@ class _Script:
         return name
 
     def _our_arguments(self, command: Command, step: Step) -> list[Any]:
-        """Every setting, so that the script keeps its meaning when a default changes."""
+        """Return every setting, so that the script keeps its meaning when a default changes."""
         values = step.settings | ({"name": step.names[0]} if command.asks_name else {})
         if newer := [it for it in command.settings.values() if it.name not in values]:
             labels = listed(it.label for it in newer)
@@ -182,7 +181,7 @@ class _Script:
         return text
 
     def _new_spelling(self, spelling: str, ids: list[int]) -> str:
-        """How the replay names these objects: their names are the same there, but not their ids."""
+        """Return how the replay names these objects, which have other ids there."""
         variables = [self._variables[self.entries[id]] for id in ids]
         if len(ids) == 1:
             return variables[0]
@@ -198,12 +197,12 @@ def _in_order(entries: list[Entry]) -> list[Entry]:
 
 
 def _is_plain(name: str) -> bool:
-    """Whether a script's command leaves this name as it is."""
+    """Return whether a script's command leaves this name as it is."""
     return praat_name(name) == name
 
 
 def _command_of(step: Step, inputs: list[Entry]) -> Command | None:
-    """None for one of Praat's other commands, even if it has the title of one of ours."""
+    """Return the step's command, or None if Praat ran it, even under a title that we have too."""
     command = choose(script_commands().get(title_key(step.title), []), inputs)
     return None if "argument 1" in step.settings else command
 
@@ -222,7 +221,7 @@ def _argument(setting: Setting, value: Any) -> Any:
 
 
 def _objects_by_spelling(objects: Mapping[str, int]) -> list[tuple[str, list[int]]]:
-    """The longest spelling first, as it may hold a shorter one."""
+    """Group the ids by their spelling. The longest comes first, as it may hold a shorter one."""
     found: dict[str, list[int]] = {}
     for key, id in objects.items():
         found.setdefault(re.sub(r";\d+$", "", key), []).append(id)

@@ -16,19 +16,13 @@ from knnpraat.formats.praat.codec import Reader, UnsupportedTypeError
 from knnpraat.formats.praat.text_reader import TextReader
 from knnpraat.formats.praat.text_writer import TextWriter
 from knnpraat.objects import PraatObject
+from knnpraat.wording import praat_name
 
-__all__ = [
-    "UnsupportedTypeError",
-    "is_praat_file",
-    "praat_name",
-    "read_praat",
-    "write_binary",
-    "write_text",
-]
+__all__ = ["UnsupportedTypeError", "is_praat_file", "read_praat", "write_binary", "write_text"]
 
 _HEAD_BYTES = 200
 _TEXT_SIGNATURE = re.compile(rb'\W*(File type *= *)?"?ooTextFile')
-# Files that Praat reads although they do not name a class, by how they begin.
+# Praat knows these types of file by their first bytes, as they do not name a class.
 _OTHER_TYPES = {
     "Sound": re.compile(
         rb"RIFF....WAVE|FORM....AIF[FC]|fLaC[\0\x80]|\.snd\0|NIST_1A\n|OggS\0|ID3[\2-\4]\0"
@@ -37,11 +31,10 @@ _OTHER_TYPES = {
     ),
     "TextGrid": re.compile(rb'\W*"\0?P\0?r\0?a\0?a\0?t\0? \0?c\0?h\0?r\0?o\0?n'),
 }
-_NOT_IN_NAMES = re.compile(r"""[ ,.:;\\/()\[\]{}~`'<>*&^%#@!?$"|]""")
 
 
 def is_praat_file(path: Path) -> bool:
-    """Whether it begins as Praat's files do, those of types that we lack included."""
+    """Return whether a file begins as Praat's files do, even if knnpraat lacks its type."""
     with reading(path) as file:
         head = file.read(_HEAD_BYTES)
     return bool(
@@ -52,7 +45,7 @@ def is_praat_file(path: Path) -> bool:
 
 
 def read_praat(path: Path) -> list[tuple[str, PraatObject]]:
-    """The objects in a file, under the names that Praat would give them."""
+    """Read the objects in a file, under the names that Praat would give them."""
     return [(praat_name(name), item) for name, item in _reader(path).objects()]
 
 
@@ -66,13 +59,8 @@ def _reader(path: Path) -> Reader:
     return TextReader(path, decode(data, path))
 
 
-def praat_name(name: str) -> str:
-    """Praat puts underscores for spaces and most punctuation, and scripts select by the result."""
-    return _NOT_IN_NAMES.sub("_", name) or "untitled"
-
-
 def write_text(path: Path, objects: Sequence[tuple[str, PraatObject]], long: bool = True) -> None:
-    """In UTF-8, which Praat tries first on every system. Several objects make a Collection."""
+    """Write a text file in UTF-8, which Praat tries first. Several objects make a Collection."""
     _write(path, map(str.encode, TextWriter(long).pieces(objects)))
 
 

@@ -16,13 +16,13 @@ from typing import Any
 
 from knnpraat.commands.context import Context
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.praat import losses, praat_name, read_praat, write_binary
+from knnpraat.formats.praat import losses, read_praat, write_binary
 from knnpraat.objects import KNN, TYPES, Categories, FeatureWeights, Matrix, PatternList
 from knnpraat.objects.base import PraatObject
 from knnpraat.script.parselmouth import praat
 from knnpraat.script.parselmouth.objects import Foreign, Twin
 from knnpraat.script.session import Session
-from knnpraat.wording import listed
+from knnpraat.wording import listed, praat_name
 from knnpraat.workspace.entry import Entry
 
 _KNOWN_THERE = {Foreign, *TYPES.values()} - {KNN, FeatureWeights}
@@ -34,7 +34,7 @@ class Obstacle(KnnPraatError):
 
 
 def over(entry: Entry, session: Session) -> Any:
-    """The object as Parselmouth holds it, under its present name."""
+    """Return the object as Parselmouth holds it, sending it over first if need be."""
     if entry.kind is Foreign:
         data = entry.object.data  # type: ignore[attr-defined]
     else:
@@ -77,7 +77,7 @@ def _fetched(twin: Twin) -> PraatObject:
 
 
 def take_change(entry: Entry, session: Session) -> bool:
-    """After a command that may have changed it there. False if it surely did not."""
+    """Take over what Praat's command did to an object. Return False if it surely did nothing."""
     if entry.kind is Foreign:
         return True
     twin = session.twins[entry]
