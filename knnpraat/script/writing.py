@@ -13,18 +13,17 @@ from knnpraat.script.state import State
 _UTF_16 = {codecs.BOM_UTF16_BE: "utf-16-be", codecs.BOM_UTF16_LE: "utf-16-le"}
 
 
-def write_file(state: State, name: str, text: str, append: bool = False) -> bool:
+def write_file(state: State, name: str, text: str, append: bool = False) -> None:
     path, session = state.path(name), state.session
     resolved = session.writable(path)
     if path.is_char_device() or path.is_fifo():  # such as /dev/stdout
         path.write_bytes(_encoded(text))
-        return True
+        return
     if append and path.is_file():
         _append(path, text, session.utf_8_sizes)
     else:
         _replace(path, text)
     session.written.add(resolved)
-    return True
 
 
 def _encoded(text: str, encoding: str = "utf-8") -> bytes:
@@ -37,7 +36,7 @@ def _replace(path: Path, text: str) -> None:
 
 
 def _append(path: Path, text: str, utf_8_sizes: dict[Path, int]) -> None:
-    """In the file's own encoding: Praat writes UTF-16 once a text holds a phonetic sign.
+    """Append in the file's own encoding. Praat writes UTF-16 once a text holds a phonetic sign.
 
     `utf_8_sizes` has the files that were UTF-8 at that size, so that a loop reads each just once.
     """

@@ -18,9 +18,8 @@ def _exit(*values: Any) -> NoReturn:
     raise KnnPraatError(message) if message else Exit
 
 
-def _run_script(state: State, name: str, *arguments: Any) -> bool:
+def _run_script(state: State, name: str, *arguments: Any) -> None:
     state.session.run_file(state.session, state.path(name), arguments)
-    return True
 
 
 def _stopwatch(state: State) -> float:
@@ -43,7 +42,7 @@ def _evaluate(kind: Kind, fallback: Value | None = None) -> Builtin:
 
 
 def _system(checked: bool = True, shell: bool = True) -> Builtin:
-    def run(state: State, *values: Any) -> bool:
+    def run(state: State, *values: Any) -> None:
         import subprocess
 
         if not state.session.allow_system:
@@ -57,7 +56,6 @@ def _system(checked: bool = True, shell: bool = True) -> Builtin:
         state.session.output(done.stdout.decode("utf-8", "replace"))
         if checked and done.returncode:
             raise KnnPraatError(f"The system command ended with status {done.returncode}.")
-        return True
 
     return Builtin("state any any*", run)
 
@@ -65,8 +63,8 @@ def _system(checked: bool = True, shell: bool = True) -> Builtin:
 FUNCTIONS = {
     "exitScript": Builtin("any*", _exit),
     "runScript": Builtin("state string any*", _run_script),
-    "pauseScript": Builtin("any*", lambda *message: True),  # nobody is there to click Continue
-    "sleep": Builtin("number", lambda seconds: True),  # nor to watch
+    "pauseScript": Builtin("any*", lambda *message: None),  # nobody is there to click Continue
+    "sleep": Builtin("number", lambda seconds: None),  # nor to watch
     "variableExists": Builtin("state string", lambda state, name: state.has(name)),
     "stopwatch": Builtin("state", _stopwatch),
     "environment$": Builtin("string", lambda name: os.environ.get(name, "")),

@@ -23,51 +23,48 @@ def read_file(state: State, name: str) -> str:
 
 
 def _to_info(ending: str, clears: bool = False) -> Builtin:
-    def write(state: State, *values: Any) -> bool:
+    def write(state: State, *values: Any) -> None:
         state.session.print("".join(map(text_of, values)) + ending, clears)
-        return True
 
     return Builtin("state any*", write)
 
 
 def _to_file(ending: str, append: bool = False) -> Builtin:
-    def write(state: State, name: str, *values: Any) -> bool:
-        return write_file(state, name, "".join(map(text_of, values)) + ending, append)
+    def write(state: State, name: str, *values: Any) -> None:
+        write_file(state, name, "".join(map(text_of, values)) + ending, append)
 
     return Builtin("state string any*", write)
 
 
-def _delete(state: State, name: str) -> bool:
+def _delete(state: State, name: str) -> None:
     path = state.path(name)
     state.session.writable(path)
     if not path.is_dir():
         path.unlink(missing_ok=True)
     elif name and not any(path.iterdir()):
         path.rmdir()
-    return True
 
 
-def _create_folder(state: State, name: str) -> bool:
+def _create_folder(state: State, name: str) -> None:
     state.path(name).mkdir(exist_ok=True)
-    return True
 
 
 def _try_to_write(state: State, name: str, append: bool) -> bool:
     try:
-        return write_file(state, name, "", append)
+        write_file(state, name, "", append)
     except (KnnPraatError, OSError):
         return False
+    return True
 
 
 def _listing(is_wanted: Callable[[Path], bool]) -> Builtin:
     return Builtin("state string", lambda state, it: names_in_folder(state.path(it), is_wanted))
 
 
-def _change_folder(state: State, name: str) -> bool:
+def _change_folder(state: State, name: str) -> None:
     if not state.path(name).is_dir():
         raise KnnPraatError(f"There is no folder {state.path(name)}.")
     state.folder = state.path(name)
-    return True
 
 
 FUNCTIONS = {

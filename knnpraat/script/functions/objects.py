@@ -15,22 +15,21 @@ from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.workspace import Workspace
 
 
-def _select(state: State, *wanted: Any) -> bool:
+def _select(state: State, *wanted: Any) -> None:
     state.workspace.select([])  # so that after a failure, `Remove` cannot take the wrong object
-    return _plus(state, *wanted)
+    _plus(state, *wanted)
 
 
-def _changing(change: Callable[[Workspace, list[Entry]], None]) -> Callable[..., bool]:
-    """As in Praat, the objects that come before an unknown one have had their turn."""
+def _changing(change: Callable[[Workspace, list[Entry]], None]) -> Callable[..., None]:
+    """Make a function that acts on objects. As in Praat, it acts on those before an unknown one."""
 
-    def function(state: State, *wanted: Any) -> bool:
+    def function(state: State, *wanted: Any) -> None:
         found: list[Entry] = []
         try:
             found.extend(find_each(state.workspace, wanted))
         finally:
             if found:
                 change(state.workspace, sorted(found, key=lambda entry: entry.id))
-        return True
 
     return function
 
@@ -41,7 +40,7 @@ _remove = _changing(Workspace.remove)
 
 
 def _selected(state: State, first: Any = "", position: int = 1) -> Entry:
-    """By type, by position, or by both."""
+    """Find a selected object by its type, its position, or both."""
     if isinstance(first, str):
         return nth_selected(state.workspace, first, position)
     return nth_selected(state.workspace, "", whole(first, "The position"))

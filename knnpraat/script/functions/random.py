@@ -64,7 +64,7 @@ def _vector_of(draw: Callable[..., Any]) -> Builtin:
 
 def _matrix_of(draw: Callable[..., Any]) -> Builtin:
     def matrix(state: State, *arguments: Any) -> Any:
-        """Its size is that of another matrix, or two numbers."""
+        """Draw a matrix whose size is given by another matrix, or by two numbers."""
         *size, one, other = arguments
         if len(size) == 1:
             size = [*map(float, require(Kind.MATRIX, size[0], "The model").shape)]
@@ -73,9 +73,8 @@ def _matrix_of(draw: Callable[..., Any]) -> Builtin:
     return Builtin("state any number number number?", matrix)
 
 
-def _restart(state: State, seed: int) -> float:
+def _restart(state: State, seed: int) -> None:
     state.session.chance.restart(seed)
-    return 1
 
 
 def _stay_seeded(state: State) -> float:

@@ -34,14 +34,15 @@ _CHECKS: dict[str, Callable[[Any, str], Any]] = {
 class Builtin(NamedTuple):
     """`takes` has a word for each parameter: `?` marks it optional, and `*` repeats the last.
 
-    A first word `state` passes the running script, and is no argument.
+    A first word `state` passes the running script, and is no argument. A function that only acts,
+    and returns nothing, has the value 1 in a script, as in Praat.
     """
 
     takes: str
     function: Callable[..., Any]
 
     def bound(self, name: str, count: int) -> Callable[[State, list[Any]], Value]:
-        """Ready for a call with this many arguments."""
+        """Return a function that checks this many arguments, and then makes the call."""
         function, wants_state = self.function, self.takes.startswith("state")
         checks = [
             (_CHECKS[word], f'Argument {number} of "{name}"')
@@ -50,7 +51,8 @@ class Builtin(NamedTuple):
 
         def call(state: State, values: list[Any]) -> Value:
             checked = [check(it, what) for (check, what), it in zip(checks, values, strict=True)]
-            return as_value(function(state, *checked) if wants_state else function(*checked))
+            result = function(state, *checked) if wants_state else function(*checked)
+            return 1.0 if result is None else as_value(result)
 
         return call
 
