@@ -6,12 +6,12 @@ Van Nierop (1973), `pols73`; and Weenink (1985), `weenink85`.
 
 from __future__ import annotations
 
-from importlib.resources import files
+from pathlib import Path
 
 from knnpraat.objects import Table
 
 
 def dataset(name: str) -> Table:
-    text = (files("knnpraat") / "data" / f"{name}.tsv").read_text(encoding="utf-8")
+    text = (Path(__file__).parents[1] / "data" / f"{name}.tsv").read_text(encoding="utf-8")
     columns, *rows = (line.split("\t") for line in text.splitlines())
     return Table(columns, rows)

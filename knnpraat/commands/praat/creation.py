@@ -1,4 +1,4 @@
-"""New objects: empty ones, and the built-in data sets."""
+"""The commands that make empty objects and the built-in data sets."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Count, Natural, require_size
 from knnpraat.commands.results import Named
 from knnpraat.errors import KnnPraatError
+from knnpraat.formats.datasets import dataset
 from knnpraat.objects import Categories, PatternList, Table, TableOfReal
 
 _FORMANTS = ["F1", "F2", "F3"]
@@ -66,26 +67,26 @@ def create_table_without_column_names(
 @command("Create iris data set", makes="iris")
 def create_iris_data_set() -> TableOfReal:
     """Make Fisher's (1936) measurements of 150 irises, labelled by species."""
-    iris = _dataset("iris")
+    iris = dataset("iris")
     return _measurements(iris, "species", iris.columns[1:])
 
 
 @command("Create formant table (Peterson & Barney 1952)", makes="pb")
 def create_peterson_barney_table() -> Table:
     """Make the table of American English vowels by 76 speakers."""
-    return _dataset("pb52")
+    return dataset("pb52")
 
 
 @command("Create formant table (Pols & Van Nierop 1973)", makes="pvn")
 def create_pols_van_nierop_table() -> Table:
     """Make the table of Dutch vowels by 50 men and 25 women."""
-    return _dataset("pols73")
+    return dataset("pols73")
 
 
 @command("Create formant table (Weenink 1985)", makes="m10w10c10")
 def create_weenink_table() -> Table:
     """Make the table of Dutch vowels by 10 men, 10 women and 10 children."""
-    return _dataset("weenink85")
+    return dataset("weenink85")
 
 
 @command("Create TableOfReal (Pols 1973)", makes="pols1973")
@@ -107,15 +108,9 @@ def create_weenink_formants(*, speakers: Speakers = Speakers.MEN) -> Named:
     return Named(f"{initial}10", _formants("weenink85", initial))
 
 
-def _dataset(name: str) -> Table:
-    from knnpraat.formats.datasets import dataset
-
-    return dataset(name)
-
-
 def _formants(name: str, speakers: str, levels: bool = False) -> TableOfReal:
-    """The vowels of one kind of speaker, whom the data set's first column names."""
-    table = _dataset(name)
+    """Return the vowels of one kind of speaker, whom the data set's first column names."""
+    table = dataset(name)
     theirs = Table(table.columns, [row for row in table.rows if row[0] == speakers])
     return _measurements(theirs, "IPA", _FORMANTS + _LEVELS if levels else _FORMANTS)
 

@@ -16,6 +16,7 @@ from knnpraat.commands.praat import plain_text
 from knnpraat.commands.praat.table_of_real_extraction import to_table
 from knnpraat.commands.results import Named
 from knnpraat.errors import KnnPraatError
+from knnpraat.formats.disk import decode, read_bytes, written_whole
 from knnpraat.objects import PraatObject, Strings, Table, TableOfReal
 
 
@@ -106,8 +107,6 @@ def save_spreadsheet(table: TableOfReal, *, file: Path, context: Context = DEFAU
 
 
 def _read(file: Path, parse: Callable[[str], PraatObject]) -> Named:
-    from knnpraat.formats.disk import decode, read_bytes
-
     text = re.sub(r"\r\n?", "\n", decode(read_bytes(file), file))
     try:
         return Named(file.stem, parse(text))
@@ -116,8 +115,6 @@ def _read(file: Path, parse: Callable[[str], PraatObject]) -> Named:
 
 
 def _save(table: Table, file: Path, separator: str, context: Context) -> None:
-    from knnpraat.formats.disk import written_whole
-
     to_be_saved([table], file, context)
     text = plain_text.separated_text(table, separator)
     with written_whole(file) as draft:
