@@ -56,21 +56,17 @@ def _help(command: Command) -> str:
     return command.help + (f"\n\nTakes {command.needs}." if command.slots else "")
 
 
-class _Choice(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """Takes a choice in Praat's spelling too."""
-
-    name = "choice"
+class _Choice(click.Choice[str]):
+    """One of a setting's choices, which may also be given in Praat's spelling."""
 
     def __init__(self, setting: Setting) -> None:
+        super().__init__(setting.choices)
         self.setting = setting
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if (choice := self.setting.choice(value)) is None:
             self.fail(f'"{value}" is not one of {", ".join(self.setting.choices)}.', param, ctx)
         return choice
-
-    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> Any:
-        return click.Choice(self.setting.choices).shell_complete(ctx, param, incomplete)
 
 
 def _numbers(text: str) -> list[float]:
@@ -99,8 +95,7 @@ def _parameter(setting: Setting) -> click.Parameter:
     elif setting.many and setting.kind in (int, float):
         traits |= {"type": _numbers, "metavar": "N,N,..."}
     else:
-        metavar = f"[{'|'.join(setting.choices)}]" if setting.choices else None
-        traits |= {"type": kind, "multiple": setting.many, "metavar": metavar}
+        traits |= {"type": kind, "multiple": setting.many}
     return click.Option([*flags, setting.name], **traits)
 
 
@@ -155,7 +150,7 @@ def stored(workspace: Workspace) -> Iterator[None]:
 
 
 def _document(outcome: Outcome) -> dict[str, Any]:
-    """Of several calls, each result has its settings, and the whole has those that they share."""
+    """Return the JSON. Of several results each gets its settings, and the whole the shared ones."""
     results = [report.as_json() for report in outcome.reports]
     if len(results) == len(outcome.settings):
         results = [
