@@ -1,4 +1,4 @@
-"""A score against k, and feature weights as bars."""
+"""Two charts: a score against k, and feature weights as bars."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Floats
 from knnpraat.plots.canvas import (
     INK,
     MOST_VECTOR_MARKS,
@@ -40,16 +40,11 @@ class Measure(NamedTuple):
         return f"{self.name} ({self.unit})" if self.unit else self.name
 
 
-ACCURACY = Measure("Accuracy", "%")
-
-
-def draw_accuracy(
-    axes: Axes, curves: Mapping[str, Floats], measure: Measure = ACCURACY, ks: Ints | None = None
-) -> None:
-    """A named line for each array of scores, over `ks` or else 1, 2, ...; the best has a ring."""
+def draw_accuracy(axes: Axes, curves: Mapping[str, Floats], measure: Measure) -> None:
+    """Draw a named line for each array of scores, for k from 1 up. The best score gets a ring."""
     _open_frame(axes, height=3)
     table = np.array(list(curves.values()), dtype=float)
-    ks = np.arange(table.shape[1]) + 1 if ks is None else ks
+    ks = np.arange(table.shape[1]) + 1
     scale = type_size() / 9
     for place, (name, scores) in enumerate(zip(curves, table, strict=True)):
         dashes, shape = _LINES[place % len(_LINES)]
@@ -65,7 +60,7 @@ def draw_accuracy(
             zorder=3 - place / 100,
         )
     if np.isfinite(table).any():
-        # Of equally good ones, the smallest k.
+        # Of equally good scores, the one with the smallest k is taken.
         losses = -table.T if measure.higher_is_better else table.T
         column, row = np.unravel_index(np.nanargmin(losses), losses.shape)
         best = ks[column], table[row, column]
@@ -89,7 +84,7 @@ def draw_accuracy(
 
 
 def draw_weights(axes: Axes, weights: Floats, names: Sequence[str]) -> None:
-    """A named bar for each feature; or, for very many, a profile over their numbers."""
+    """Draw a named bar for each feature or, if there are very many, a profile by their numbers."""
     count = len(weights)
     if count > _MOST_NAMED_BARS:
         _open_frame(axes, height=2.6)

@@ -202,13 +202,11 @@ def test_a_map_of_any_shape_keeps_one_scale(draw):
     assert np.linalg.norm(across - corner) == pytest.approx(np.linalg.norm(up - corner))
 
 
-@pytest.mark.parametrize(("higher", "best"), [(True, [1, 250]), (False, [5, 120])])
+@pytest.mark.parametrize(("higher", "best"), [(True, [1, 250]), (False, [3, 120])])
 def test_any_score_can_be_drawn_against_k(saved, higher, best):
     curves = {"Flat": np.array([250, 130, NAN]), "Weighted": np.array([250, 140, 120])}
     measure = charts.Measure("RMSE", "Hz", higher)
-    render(
-        lambda it: charts.draw_accuracy(it, curves, measure, np.array([1, 3, 5])), Page("svg", 50)
-    )
+    render(lambda it: charts.draw_accuracy(it, curves, measure), Page("svg", 50))
     (drawn,) = saved
     assert drawn.titles[1] == "RMSE (Hz)"
     assert drawn.axes.get_ylim()[1] > 250
