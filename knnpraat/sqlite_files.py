@@ -33,6 +33,8 @@ class Header(NamedTuple):
 
 def read_header(path: Path) -> Header:
     """Return a database's header. No lock is taken, and no journal is replayed or created."""
+    # Python does not see SQLite open a file, and `check --record` must learn of every read.
+    sys.audit("open", path, "rb", os.O_RDONLY)
     address = f"file:{quote(os.fsencode(path.absolute()), safe='')}?mode=ro&immutable=1"
     with closing(sqlite3.connect(address, uri=True)) as database:
         # Otherwise a file that is shorter than its header says, as during a commit, is an error.

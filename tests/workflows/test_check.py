@@ -399,6 +399,20 @@ def test_recording_never_replaces_what_any_workflow_reads(shell, lab, reader):
     assert files_in(folder)["data.csv"] == DATA.encode()
 
 
+def test_recording_never_replaces_saved_objects_that_a_script_reads(shell, lab):
+    script = """
+        Read from file: "da" + "ta.knn" + "praat"
+        Create Categories: "other"
+        Save: "out.knnpraat"
+    """
+    folder = lab(script, "files: {out.knnpraat: data.knnpraat}")
+    shell("create-knn")
+    shell("save lab/data.knnpraat")
+    before = files_in(folder)["data.knnpraat"]
+    assert "A workflow reads data.knnpraat" in failure(shell, "--record")
+    assert files_in(folder)["data.knnpraat"] == before
+
+
 def test_neither_a_recording_nor_a_report_replaces_another_workspace(shell, lab):
     folder = lab("writeInfoLine: 1", "output: other.knnpraat")
     shell("-w lab/other.knnpraat create-knn")
