@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import accumulate
 
 from knnpraat.formats.disk import require_within_limit
 from knnpraat.formats.expansion import chunks, require_within_cell_limit
@@ -31,9 +32,11 @@ def for_openpyxl(data: bytes, source: str) -> bytes:
     """The workbook, once it is known to be within the limit, in a form that openpyxl reads."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         require_within_limit(sum(member.file_size for member in archive.infolist()), source)
-        # This reads in small steps, so a part that is larger than it says costs no memory.
-        if damaged := archive.testzip():
-            raise zipfile.BadZipFile(damaged)
+        # Read in small steps, a part that is larger than it says costs no memory, and is an error.
+        for name in archive.namelist():
+            cells = (xml.count(b"</c>") + xml.count(b":c>") for xml in _pieces(archive, name))
+            for count in accumulate(cells):
+                require_within_cell_limit(count, 1, source)
         shared = [it for it in archive.namelist() if it.lower().endswith("sharedstrings.xml")]
         is_strict = any(it in archive.read("xl/workbook.xml") for it in _USUAL_NAMESPACES)
         if not is_strict and not any(_ESCAPED_UNDERSCORE in archive.read(it) for it in shared):
@@ -76,13 +79,11 @@ def require_few_cells(archive: zipfile.ZipFile, part: str, source: str) -> int |
     """
     from openpyxl.utils import column_index_from_string
 
-    height = width = values = 0
+    height = width = 0
     for xml in _pieces(archive, part):
         if addresses := _FILLED_CELL.findall(xml):
             columns = {letters.decode() for letters, _ in addresses}
             width = max(width, *map(column_index_from_string, columns))
             height = max(height, int(addresses[-1][1]))
-        values += xml.count(b"</c>")
         require_within_cell_limit(height, width, source)
-        require_within_cell_limit(values, 1, source)
     return width or None
