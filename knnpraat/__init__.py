@@ -11,7 +11,7 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "Context": "knnpraat.commands.context",
+    "Context": "knnpraat.context",
     "KnnPraatError": "knnpraat.errors",
     "open_workspace": "knnpraat.workspace.by_name",
     "parallel": "knnpraat.commands.resources",

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, Literal, Protocol, TypeAlias, overload
 
-from knnpraat.commands.context import Context as Context
 from knnpraat.commands.resources import parallel as parallel
+from knnpraat.context import Context as Context
 from knnpraat.errors import KnnPraatError as KnnPraatError
 from knnpraat.objects import Categories as Categories
 from knnpraat.objects import Configuration as Configuration
@@ -24,17 +24,11 @@ from knnpraat.workspace.by_name import open_workspace as open_workspace
 import knnpraat.commands.classification
 import knnpraat.commands.comparison
 import knnpraat.commands.confusion
-import knnpraat.commands.explanation
 import knnpraat.commands.files
-import knnpraat.commands.labelling
 import knnpraat.commands.learning
 import knnpraat.commands.optimization
-import knnpraat.commands.outliers
 import knnpraat.commands.plotting
-import knnpraat.commands.results
 import knnpraat.commands.setting_types
-import knnpraat.commands.shared.normalizing
-import knnpraat.commands.shared.scorecard
 import knnpraat.engine.distances
 import knnpraat.engine.distances.scales
 import knnpraat.engine.mds
@@ -44,6 +38,14 @@ import knnpraat.engine.steps.wrapper
 import knnpraat.engine.vote
 import knnpraat.objects.base
 import knnpraat.plots.page
+import knnpraat.preparation.normalization
+import knnpraat.preparation.targets
+import knnpraat.reporting.answer_table
+import knnpraat.reporting.explanation
+import knnpraat.reporting.optimum
+import knnpraat.reporting.suspects
+import knnpraat.results
+import knnpraat.study.scorecard
 
 __all__ = [
     "Categories",
@@ -134,7 +136,7 @@ def classify(
     by: str | None = None,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.labelling.Labelled:
+) -> knnpraat.reporting.answer_table.Labelled:
     r"""Add a classifier's answers to a table, and score them if the table has the labels.
 
     Columns are found by name, and prepared as they were for training. The new columns are answer,
@@ -176,7 +178,7 @@ def classify(
     dct: int | None = None,
     points: float | Iterable[float] = (),
     context: Context = ...,
-) -> knnpraat.commands.labelling.Labelled:
+) -> knnpraat.reporting.answer_table.Labelled:
     r"""Add a classifier's answers to a table, and score them if the table has the labels.
 
     Columns are found by name, and prepared as they were for training. The new columns are answer,
@@ -218,7 +220,7 @@ def classify_table(
     dct: int | None = None,
     points: float | Iterable[float] = (),
     context: Context = ...,
-) -> knnpraat.commands.labelling.Labelled:
+) -> knnpraat.reporting.answer_table.Labelled:
     r"""Give it a table, with any of import's options, or else name a PatternList."""
 
 @overload
@@ -256,7 +258,7 @@ def classify_table(
     dct: int | None = None,
     points: float | Iterable[float] = (),
     context: Context = ...,
-) -> knnpraat.commands.labelling.Labelled:
+) -> knnpraat.reporting.answer_table.Labelled:
     r"""Give it a table, with any of import's options, or else name a PatternList."""
 
 @overload
@@ -274,7 +276,7 @@ def classify_table(
     by: str | None = None,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.labelling.Labelled:
+) -> knnpraat.reporting.answer_table.Labelled:
     r"""Give it a table, with any of import's options, or else name a PatternList."""
 
 def compare(
@@ -285,7 +287,7 @@ def compare(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     context: Context = ...,
 ) -> knnpraat.commands.comparison.Comparison:
     r"""Test whether classifiers differ, on the rows that they share and in the same folds.
@@ -336,7 +338,7 @@ def cross_validate(
     by: str | None = None,
     within: str | None = None,
     permutations: int = 0,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     shuffle_seed: int = 0,
     context: Context = ...,
 ) -> tuple[knnpraat.objects.base.PraatObject, ...]:
@@ -356,9 +358,9 @@ def evaluate(
     emulate_praat: bool = False,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.Scorecard:
+) -> knnpraat.study.scorecard.Scorecard:
     r"""Score a classifier on a labelled test set.
 
     The full score, with its interval and baseline, is shown beside Praat's sentence. Labels that
@@ -375,7 +377,7 @@ def explain(
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     show: str | Iterable[str] = (),
     context: Context = ...,
-) -> knnpraat.commands.explanation.Explanation:
+) -> knnpraat.reporting.explanation.Explanation:
     r"""Show the neighbours behind an answer.
 
     Each comes with its row in the table that the classifier learned from, its label, its distance,
@@ -407,7 +409,7 @@ def get_accuracy_estimate(
     hold_out: str | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.Scorecard:
+) -> knnpraat.study.scorecard.Scorecard:
     r"""Estimate how well a classifier will do on new data.
 
     Each speaker is held out, or without groups each instance, and classified by the rest."""
@@ -427,7 +429,7 @@ def get_optimized_parameters(
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     context: Context = ...,
-) -> knnpraat.commands.optimization.Optimum:
+) -> knnpraat.reporting.optimum.Optimum:
     r"""Find the k and the vote that validate best.
 
     It also shows the best few, so that you can see how flat the optimum is."""
@@ -440,7 +442,7 @@ def get_optimized_regression(
     k_max: int = 50,
     hold_out: str | None = None,
     context: Context = ...,
-) -> knnpraat.commands.optimization.Optimum:
+) -> knnpraat.reporting.optimum.Optimum:
     r"""Find the k and the vote that predict with the least error."""
 
 @overload
@@ -453,7 +455,7 @@ def get_rmse_estimate(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     hold_out: str | None = None,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.Scorecard:
+) -> knnpraat.study.scorecard.Scorecard:
     r"""Estimate the root-mean-square error of predictions."""
 
 @overload
@@ -466,7 +468,7 @@ def get_rmse_estimate(
     k: int | None = None,
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.Scorecard:
+) -> knnpraat.study.scorecard.Scorecard:
     r"""Estimate the root-mean-square error of predictions."""
 
 @overload
@@ -479,7 +481,7 @@ def get_rmse_on_test_set(
     k: int | None = None,
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.Scorecard:
+) -> knnpraat.study.scorecard.Scorecard:
     r"""With a test set, it is the error on that, and there is no method."""
 
 @overload
@@ -492,14 +494,14 @@ def get_rmse_on_test_set(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     hold_out: str | None = None,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.Scorecard:
+) -> knnpraat.study.scorecard.Scorecard:
     r"""With a test set, it is the error on that, and there is no method."""
 
 def get_size_of_instance_base(
     knn: KNN,
     *,
     context: Context = ...,
-) -> knnpraat.commands.results.Report:
+) -> knnpraat.results.Report:
     r"""Count a classifier's instances."""
 
 @overload
@@ -598,7 +600,7 @@ def import_table(
     dct: int | None = None,
     points: float | Iterable[float] = (),
     context: Context = ...,
-) -> list[knnpraat.commands.results.Named]:
+) -> list[knnpraat.results.Named]:
     r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
@@ -625,7 +627,7 @@ def learn(
 def normalize(
     patterns: PatternList | _Data,
     *,
-    method: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization = "lobanov",
+    method: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.preparation.normalization.Normalization = "lobanov",
     columns: str | Iterable[str] = (),
     context: Context = ...,
 ) -> PatternList:
@@ -643,7 +645,7 @@ def outliers(
     output: _File | None = None,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.outliers.Suspects:
+) -> knnpraat.reporting.suspects.Suspects:
     r"""Rank the tokens that are likely mismeasured or mislabelled.
 
     Each comes with its distance from its class in standard deviations, the feature that deviates
@@ -660,7 +662,7 @@ def outliers(
     output: _File | None = None,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.outliers.Suspects:
+) -> knnpraat.reporting.suspects.Suspects:
     r"""Rank the tokens that are likely mismeasured or mislabelled.
 
     Each comes with its distance from its class in standard deviations, the feature that deviates
@@ -677,7 +679,7 @@ def outliers_in_patterns(
     output: _File | None = None,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.outliers.Suspects:
+) -> knnpraat.reporting.suspects.Suspects:
     r"""It needs no classifier: labelled patterns will do."""
 
 @overload
@@ -689,7 +691,7 @@ def outliers_in_patterns(
     output: _File | None = None,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.outliers.Suspects:
+) -> knnpraat.reporting.suspects.Suspects:
     r"""It needs no classifier: labelled patterns will do."""
 
 def plot(
@@ -768,7 +770,7 @@ def read(
     *,
     file: _File,
     context: Context = ...,
-) -> list[knnpraat.commands.results.Named]:
+) -> list[knnpraat.results.Named]:
     r"""Read the objects in a Praat file or a .knnpraat file, or a table as a Table.
 
     A file is known by its content, whatever its extension. To get patterns and categories from
@@ -787,11 +789,11 @@ def report(
     by: str | None = None,
     within: str | None = None,
     permutations: int = 0,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     seed: int = 0,
     force: bool = False,
     context: Context = ...,
-) -> knnpraat.commands.shared.scorecard.WithScore:
+) -> knnpraat.study.scorecard.WithScore:
     r"""Write a classifier's held-out score as a web page, with all that a paper needs.
 
     The one file opens offline. It has the data, the score, tables, figures, and a methods paragraph
@@ -1083,11 +1085,11 @@ def train(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
     metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.preparation.normalization.Normalization | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
@@ -1114,11 +1116,11 @@ def train(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
     metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.preparation.normalization.Normalization | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
@@ -1165,11 +1167,11 @@ def train_on_table(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
     metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.preparation.normalization.Normalization | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
@@ -1211,11 +1213,11 @@ def train_on_table(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
     metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.preparation.normalization.Normalization | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
@@ -1244,7 +1246,7 @@ def train_on_table(
     dct: int | None = None,
     points: float | Iterable[float] = (),
     context: Context = ...,
-) -> knnpraat.commands.results.Named:
+) -> knnpraat.results.Named:
     r"""Give it a table and --label, with any of import's options, or else name objects."""
 
 @overload
@@ -1257,11 +1259,11 @@ def train_on_table(
     vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
     metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.commands.shared.normalizing.Normalization | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log"] | knnpraat.preparation.normalization.Normalization | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
-    task: Literal["classification", "regression"] | knnpraat.commands.setting_types.Task | None = None,
+    task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",

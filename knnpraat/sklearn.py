@@ -16,16 +16,15 @@ from knnpraat.commands.calling import (
     require_speakers_apart,
 )
 from knnpraat.commands.classification import to_categories, to_table_of_real
-from knnpraat.commands.context import Context
 from knnpraat.commands.regression import predict
-from knnpraat.commands.setting_types import Task
-from knnpraat.commands.shared.classifier import instances_of
 from knnpraat.commands.training import train
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError, missing_extra
 from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.base import is_gap, own_texts
 from knnpraat.objects.data_frames import is_data_frame
 from knnpraat.objects.labels import pick, present
+from knnpraat.preparation.targets import Task
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -107,7 +106,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     @_refusals_as_value_errors()
     def _queries(self, X: Any) -> PatternList:
         check_is_fitted(self)
-        return instances_of(self.knn_).with_rows(self._checked(X, reset=False))
+        return self.knn_.instances.with_rows(self._checked(X, reset=False))
 
     @_refusals_as_value_errors()
     def _ask(self, command: Any, queries: PatternList) -> Any:

@@ -17,8 +17,8 @@ import click
 
 from knnpraat.cli.main import by_group
 from knnpraat.cli.subcommand import Subcommand
-from knnpraat.commands.declaration import Command
 from knnpraat.commands.registry import script_commands, subcommands
+from knnpraat.commands.signature import Command
 
 INDEX = Path(__file__).parents[1] / "knnpraat/commands/_index.py"
 INTRODUCTION = """\

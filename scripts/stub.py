@@ -10,11 +10,11 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 import knnpraat
-from knnpraat.commands.declaration import Command, Slot
 from knnpraat.commands.registry import subcommands
-from knnpraat.commands.results import Named
 from knnpraat.commands.settings import REQUIRED, Setting
+from knnpraat.commands.signature import Command, Slot
 from knnpraat.objects import KNN, TYPES, Categories, PatternList
+from knnpraat.results import Named
 
 STUB = Path(__file__).parents[1] / "knnpraat/__init__.pyi"
 TOP = """\

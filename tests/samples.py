@@ -7,6 +7,9 @@ import yaml
 
 from knnpraat import Categories, Context, PatternList, to_knn_classifier
 from knnpraat.formats.datasets import dataset
+from knnpraat.objects import KNN
+from knnpraat.objects.recipe import Filling
+from knnpraat.recipe import prepare
 
 ROOT = Path(__file__).parent.parent
 EXPECTED = yaml.safe_load((ROOT / "tests/files/expected.yaml").read_text(encoding="utf-8"))
@@ -59,6 +62,12 @@ def reported(function, *objects, **settings):
     reports = []
     function(*objects, **settings, context=Context(lambda _: None, report=reports.append))
     return reports[-1]
+
+
+def prepared_like(patterns, model):
+    """The patterns after the steps of a KNN whose instances are the model."""
+    knn = KNN(model, ["any"] * len(model), steps=[Filling()])
+    return prepare(knn, patterns, None, Context()).patterns
 
 
 def as_csv(**columns):

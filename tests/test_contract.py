@@ -9,6 +9,7 @@ import knnpraat as kp
 from knnpraat.cli.main import by_group
 from knnpraat.commands.registry import subcommands
 from knnpraat.objects import TYPES
+from knnpraat.objects.recipe import Normalizing, PredictorRecord, Pruning, PruningRound
 from knnpraat.store.bundle import read_bundle, write_bundle
 from knnpraat.workspace.workspace import Workspace
 from tests.conftest import Shell
@@ -115,7 +116,7 @@ def one_of_each():
         {"part": ["ɛ̃", "x"]},
         groups=["s1", "s1", "s2"],
         row_names=["a.txt", "b.txt", "c.txt"],
-        normalization="bark",
+        steps=[Normalizing("bark", ["class"])],
         bitmap_width=2,
         other_columns={"class ": words, "fields": ["", "\0", "\n"]},
         table_order=["fields", "class", "class ", "part"],
@@ -123,13 +124,11 @@ def one_of_each():
     knn = kp.KNN(
         patterns,
         words,
-        "zscore",
-        "manhattan",
-        {"k": 2, "vote": "flat"},
-        [4, 0, 2],
-        5,
-        [kp.objects.Pruning(1, 0.5, 1, 7, 5)],
-        [0, 1, 0],
+        [Pruning([PruningRound(1, 0.5, 1, 7, 5)])],
+        PredictorRecord("zscore", "manhattan", k=2, vote="flat"),
+        source_rows=[4, 0, 2],
+        rows_offered=5,
+        discarded_by=[0, 1, 0],
     )
     square = [[0, 1.5], [float("nan"), 0]], words[:2], words[1:]
     return [
@@ -179,8 +178,12 @@ def test_a_workspace_of_format_2_opens_whole(shell):
     shell.workspace.write_bytes(gzip.decompress(packed))
     vowels, tracks = shell.object("vowels"), shell.object("tracks")
     assert (vowels.size, vowels.tuned) == (140, ["scale", "metric", "k", "vote"])
-    assert (vowels.normalizes, vowels.fills_gaps, vowels.weighs_nominal) == (True, True, True)
-    assert (vowels.defaults["priors"], vowels.table_options["label"]) == ("equal", "Vowel")
+    steps = [it.type_name for it in vowels.recipe]
+    assert (steps, vowels.predictor.weighs_nominal) == (
+        ["Reading", "Normalizing", "Filling", "Tuning"],
+        True,
+    )
+    assert (vowels.defaults["priors"], vowels.recipe[0].options["label"]) == ("equal", "Vowel")
     answers = shell.json("classify vowels --where Type=c", ROOT / "data/vowels-test.csv")
     assert answers["total"] == 160
     assert answers["value"] > 80

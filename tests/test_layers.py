@@ -9,18 +9,35 @@ import pytest
 
 from tests.samples import ROOT
 
-BASICS = {"arrays", "errors", "notebook", "options", "sqlite_files", "trigraphs", "wording"}
+BASICS = {
+    "arrays",
+    "errors",
+    "names",
+    "notebook",
+    "options",
+    "sqlite_files",
+    "trigraphs",
+    "wording",
+}
+TELLING = {"objects", "context", "results"}
+PREPARING = TELLING | {"engine", "formats", "preparation"}
+STUDYING = PREPARING | {"recipe", "study"}
 MAY_IMPORT = {
     "engine": set(),
     "objects": set(),
     "formats": {"objects"},
     "plots": {"objects"},
     "store": {"objects"},
-    "commands": {"engine", "objects", "formats", "plots", "store"},
-    "workspace": {"commands", "objects", "store"},
-    "script": {"workspace", "commands", "objects", "formats", "store"},
-    "workflows": {"script", "workspace", "commands", "formats"},
-    "cli": {"workflows", "script", "workspace", "commands", "objects", "formats", "store"},
+    "preparation": PREPARING,
+    "recipe": PREPARING,
+    "study": STUDYING,
+    "reporting": STUDYING | {"plots"},
+    "commands": STUDYING | {"reporting", "plots", "store"},
+    "workspace": TELLING | {"commands", "formats", "store"},
+    "script": TELLING | {"workspace", "commands", "formats", "store"},
+    "workflows": TELLING | {"script", "workspace", "commands", "formats"},
+    "cli": TELLING
+    | {"workflows", "script", "workspace", "commands", "reporting", "formats", "store"},
 }
 
 
@@ -46,11 +63,11 @@ def test_a_layer_imports_only_those_below_it(layer):
     assert upward == []
 
 
-def test_the_files_of_the_interpreter_import_each_other_in_no_circle():
+def test_no_files_import_each_other_in_a_circle():
     """Imports inside functions count too."""
     files = {
         ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
-        for file in (ROOT / "knnpraat" / "script").rglob("*.py")
+        for file in (ROOT / "knnpraat").rglob("*.py")
     }
     graph = {
         module: {it if it in files else it.rpartition(".")[0] for it in imported_by(file)}

@@ -14,9 +14,9 @@ import click
 
 from knnpraat.cli import terminal
 from knnpraat.cli.subcommand import subcommand
-from knnpraat.commands.context import Context
-from knnpraat.commands.declaration import Group
 from knnpraat.commands.registry import title_key
+from knnpraat.commands.signature import Group
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.wording import listed
 

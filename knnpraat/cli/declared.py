@@ -15,8 +15,8 @@ from click.core import ParameterSource
 from knnpraat.cli import terminal
 from knnpraat.cli.completion import object_names
 from knnpraat.cli.subcommand import Subcommand
-from knnpraat.commands.declaration import Command, Group
 from knnpraat.commands.settings import REQUIRED, Setting
+from knnpraat.commands.signature import Command, Group
 from knnpraat.wording import number_text
 from knnpraat.workspace.matching import choose, misfit
 from knnpraat.workspace.naming import is_file_name, named_for

@@ -12,9 +12,9 @@ import click
 
 from knnpraat.cli import terminal, views
 from knnpraat.cli.subcommand import objects_or_selection, subcommand
-from knnpraat.commands.declaration import Group
-from knnpraat.commands.results import Grid
+from knnpraat.commands.signature import Group
 from knnpraat.objects import Tabular
+from knnpraat.results import Grid
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import number_text
 from knnpraat.workspace.naming import required_objects

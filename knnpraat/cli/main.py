@@ -15,8 +15,8 @@ from knnpraat.cli import terminal
 from knnpraat.cli.declared import build_subcommand
 from knnpraat.cli.pipes import is_closed_pipe
 from knnpraat.cli.subcommand import Subcommand
-from knnpraat.commands.declaration import Group
 from knnpraat.commands.registry import indexed_overloads, script_commands, subcommands, title_key
+from knnpraat.commands.signature import Group
 from knnpraat.errors import KnnPraatError, suggestion, system_problem
 from knnpraat.options import FrontEnd, spelled_for
 

@@ -10,7 +10,7 @@ import click
 from knnpraat.cli import terminal
 from knnpraat.cli.declared import present, stored
 from knnpraat.cli.subcommand import objects_argument, objects_or_selection, subcommand
-from knnpraat.commands.declaration import Group
+from knnpraat.commands.signature import Group
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.wording import listed
 from knnpraat.workspace.entry import Entry

@@ -11,7 +11,7 @@ import click
 
 from knnpraat.cli import terminal
 from knnpraat.cli.subcommand import subcommand
-from knnpraat.commands.declaration import EMULATE_PRAAT, Group
+from knnpraat.commands.signature import EMULATE_PRAAT, Group
 from knnpraat.wording import listed, printable
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.workspace import Workspace

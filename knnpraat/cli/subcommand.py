@@ -12,8 +12,8 @@ import click
 from knnpraat.cli import terminal
 from knnpraat.cli.completion import object_names
 from knnpraat.cli.pipes import unread_output_dropped
-from knnpraat.commands.declaration import Group
 from knnpraat.commands.resources import parallel
+from knnpraat.commands.signature import Group
 
 
 def common_options() -> list[click.Option]:

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any, TextIO
 
-from knnpraat.commands.context import Context
-from knnpraat.commands.results import Grid, holds_numbers
+from knnpraat.context import Context
+from knnpraat.results import Grid, holds_numbers
 from knnpraat.wording import printable
 
 # Laying out more than this with rich takes longer than anyone wants to wait.

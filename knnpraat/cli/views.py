@@ -9,8 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from knnpraat.commands.confusion import confusion_grids
-from knnpraat.commands.results import Grid
 from knnpraat.objects import (
     KNN,
     Categories,
@@ -24,6 +22,9 @@ from knnpraat.objects import (
     TableOfReal,
 )
 from knnpraat.objects.labels import pick
+from knnpraat.objects.recipe import Filling
+from knnpraat.reporting.score_tables import confusion_matrix, confusion_scores
+from knnpraat.results import Grid
 from knnpraat.wording import numerals
 
 
@@ -39,7 +40,7 @@ def grids(item: PraatObject) -> Sequence[Grid]:
             rows = [[str(rank), names[it], f"{weights[it]:.6g}"] for rank, it in ranked]
             return [Grid(["Rank", "Feature", "Weight"], rows)]
         case Confusion():
-            return confusion_grids(item)
+            return [confusion_matrix(item), *confusion_scores(item)]
         case PatternList():
             beside = {"Name": item.row_names, "Group": item.groups}
             given = {heading: texts for heading, texts in beside.items() if texts}
@@ -65,11 +66,11 @@ def document(item: PraatObject) -> dict[str, Any]:
                 "size": item.size,
                 "columns": item.patterns.feature_names if item.patterns else [],
                 "classes": _class_sizes(item),
-                "scale": item.scale,
-                "metric": item.metric,
+                "scale": item.predictor.scale,
+                "metric": item.predictor.metric,
                 "defaults": item.defaults,
                 "tuned": item.tuned,
-                "incomplete": "fill" if item.fills_gaps else "skip",
+                "incomplete": "fill" if item.step(Filling) else "skip",
             }
         case FeatureWeights(weights):
             return {"weights": weights.tolist(), "columns": item.columns or numerals(len(item))}

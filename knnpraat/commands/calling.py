@@ -5,19 +5,17 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnpraat.commands.context import Context
-from knnpraat.commands.results import Named, Report
+from knnpraat.commands.signature import Command
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList, PraatObject
 from knnpraat.objects.data_frames import DataTable, is_data_frame
+from knnpraat.results import Named, Report
 from knnpraat.wording import listed
-
-if TYPE_CHECKING:
-    from knnpraat.commands.declaration import Command
 
 Kind = type[PraatObject]
 # In fewer, a feature may equal the labels by chance.
@@ -164,10 +162,9 @@ def _object(value: Any, kind: Any, knn: KNN, context: Context) -> Any:
     if kind is not PatternList or knn.patterns is None:
         return kind(value)
     if is_data_frame(value) and knn.patterns.columns and (table := DataTable(value)).is_named:
-        from knnpraat.commands.shared.new_tables import imported, options_for
+        from knnpraat.recipe.reading import import_for
 
-        unreported = context._replace(report=lambda _: None)
-        return imported([table], options_for(knn, [table], {}), unreported)[1]
+        return import_for(knn, [table], {}, context).patterns
     return knn.patterns.with_rows(value)
 
 

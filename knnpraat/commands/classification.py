@@ -7,15 +7,16 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.declaration import command
 from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Voting, unless_weighted
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared.classifier import classifier_for
-from knnpraat.commands.shared.emulation import own_classifier
-from knnpraat.commands.shared.targets import require_classes
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.vote import Vote
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, TableOfReal
+from knnpraat.preparation.targets import classes_only
+from knnpraat.study import emulation
+from knnpraat.study.classifier import Classifier
 
 
 class Output(StrEnum):
@@ -28,7 +29,7 @@ class Output(StrEnum):
     group=Group.CLASSIFICATION,
     example="vowels test -k 5",
     makes=unless_weighted("{knn}_{patterns}"),
-    emulates=True,
+    emulates_after="vote",
 )
 def to_categories(
     knn: KNN,
@@ -37,15 +38,15 @@ def to_categories(
     *,
     k: NeighbourCount = None,
     vote: Voting = None,
-    context: Context = DEFAULT_CONTEXT,
     priors: ClassPriors = None,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Categories:
     """Label each pattern by a vote of its nearest instances.
 
     A row that the classifier cannot answer, for lack of features, gets the label `?`.
     """
-    require_classes(knn, "predict")
-    classifier = classifier_for(knn, weights, context, k=k, vote=vote, priors=priors)
+    task = classes_only(knn, "predict")
+    classifier = Classifier(knn, weights, context, task=task, k=k, vote=vote, priors=priors)
     return classifier.answer(patterns).categories()
 
 
@@ -55,7 +56,7 @@ def to_categories(
     group=Group.CLASSIFICATION,
     example="vowels test -k 5 --name shares",
     makes="Output",
-    emulates=True,
+    emulates_after="output",
 )
 def to_table_of_real(
     knn: KNN,
@@ -67,15 +68,17 @@ def to_table_of_real(
     output: Annotated[
         Output, About("Whether the losing classes keep their shares.", extension=True)
     ] = Output.ALL_CANDIDATES,
-    context: Context = DEFAULT_CONTEXT,
     priors: ClassPriors = None,
+    context: Context = DEFAULT_CONTEXT,
 ) -> TableOfReal:
     """Give each class's share of the vote, for each pattern."""
-    require_classes(knn, "predict")
-    classifier = classifier_for(knn, weights, context, k=k, vote=vote, priors=priors)
-    if context.emulate_praat and classifier.rule.vote is not Vote.FLAT:
-        what, why = "a table of weighted votes", "it weighted every row by the last row's distances"
-        classifier = own_classifier(knn, weights, context, what, why, k=k, vote=vote)
+    task = classes_only(knn, "predict")
+    if is_weighted := (vote or knn.predictor.vote) != Vote.FLAT:
+        why = "it weighted every row by the last row's distances"
+        emulation.note_unavailable("a table of weighted votes", why, context)
+    classifier = Classifier(
+        knn, weights, context, task=task, k=k, vote=vote, priors=priors, own_arithmetic=is_weighted
+    )
     found = classifier.answer(patterns, shares=len(classifier.classes))
     if output is Output.WINNERS_ONLY:
         winners, shares = found.predictions

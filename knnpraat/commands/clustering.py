@@ -8,25 +8,27 @@ from typing import Annotated
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.results import Report
+from knnpraat.commands.declaration import command
 from knnpraat.commands.setting_types import ScaleChoice, Seed, unless_weighted
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared import emulation, remarks
-from knnpraat.commands.shared.classifier import Answers
-from knnpraat.commands.shared.columns import weights_for
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine import kmeans, mds
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances.euclidean import Euclidean
 from knnpraat.engine.distances.scales import Scale
-from knnpraat.engine.poll import Predictions
+from knnpraat.engine.predictor import Predictions
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, Configuration, Dissimilarity, FeatureWeights, PatternList
+from knnpraat.preparation.alignment import weights_for
+from knnpraat.results import Report
+from knnpraat.study import emulation, remarks
+from knnpraat.study.answers import Answers
+from knnpraat.study.maps import scaled
 from knnpraat.wording import counted, listed, number_text, numerals
 
 MOST_DISSIMILAR_ROWS = 20_000
-MOST_SCALED_ITEMS = 5_000
+_USUAL = mds.Layout()
 
 Dimensions = Annotated[int, About("How many axes the map has.", minimum=1)]
 Tolerance = Annotated[float, About("Stop once the stress gains less than this.", minimum=0)]
@@ -50,7 +52,7 @@ class Stress(Report):
     group=Group.PROCESSING,
     example="train -k 10 --name clusters",
     makes="Output",
-    emulates=True,
+    emulates_after="scale",
 )
 def to_categories_cluster(
     patterns: PatternList,
@@ -65,7 +67,7 @@ def to_categories_cluster(
     context: Context = DEFAULT_CONTEXT,
 ) -> Categories:
     """Sort patterns into k clusters (k-means)."""
-    emulation.unavailable("k-means", emulation.UNSEEDED, context)
+    emulation.note_unavailable("k-means", emulation.UNSEEDED, context)
     if patterns.levels:
         raise KnnPraatError(
             f"k-means takes means, and the nominal values in {listed(patterns.levels)} have none. "
@@ -145,12 +147,12 @@ def to_dissimilarity(
 def to_configuration(
     dissimilarity: Dissimilarity,
     *,
-    dimensions: Dimensions = 2,
+    dimensions: Dimensions = _USUAL.dimensions,
     model: Annotated[
         mds.Transformation, About("What of the dissimilarities to keep.")
-    ] = mds.Transformation.MONOTONE,
-    tolerance: Tolerance = 1e-7,
-    iterations: Iterations = 300,
+    ] = _USUAL.model,
+    tolerance: Tolerance = _USUAL.tolerance,
+    iterations: Iterations = _USUAL.iterations,
     context: Context = DEFAULT_CONTEXT,
 ) -> Configuration:
     """Lay out dissimilar items as a map (MDS).
@@ -161,24 +163,3 @@ def to_configuration(
     configuration, stress = scaled(dissimilarity, how, context)
     context.report(Stress(stress, f"{number_text(stress)} (stress-1)", stress))
     return configuration
-
-
-def scaled(
-    dissimilarity: Dissimilarity, how: mds.Layout, context: Context
-) -> tuple[Configuration, float]:
-    values = dissimilarity.values
-    rows, columns = values.shape
-    if rows != columns or not how.dimensions <= rows <= MOST_SCALED_ITEMS:
-        raise KnnPraatError(
-            f"A map of {counted(how.dimensions, 'dimension')} needs a square Dissimilarity of "
-            f"{how.dimensions} to {MOST_SCALED_ITEMS:,} items, and this one is {rows} by {columns}."
-        )
-    if len(unusable := np.argwhere(~(np.isfinite(values) & (values >= 0)))):
-        row, column = unusable[0]
-        raise KnnPraatError(
-            f"The dissimilarity in row {row + 1}, column {column + 1} is "
-            f"{number_text(values[row, column])}; each must be a number of at least 0."
-        )
-    points, stress = mds.scale(values, how, context.progress)
-    axes = [f"dimension {number + 1}" for number in range(how.dimensions)]
-    return Configuration(points, dissimilarity.row_labels, axes), stress

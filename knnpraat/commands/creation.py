@@ -7,13 +7,15 @@ from typing import Annotated
 
 import numpy as np
 
-from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.declaration import command
 from knnpraat.commands.setting_types import Incomplete, IncompleteRows, MetricChoice, ScaleChoice
 from knnpraat.commands.settings import About
+from knnpraat.commands.signature import Group
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
+from knnpraat.objects.recipe import Filling, PredictorRecord
 from knnpraat.options import option
 from knnpraat.wording import counted
 
@@ -35,7 +37,10 @@ def create_knn(
     incomplete: IncompleteRows = Incomplete.FILL,
 ) -> KNN:
     """Make an empty classifier, to be filled by learning."""
-    return KNN(scale=scale, metric=metric, fills_gaps=incomplete is Incomplete.FILL)
+    return KNN(
+        steps=[Filling()] * (incomplete is Incomplete.FILL),
+        predictor=PredictorRecord(scale, metric),
+    )
 
 
 @command("Create iris example", group=Group.CREATION, makes="iris")

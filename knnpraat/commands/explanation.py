@@ -2,37 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
-import numpy as np
-
-from knnpraat.arrays import Floats, Ints
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.results import Grid, Report
-from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Task, Voting
+from knnpraat.commands.declaration import command
+from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Voting
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared.classifier import Classifier
-from knnpraat.commands.shared.familiar import own_instances
-from knnpraat.commands.shared.targets import task_of
-from knnpraat.engine.poll import Poll, Voter
-from knnpraat.errors import KnnPraatError
-from knnpraat.objects import KNN, NO_LABEL, FeatureWeights, PatternList
-from knnpraat.objects.identity import places_among
-from knnpraat.wording import counted
-
-_ROWS_BY_DEFAULT = 5
-_MARKS = {"left_out": "a training row, left out", "filled": "with its gaps filled"}
-_SCREEN_WIDTH = 80
-_HALF_BLOCKS = np.array(list(" ▀▄█"))
-
-
-@dataclass
-class Explanation(Report):
-    rows: list[dict[str, Any]]
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
+from knnpraat.objects import KNN, FeatureWeights, PatternList
+from knnpraat.reporting.explanation import Explanation, explanation
+from knnpraat.study.classifier import Classifier
 
 
 @command(
@@ -49,11 +29,11 @@ def explain(
     rows: Annotated[str, About("Which rows, such as 3,10..12. Default: the first five.")] = "",
     k: NeighbourCount = None,
     vote: Voting = None,
-    context: Context = DEFAULT_CONTEXT,
     priors: ClassPriors = None,
     show: Annotated[
         Sequence[str], About("Columns of the neighbours to show, such as the word.", extension=True)
     ] = (),
+    context: Context = DEFAULT_CONTEXT,
 ) -> Explanation:
     """Show the neighbours behind an answer.
 
@@ -61,133 +41,5 @@ def explain(
     its share of a place and its part of the vote. Without a PatternList it explains the training
     rows, none of which is its own neighbour. Bitmaps are drawn beside their neighbours.
     """
-    regression = task_of(knn) is Task.REGRESSION
-    classifier = Classifier(
-        knn, weights, context, k=k, vote=vote, priors=priors, regression=regression
-    )
-    instances = classifier.patterns
-    if patterns is None:
-        patterns, numbers = instances, knn.source_rows
-        chosen = _training_rows(knn, rows)
-    else:
-        numbers, chosen = np.arange(len(patterns)), _row_numbers(rows, len(patterns))
-    names = [name for words in show for name in words.split(",")]
-    columns = {instances.heading(name): instances.cells(name) for name in names}
-    features, usable, gappy = classifier.queries(patterns)
-    model, answered = classifier.model(), chosen[usable[chosen]]
-    own = _own_instances(classifier, patterns)
-    queries, folds = model.filled(features[answered]), np.arange(knn.size)
-    aside = (folds, own[answered]) if (own[answered] >= 0).any() else ()
-    poll = Poll(model.data, model.fitted_distance(), model.rule, queries, *aside)
-    answers = poll.predict().answers.tolist()
-    labels = [f"{it:.6g}" if regression else classifier.classes[it] for it in answers]
-    found = dict(
-        zip(answered.tolist(), zip(labels, poll.voters_of_each(), strict=True), strict=True)
-    )
-    kept = np.flatnonzero(knn.kept)
-    accounts, paragraphs = [], []
-    for row in chosen.tolist():
-        label, voters = found.get(row, (NO_LABEL, []))
-        voters = [voter._replace(row=int(kept[voter.row])) for voter in voters]
-        voters.sort(key=lambda voter: (voter.distance, knn.source_rows[voter.row]))
-        neighbours = [_neighbour(classifier, voter, columns) for voter in voters]
-        marks = {"left_out": own[row] >= 0, "filled": gappy[row] and usable[row]}
-        marked = [mark for mark, holds in marks.items() if holds]
-        number = int(numbers[row]) + 1
-        accounts.append(
-            {"row": number, "label": label, "neighbours": neighbours} | dict.fromkeys(marked, True)
-        )
-        name = f" ({patterns.row_names[row]})" if patterns.row_names else ""
-        remark = "".join(f" ({_MARKS[mark]})" for mark in marked)
-        paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}")
-        if width := patterns.width == instances.width and patterns.bitmap_width:
-            panels = [(f"Row {number}", patterns.values[row])] + [
-                (f"{it['label']}, from row {it['source_row']}", instances.values[voter.row])
-                for it, voter in zip(neighbours, voters, strict=True)
-            ]
-            paragraphs.append(_bitmaps(panels, width))
-    classifier.tell_settings()
-    return Explanation(None, "\n\n".join(paragraphs), accounts)
-
-
-def _own_instances(classifier: Classifier, patterns: PatternList) -> Ints:
-    """For each pattern, its place among the voting instances if it is one of them; or -1."""
-    knn, instances = classifier.knn, classifier.patterns
-    places = own_instances(patterns, instances)
-    # With more cells than its numbers and its label, even one equal row is hardly a new token.
-    if len(patterns.other_columns) > 1 or patterns.row_names:
-        places = np.where(places < 0, places_among(patterns.row_ids, instances.row_ids), places)
-    return np.where((places >= 0) & knn.kept[places], np.cumsum(knn.kept)[places] - 1, -1)
-
-
-def _training_rows(knn: KNN, text: str) -> Ints:
-    """The instances that came from the rows that a text names."""
-    if not text:
-        return np.argsort(knn.source_rows)[:_ROWS_BY_DEFAULT]
-    rows = _row_numbers(text, knn.rows_offered)
-    if ((places := places_among(rows, knn.source_rows)) < 0).any():
-        raise KnnPraatError(
-            f"The KNN did not learn row {rows[places.argmin()] + 1}, for lack of a label or of "
-            "features. To explain such a row, import its table and name that too."
-        )
-    return places
-
-
-def _row_numbers(text: str, count: int) -> Ints:
-    """The rows that a text names, counted from 0."""
-    rows: list[int] = []
-    for word in text.replace(",", " ").split():
-        span = re.fullmatch(r"(\d{1,18})(?:(?:\.\.|[-:])(\d{1,18}))?", word)
-        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
-        if not 1 <= first <= last <= count:
-            raise KnnPraatError(
-                f'"{word}" is not a row or a range of rows such as 2..5: '
-                f"the table has {counted(count, 'row')}."
-            )
-        rows += range(first - 1, last)
-    return np.array(list(dict.fromkeys(rows or range(min(count, _ROWS_BY_DEFAULT)))), np.int64)
-
-
-def _neighbour(
-    classifier: Classifier, voter: Voter, columns: dict[str, list[str]]
-) -> dict[str, Any]:
-    knn, patterns = classifier.knn, classifier.patterns
-    known = {"name": patterns.row_names, "group": patterns.groups, "label": knn.labels}
-    own = {"columns": {name: cells[voter.row] for name, cells in columns.items()}}
-    return {
-        "source_row": int(knn.source_rows[voter.row]) + 1,
-        **{key: texts[voter.row] for key, texts in known.items() if texts},
-        "distance": voter.distance,
-        "share": voter.share,
-        "ballot": voter.ballot,
-        **(own if columns else {}),
-    }
-
-
-def _table(neighbours: list[dict[str, Any]]) -> str:
-    if not neighbours:
-        return "It has a missing value, and so no neighbours."
-    facts = [key for key in neighbours[0] if key != "columns"]
-    headings = [key.replace("_", " ").capitalize() for key in facts]
-    rows = [
-        [f"{it[key]:.4g}" if isinstance(it[key], float) else str(it[key]) for key in facts]
-        + list(it.get("columns", {}).values())
-        for it in neighbours
-    ]
-    return Grid([*headings, *neighbours[0].get("columns", ())], rows).text()
-
-
-def _bitmaps(panels: list[tuple[str, Floats]], width: int) -> str:
-    """Captioned bitmaps side by side, two pixels to a character."""
-    drawn = []
-    for caption, pixels in panels:
-        ink = (pixels.reshape(-1, width) > 0.5).astype(np.int64)
-        ink = np.pad(ink, ((0, len(ink) % 2), (0, 0)))
-        lines = [caption, *map("".join, _HALF_BLOCKS[ink[::2] + 2 * ink[1::2]])]
-        drawn.append([line.ljust(max(width, len(caption)) + 2) for line in lines])
-    across = max(_SCREEN_WIDTH // max(len(panel[0]) for panel in drawn), 2)
-    return "\n".join(
-        "".join(parts).rstrip()
-        for start in range(0, len(drawn), across)
-        for parts in zip(*drawn[start : start + across], strict=True)
-    )
+    classifier = Classifier(knn, weights, context, k=k, vote=vote, priors=priors)
+    return explanation(classifier, patterns, rows, show)

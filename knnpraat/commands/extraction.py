@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.results import Report
-from knnpraat.commands.shared.classifier import instances_of
+from knnpraat.commands.declaration import command
+from knnpraat.commands.signature import Group
 from knnpraat.objects import KNN, Categories, PatternList
+from knnpraat.results import Report
 
 
 @command(
@@ -28,7 +28,7 @@ def get_size_of_instance_base(knn: KNN) -> Report:
 )
 def extract_input_pattern(knn: KNN) -> PatternList:
     """Copy out the instances' features, in their stored order."""
-    return instances_of(knn).take(np.flatnonzero(knn.kept))
+    return knn.instances.take(np.flatnonzero(knn.kept))
 
 
 @command(
@@ -36,4 +36,4 @@ def extract_input_pattern(knn: KNN) -> PatternList:
 )
 def extract_output_categories(knn: KNN) -> Categories:
     """Copy out the instances' labels, in their stored order."""
-    return Categories(knn.labels, row_ids=instances_of(knn).row_ids).take(np.flatnonzero(knn.kept))
+    return Categories(knn.labels, row_ids=knn.instances.row_ids).take(np.flatnonzero(knn.kept))

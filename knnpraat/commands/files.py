@@ -8,15 +8,16 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.results import Named
+from knnpraat.commands.declaration import command
 from knnpraat.commands.setting_types import Force
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared.rows import row_for_row
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import TYPES, Categories, Confusion, Matrix, PatternList, PraatObject
 from knnpraat.options import option
+from knnpraat.preparation.rows import row_for_row
+from knnpraat.results import Named
 from knnpraat.sqlite_files import is_database
 from knnpraat.store.bundle import read_bundle, write_bundle
 from knnpraat.store.file import WorkspaceFile

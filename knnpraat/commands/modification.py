@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
-from knnpraat.commands.results import Report
+from knnpraat.commands.declaration import command
 from knnpraat.commands.setting_types import ClassPriors, NeighbourCount, Seed, Voting
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared import emulation
-from knnpraat.commands.shared.classifier import instances_of
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.vote import require_k
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import KNN, Pruning
+from knnpraat.objects import KNN
+from knnpraat.objects.recipe import Pruning, PruningRound, Reading, Tuning
 from knnpraat.options import option
+from knnpraat.preparation.targets import Task
+from knnpraat.results import Report
+from knnpraat.study import emulation
+from knnpraat.study.classifier import Classifier
 from knnpraat.wording import listed
 
 
@@ -28,18 +31,24 @@ class Pruned(Report):
 
 
 @command(
-    "Shuffle", group=Group.MODIFICATION, example="vowels --seed 7", changes=True, emulates=True
+    "Shuffle",
+    group=Group.MODIFICATION,
+    example="vowels --seed 7",
+    changes=True,
+    emulates_after="seed",
 )
 def shuffle(knn: KNN, *, seed: Seed = 0, context: Context = DEFAULT_CONTEXT) -> KNN:
     """Put the instances in a random order.
 
     The order matters to 10-fold validation and to pruning, and to nothing else.
     """
-    emulation.unavailable("a random order", emulation.UNSEEDED, context)
-    return knn.take(np.random.RandomState(seed).permutation(len(instances_of(knn))))
+    emulation.note_unavailable("a random order", emulation.UNSEEDED, context)
+    return knn.take(np.random.RandomState(seed).permutation(len(knn.instances)))
 
 
-@command("Prune", group=Group.MODIFICATION, example="vowels -k 3", changes=True, emulates=True)
+@command(
+    "Prune", group=Group.MODIFICATION, example="vowels -k 3", changes=True, emulates_after="seed"
+)
 def prune(
     knn: KNN,
     *,
@@ -53,14 +62,14 @@ def prune(
 
     The classifier remembers them for validation alone, so that its estimates stay honest.
     """
-    from knnpraat.engine.steps.prune import PruningRound
+    from knnpraat.engine.steps import prune as engine
 
-    why = "its cover sets were empty and its order random"
-    model = emulation.own_classifier(knn, None, context, "Prune", why, k=k).model()
+    emulation.note_unavailable("Prune", "its cover sets were empty and its order random", context)
+    model = Classifier(knn, None, context, task=Task.CLASSIFICATION, k=k, own_arithmetic=True).model
     k = model.rule.k
     require_k(k, knn.size - 1)
     context.used({"k": k})
-    pruning = PruningRound(noise, redundancy, k, seed, knn.rows_offered)
+    pruning = engine.PruningRound(noise, redundancy, k, seed, knn.rows_offered)
     keep = pruning.keeps(model.data, model.fitted_distance(), context.progress)
     discarded = np.flatnonzero(knn.kept)[~keep]
     count, size = len(discarded), knn.size - len(discarded)
@@ -69,16 +78,18 @@ def prune(
     context.report(Pruned(count, text, count, size))
     if count == 0:
         return knn.copy()
-    prunings = [*knn.prunings, Pruning(*pruning)]
+    rounds = [*(knn.step(Pruning) or Pruning([])).rounds, PruningRound(*pruning)]
     discarded_by = knn.discarded_by.copy()
-    discarded_by[discarded] = len(prunings)
-    return replace(knn, prunings=prunings, discarded_by=discarded_by)
+    discarded_by[discarded] = len(rounds)
+    return replace(
+        knn, steps=[*knn.steps_without(Pruning), Pruning(rounds)], discarded_by=discarded_by
+    )
 
 
 @command("Reset", group=Group.MODIFICATION, example="vowels", changes=True)
 def reset(knn: KNN, *, context: Context = DEFAULT_CONTEXT) -> KNN:
     """Empty a classifier. Its scale, metric and defaults stay."""
-    if knn.normalizes:
+    if knn.step(Reading) and knn.instances.normalization:
         context.note("Its normalization goes with its instances: it will learn rows as they are.")
     return knn.emptied()
 
@@ -103,16 +114,22 @@ def set_defaults(
     They travel with it, and count wherever a command on it is not given them. A classifier from
     train makes its other choices anew.
     """
-    given = {"k": k, "vote": vote and vote.value, "priors": priors and priors.value}
-    defaults = {name: value for name, value in given.items() if value}
-    if not defaults:
-        raise KnnPraatError(f"Give {listed(map(option, given), 'or')}.")
+    settings: dict[str, Any] = {"k": k, "vote": vote, "priors": priors}
+    if not (given := {name: value for name, value in settings.items() if value}):
+        raise KnnPraatError(f"Give {listed(map(option, settings), 'or')}.")
     if k is not None:
         require_k(k, knn.size or k)
-    tuned = [name for name in knn.tuned if name not in defaults]
-    knn = replace(knn, defaults=knn.defaults | defaults, tuned=tuned)
-    if tuned and knn.patterns:
-        from knnpraat.commands.shared.tuning import retuned
+    still_open = [name for name in knn.tuned if name not in given]
+    steps = [*knn.steps_without(Tuning), *[Tuning(still_open)] * bool(still_open)]
+    knn = replace(knn, steps=steps, predictor=replace(knn.predictor, **given))
+    return tuned_again(knn, context) if knn.tuned and knn.patterns else knn
 
-        return retuned(knn, context)
+
+def tuned_again(knn: KNN, context: Context) -> KNN:
+    """Tune again after a change, since estimates choose anew and must match what is stored."""
+    from knnpraat.reporting.summary import choice_text
+    from knnpraat.study.training import tuned
+
+    knn = tuned(knn, context)
+    context.detail(choice_text(knn))
     return knn

@@ -2,45 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 
-from knnpraat.arrays import Ints
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.declaration import command
 from knnpraat.commands.files import table_file
-from knnpraat.commands.results import Grid, Report
-from knnpraat.commands.setting_types import Force, Task, WithinColumn
+from knnpraat.commands.setting_types import Force, WithinColumn
 from knnpraat.commands.settings import About
-from knnpraat.commands.shared import remarks
-from knnpraat.commands.shared.classifier import instances_of
-from knnpraat.commands.shared.rows import labels_for
-from knnpraat.commands.shared.scorecard import grouping, rows_by_value
-from knnpraat.commands.shared.targets import task_of
-from knnpraat.engine.dataset import Dataset
-from knnpraat.engine.outliers import Outlyingness, outlyingness
-from knnpraat.engine.steps.fill import Filler
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import KNN, NO_LABEL, Categories, PatternList, Table
-from knnpraat.objects.labels import encode, pick, present
-from knnpraat.wording import counted, listed
-
-_MOST_FEATURES_SHOWN = 12
-# Rows beyond one for each class. With fewer, nothing shows how much a class usually varies.
-_FEWEST_SPARE_ROWS = 5
+from knnpraat.objects import KNN, Categories, PatternList, Table
+from knnpraat.preparation.rows import labels_for
+from knnpraat.preparation.targets import Task, task_of
+from knnpraat.reporting.suspects import Suspects, suspects
 
 Top = Annotated[int, About("How many tokens to list.", 1)]
 Output = Annotated[Path | None, About("A .csv, .tsv or .xlsx file to write them to.", flag="-o")]
-
-
-@dataclass
-class Suspects(Report):
-    rows: list[dict[str, Any]]  # the farthest from its class first
-    total: int
 
 
 @command("Outliers", group=Group.EVALUATION, extension=True, example="vowels --top 10")
@@ -64,7 +44,7 @@ def outliers(
             "Outliers are measured from their class, and these labels are measurements. "
             "cross-validate gives each row's held-out prediction to set beside its value."
         )
-    found = _suspects(instances_of(knn), knn.labels, knn.source_rows, top, within, context)
+    found = suspects(knn.instances, knn.labels, knn.source_rows, top, within, context)
     return _saved(found, output, force, context)
 
 
@@ -87,7 +67,7 @@ def outliers_in_patterns(
 ) -> Suspects:
     """It needs no classifier: labelled patterns will do."""
     labels = labels_for(patterns, categories).labels
-    found = _suspects(patterns, labels, np.arange(len(patterns)), top, within, context)
+    found = suspects(patterns, labels, np.arange(len(patterns)), top, within, context)
     return _saved(found, output, force, context)
 
 
@@ -101,101 +81,3 @@ def _saved(found: Suspects, output: Path | None, force: bool, context: Context) 
         )
         context.detail(f"Wrote them to {file}.")
     return found
-
-
-def _suspects(
-    patterns: PatternList,
-    labels: Sequence[str],
-    source_rows: Ints,
-    top: int,
-    within: str | None,
-    context: Context,
-) -> Suspects:
-    numeric = np.flatnonzero(~patterns.nominal)
-    if not len(numeric):
-        raise KnnPraatError("Outliers are found among numbers, and all these features are nominal.")
-    values, (classes, targets) = patterns.values[:, numeric], encode(labels)
-    usable = present(labels) & ~np.isnan(values).all(axis=1)
-    remarks.require_usable(usable, "Left out", context)
-    every = np.arange(len(patterns))
-    data = Dataset.of(values, targets)._replace(
-        groups=next(iter(grouping(patterns.groups, every)), None)
-    )
-    parts = _parts(patterns, targets, np.flatnonzero(usable), within, context)
-    rows = np.concatenate(parts)
-    measured = (outlyingness(_filled(data.take(part))) for part in parts)
-    found = Outlyingness(*map(np.concatenate, zip(*measured, strict=True)))
-    ranking = np.lexsort((source_rows[rows], -found.distances))[:top]
-    deviations = np.where(np.isnan(values[rows[ranking]]), 0, found.deviations[ranking])
-    columns = _columns(patterns.take(rows[ranking]))
-    accounts = [
-        {
-            "row": int(source_rows[rows[at]]) + 1,
-            "label": labels[rows[at]],
-            "distance": float(found.distances[at]),
-            "suggested": classes[found.suggested[at]],
-            "feature": patterns.feature_names[numeric[worst]],
-            "deviation": float(deviations[rank, worst]),
-            "columns": {name: cells[rank] for name, cells in columns.items()},
-        }
-        for rank, (at, worst) in enumerate(zip(ranking, np.abs(deviations).argmax(1), strict=True))
-    ]
-    text = f"The {len(accounts)} of {counted(len(rows), 'token')} farthest from their class:"
-    return Suspects(None, text, accounts, len(rows), grids=[_grid(accounts)])
-
-
-def _filled(data: Dataset) -> Dataset:
-    return data._replace(features=Filler(data)(data.features))
-
-
-def _parts(
-    patterns: PatternList, targets: Ints, rows: Ints, within: str | None, context: Context
-) -> list[Ints]:
-    """The rows that are judged together."""
-    parts = {"": rows}
-    if within:
-        by_value = rows_by_value(pick(patterns.cells(within), rows))
-        parts = {name: rows[places] for name, places in by_value.items()}
-    thin = [
-        name
-        for name, part in parts.items()
-        if name == NO_LABEL or len(part) - len(np.unique(targets[part])) < _FEWEST_SPARE_ROWS
-    ]
-    if len(thin) == len(parts):
-        where = f" in any value of {patterns.heading(within)}" if within else ""
-        raise KnnPraatError(
-            f"There are too few tokens{where} to see how a class varies: it takes "
-            f"{_FEWEST_SPARE_ROWS} more than there are classes."
-        )
-    if within and thin:
-        context.note(f"Left out {patterns.heading(within)} {listed(thin)}, with too few tokens.")
-    return [part for name, part in parts.items() if name not in thin]
-
-
-def _columns(patterns: PatternList) -> dict[str, list[str]]:
-    """Those of the user's table, in its order; the features only if they are few."""
-    columns = {"name": patterns.row_names} if patterns.row_names else {}
-    if patterns.groups and patterns.groups not in patterns.other_columns.values():
-        columns["group"] = patterns.groups
-    names = list(patterns.other_columns)
-    if patterns.columns and patterns.width <= _MOST_FEATURES_SHOWN:
-        names += patterns.columns
-    places = {name: place for place, name in enumerate(patterns.table_order)}
-    names.sort(key=lambda name: places.get(name, len(places)))
-    return columns | {name: patterns.cells(name) for name in names}
-
-
-def _grid(accounts: list[dict[str, Any]]) -> Grid:
-    rows = [
-        [
-            str(it["row"]),
-            f"{it['distance']:.1f}",
-            f"{it['feature']} {it['deviation']:+.1f}",
-            it["label"],
-            it["suggested"],
-            *it["columns"].values(),
-        ]
-        for it in accounts
-    ]
-    headings = ["Row", "Distance", "Deviates most", "Label", "Suggested"]
-    return Grid([*headings, *accounts[0]["columns"]], rows)

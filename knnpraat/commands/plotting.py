@@ -9,12 +9,12 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_args
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.declaration import command
 from knnpraat.commands.files import require_room
-from knnpraat.commands.results import Named
 from knnpraat.commands.setting_types import Force, LargestK, NeighbourCount, Validating, Voting
 from knnpraat.commands.settings import About
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.vote import Vote
 from knnpraat.errors import KnnPraatError
@@ -31,6 +31,7 @@ from knnpraat.objects import (
 from knnpraat.options import option
 from knnpraat.plots import require_matplotlib
 from knnpraat.plots.page import Page, Picture, Size
+from knnpraat.results import Named
 from knnpraat.wording import listed
 
 FORMATS = ("png", "svg", "pdf")
@@ -109,7 +110,6 @@ def plot(
     x_label: Annotated[str, About('The title across, such as "F2 (Hz)".', extension=True)] = "",
     y_label: Annotated[str, About("The title upwards.", extension=True)] = "",
     dpi: Annotated[int, About("Pixels per inch.", 50, 1200, extension=True)] = 300,
-    context: Context = DEFAULT_CONTEXT,
     ellipses: Annotated[bool, About("Draw an ellipse around each class.", extension=True)] = False,
     means: Annotated[
         bool, About("Mark each class's mean, and fade its tokens.", extension=True)
@@ -125,6 +125,7 @@ def plot(
     order: Annotated[Sequence[str], _ORDER] = (),
     coverage: Annotated[float | None, _COVERAGE] = None,
     hold_out: Annotated[str | None, _HOLD_OUT] = None,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Picture | None:
     """Draw objects as a PNG, SVG or PDF figure.
 
@@ -155,9 +156,9 @@ def plot(
     page = page._replace(reverse=settings.pop("reverse", None))
     require_matplotlib()
 
-    from knnpraat.commands.shared import classifier_pictures, pictures, track_pictures
     from knnpraat.formats.disk import written_whole
     from knnpraat.plots.canvas import Drawing, render
+    from knnpraat.reporting import classifier_pictures, pictures, track_pictures
 
     painters: dict[Kind, Callable[..., Drawing]] = {
         Kind.TRAJECTORIES: track_pictures.trajectories,
@@ -198,7 +199,7 @@ def _instances_for_a_scatter(given: list[Named], asked: bool, x: str, y: str) ->
     match given:
         case [Named(name, KNN(patterns=PatternList() as patterns) as knn)]:
             require_matplotlib()
-            from knnpraat.commands.shared.axes import wants_components
+            from knnpraat.reporting.axes import wants_components
 
             if asked or wants_components(patterns, x, y):
                 return [

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from knnpraat.commands._index import MODULES
-from knnpraat.commands.declaration import DECLARED, Command
+from knnpraat.commands.signature import DECLARED, Command
 
 
 def _import(*modules: str) -> None:

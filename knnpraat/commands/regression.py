@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import numpy as np
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Group, command
+from knnpraat.commands.declaration import command
 from knnpraat.commands.evaluation import estimate
-from knnpraat.commands.optimization import Optimum, optimum
 from knnpraat.commands.setting_types import (
     HoldOut,
     LargestK,
     NeighbourCount,
-    Task,
     Validating,
     Voting,
     unless_weighted,
 )
-from knnpraat.commands.shared.classifier import Classifier
-from knnpraat.commands.shared.scorecard import Scorecard
-from knnpraat.commands.shared.targets import are_codes
-from knnpraat.commands.shared.validation import Validation
+from knnpraat.commands.signature import Group
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, TableOfReal
+from knnpraat.preparation.targets import Task, are_codes
+from knnpraat.reporting.optimum import Optimum, optimum
+from knnpraat.study.checks import checked_validation
+from knnpraat.study.classifier import Classifier
+from knnpraat.study.scorecard import Scorecard
+from knnpraat.study.testing import score_test_set
 
 
 @command(
@@ -42,11 +43,11 @@ def predict(
     context: Context = DEFAULT_CONTEXT,
 ) -> TableOfReal:
     """Predict a number for each pattern: its neighbours' mean."""
-    if knn.defaults.get("task") == Task.CLASSIFICATION:
+    if knn.task == Task.CLASSIFICATION:
         raise KnnPraatError("predict averages numbers, and this KNN has classes. Use classify.")
-    classifier = Classifier(knn, weights, context, k=k, vote=vote, regression=True)
+    classifier = Classifier(knn, weights, context, k=k, vote=vote, task=Task.REGRESSION)
     values = np.unique(classifier.data.targets)
-    if "task" not in knn.defaults and not (values % 1).any() and are_codes(values):
+    if not knn.task and not (values % 1).any() and are_codes(values):
         context.note(
             "The labels look like the codes of classes, and predict gives their mean. "
             "For a class, use classify."
@@ -62,11 +63,11 @@ def get_rmse_estimate(
     method: Validating = None,
     k: NeighbourCount = None,
     vote: Voting = None,
-    context: Context = DEFAULT_CONTEXT,
     hold_out: HoldOut = None,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Scorecard:
     """Estimate the root-mean-square error of predictions."""
-    classifier = Classifier(knn, weights, context, k=k, vote=vote, regression=True)
+    classifier = Classifier(knn, weights, context, k=k, vote=vote, task=Task.REGRESSION)
     return estimate(classifier, method, hold_out)
 
 
@@ -88,10 +89,8 @@ def get_rmse_on_test_set(
     context: Context = DEFAULT_CONTEXT,
 ) -> Scorecard:
     """With a test set, it is the error on that, and there is no method."""
-    classifier = Classifier(knn, weights, context, k=k, vote=vote, regression=True)
-    test = classifier.test_set(patterns, categories)
-    classifier.tell_settings()
-    return Scorecard.brief(test.truth, classifier.predict(test.features).answers)
+    classifier = Classifier(knn, weights, context, k=k, vote=vote, task=Task.REGRESSION)
+    return score_test_set(classifier, patterns, categories)
 
 
 @command(
@@ -103,9 +102,10 @@ def get_optimized_regression(
     *,
     method: Validating = None,
     k_max: LargestK = 50,
-    context: Context = DEFAULT_CONTEXT,
     hold_out: HoldOut = None,
+    context: Context = DEFAULT_CONTEXT,
 ) -> Optimum:
     """Find the k and the vote that predict with the least error."""
-    validation = Validation(Classifier(knn, weights, context, regression=True), method, hold_out)
+    classifier = Classifier(knn, weights, context, task=Task.REGRESSION)
+    validation = checked_validation(classifier, method, hold_out)
     return optimum(validation.losses(k_max), validation.score, context)

@@ -12,16 +12,12 @@ from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.vote import Priors, Vote
+from knnpraat.preparation.targets import Task
 
 
 class Incomplete(StrEnum):
     FILL = "fill"
     SKIP = "skip"
-
-
-class Task(StrEnum):
-    CLASSIFICATION = "classification"
-    REGRESSION = "regression"
 
 
 TOO_FEW = "Please select a value of k of at least 1, not {}."

@@ -5,14 +5,17 @@ All queries go through the instances in step, each in its own order.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.engine.model import Model
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.model import Model, Recipe
 from knnpraat.engine.parallel import Progress
-from knnpraat.engine.poll import Predictions
+from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import FOLDS
 from knnpraat.engine.vote import Vote, require_k
 
@@ -20,33 +23,45 @@ _LEAST_DISTANCE = 1e-22
 
 
 def ten_runs(rows: int) -> Ints:
-    """Runs of a tenth, rounded down, until the rows are used up: often more than ten."""
+    """Cut the rows into runs of a tenth, rounded down, which often makes more than ten."""
     return np.arange(rows) // (rows // FOLDS)
 
 
-def predict(model: Model, queries: Floats, classes: int, progress: Progress) -> Predictions:
-    """The shares are those of a flat vote: what Praat gave under the others cannot be repeated."""
-    require_k(model.rule.k, model.data.size)
-    asking = np.arange(len(queries))
+class PraatPredictor(NamedTuple):
+    """A recipe whose model answers with Praat's arithmetic."""
 
-    def visited(turn: int) -> Ints:
-        """Query i skips instance i, though the two have nothing to do with each other."""
-        return turn + (turn >= asking).astype(np.int64)
+    recipe: Recipe
 
-    return _vote(model, *_slots(model, queries, visited, model.data.size, progress), classes)
+    def fit(self, data: Dataset, progress: Progress) -> PraatModel:
+        return PraatModel(self.recipe.fit(data, progress))
+
+    def cross_predict(
+        self, data: Dataset, folds: Ints, shares: int, progress: Progress
+    ) -> Predictions:
+        """Each fold is a run of rows. A row starts with the instance after its run, and wraps."""
+        model, count, sizes = self.recipe.fit(data), data.size, np.bincount(folds)
+        require_k(model.rule.k, count - sizes.max())
+        ends, turns = np.cumsum(sizes)[folds], count - sizes[folds]
+
+        def visited(turn: int) -> Ints:
+            return np.where(turn < turns, (ends + turn) % count, count)
+
+        return _vote(model, *_slots(model, data.features, visited, turns.max(), progress), shares)
 
 
-def cross_predict(model: Model, folds: Ints, classes: int, progress: Progress) -> Predictions:
-    """The folds are runs. A row starts with the instance after its run, and wraps round."""
-    count, sizes = model.data.size, np.bincount(folds)
-    require_k(model.rule.k, count - sizes.max())
-    ends, turns = np.cumsum(sizes)[folds], count - sizes[folds]
+class PraatModel(NamedTuple):
+    model: Model
 
-    def visited(turn: int) -> Ints:
-        return np.where(turn < turns, (ends + turn) % count, count)
+    def predict(self, queries: Floats, shares: int, progress: Progress) -> Predictions:
+        """The shares are a flat vote's, as what Praat gave under the others cannot be repeated."""
+        model, asking = self.model, np.arange(len(queries))
+        require_k(model.rule.k, model.data.size)
 
-    slots = _slots(model, model.data.features, visited, turns.max(), progress)
-    return _vote(model, *slots, classes)
+        def visited(turn: int) -> Ints:
+            """Query i skips instance i, though the two have nothing to do with each other."""
+            return turn + (turn >= asking).astype(np.int64)
+
+        return _vote(model, *_slots(model, queries, visited, model.data.size, progress), shares)
 
 
 def _slots(
@@ -104,9 +119,7 @@ def _winner(labels: list[int], distances: list[float], vote: Vote) -> int:
         counts[label] = counts.get(label, 0) + 1
 
     def score(label: int) -> float:
-        if vote is Vote.FLAT:
-            return counts[label]
-        mean = means[label] if vote is Vote.INVERSE_DISTANCE else means[label] * means[label]
+        mean = math.prod([means[label]] * vote.power)
         return counts[label] * (1 / max(mean, _LEAST_DISTANCE))
 
     return max(counts, key=score, default=0)

@@ -26,10 +26,10 @@ class Transformation(StrEnum):
 
 
 class Layout(NamedTuple):
-    dimensions: int
-    model: Transformation
-    tolerance: float
-    iterations: int
+    dimensions: int = 2
+    model: Transformation = Transformation.MONOTONE
+    tolerance: float = 1e-7
+    iterations: int = 300
     # Under the monotone model: tied dissimilarities must get one fit (the secondary approach).
     keeps_ties: bool = False
 

@@ -12,6 +12,7 @@ from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.distances.within_class import WithinClass
 from knnpraat.engine.poll import Poll
+from knnpraat.engine.resampling import rows_by_fold
 from knnpraat.engine.vote import Vote, VoteRule
 
 NEIGHBOURS = 10
@@ -28,7 +29,7 @@ class Outlyingness(NamedTuple):
 
 
 def outlyingness(data: Dataset) -> Outlyingness:
-    """The features are numbers without gaps, and the groups are speakers (-1 for none)."""
+    """Measure each row. The features have no gaps, and the groups are speakers (-1 for none)."""
     classes = data.classes()
     points = data.features.astype(np.float64)
     if data.groups is not None:
@@ -47,13 +48,12 @@ def outlyingness(data: Dataset) -> Outlyingness:
 
 
 def _medians(values: Floats, bins: Ints) -> Floats:
-    """For each row (rows, features), the median of the rows in its bin."""
-    parts = np.split(values[np.argsort(bins, kind="stable")], np.cumsum(np.bincount(bins))[:-1])
-    return np.array([np.median(part, axis=0) for part in parts])[bins]
+    """Return for each row (rows, features) the median of the rows in its bin."""
+    return np.array([np.median(values[rows], axis=0) for rows in rows_by_fold(bins)])[bins]
 
 
 def _voices(residuals: Floats, classes: Ints, groups: Ints) -> Floats:
-    """For each row, how far its speaker's tokens usually lie from their classes."""
+    """Return for each row how far its speaker's tokens usually lie from their classes."""
     speakers = renumbered(groups)
     kinds = np.bincount(np.unique(np.column_stack([speakers, classes]), axis=0)[:, 0])
     telling = ((np.bincount(speakers) >= _FEWEST_TOKENS) & (kinds > 1))[speakers] & (groups >= 0)
@@ -61,7 +61,7 @@ def _voices(residuals: Floats, classes: Ints, groups: Ints) -> Floats:
 
 
 def _quantile(squares: Floats, share: float, dimensions: int) -> float:
-    """Of normal data that have the median of these squared distances."""
+    """Return that quantile of normal data which have the median of these squared distances."""
     from scipy.special import chdtri
 
     return float(np.median(squares) * chdtri(dimensions, 1 - share) / chdtri(dimensions, 0.5))
@@ -91,7 +91,7 @@ def _drawn_towards(covariance: Floats, weight: int, rows: Floats) -> Floats:
 
 
 def _suggested(data: Dataset) -> Ints:
-    """A small class must be able to win, so there are no more voters than a usual class has."""
+    """Return each row's neighbours' vote. They are few enough for a usual class to win."""
     k = int(np.clip(np.median(np.bincount(data.classes())) - 1, 1, NEIGHBOURS))
     distance = Distance(metric=Metric.WITHIN_CLASS).fit(data)
     poll = Poll(data, distance, VoteRule(k, Vote.FLAT), folds=np.arange(data.size))

@@ -13,6 +13,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.dataset import Dataset, Targets
 from knnpraat.engine.distances.fitted import FittedDistance
 from knnpraat.engine.parallel import Progress, unreported
+from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.scores import Score
 from knnpraat.engine.search.folds import FoldTally
 from knnpraat.engine.search.index import Index, Queries
@@ -27,20 +28,6 @@ from knnpraat.engine.vote import (
     ballots,
     require_k,
 )
-
-
-class Predictions(NamedTuple):
-    answers: Targets  # (queries,)
-    # (queries, classes): each class's share of the vote. It has no columns unless it was asked for.
-    shares: Floats
-
-    @classmethod
-    def empty(cls, count: int, like: Targets, classes: int) -> Predictions:
-        return cls(np.empty(count, like.dtype), np.zeros((count, classes)))
-
-    def put(self, rows: Ints, part: Predictions) -> None:
-        self.answers[rows] = part.answers
-        self.shares[rows, : part.shares.shape[1]] = part.shares
 
 
 class Voter(NamedTuple):
@@ -77,41 +64,50 @@ class Poll:
         largest_fold = 0 if folds is None else int(np.bincount(folds).max())
         self.voters = data.size - largest_fold
         # Left out one by one, the equal instances of a site all get the same answer.
-        self._spokesman = self._queries.rows
+        self._representatives = self._queries.rows
         if queries is None and largest_fold == 1 and not data.is_regression:
-            self._spokesman = sites.firsts[sites.of_row]
+            self._representatives = sites.firsts[sites.of_row]
+
+    def asking(self, queries: Floats) -> Poll:
+        """Return a poll that puts other queries (rows, features) to the same index."""
+        other = copy(self)
+        other._queries = Queries.of(queries)
+        other._representatives = other._queries.rows
+        return other
 
     def narrowed(self, rows: Ints, weights: Floats | None = None) -> Poll:
-        """For only some of the queries, and under further weights."""
+        """Return a poll of only some of the queries, perhaps under further feature weights."""
         narrow, index = copy(self), self._index
-        narrow._spokesman = self._spokesman[rows]
+        narrow._representatives = self._representatives[rows]
         if weights is not None:
             distance = index.distance.weighted(weights)
             narrow._index = Index(self._data.features, distance, sites=index.sites)
         return narrow
 
-    def predict(self, classes: int = 0, progress: Progress = unreported) -> Predictions:
-        """The answers, and the shares of so many classes. A single share is the winner's."""
+    def predict(self, shares: int = 0, progress: Progress = unreported) -> Predictions:
+        """Answer the queries. `shares` is the number of columns of vote shares."""
         require_k(self.rule.k, self.voters)
-        found = Predictions.empty(len(self._queries.features), self._data.targets, classes)
-        count = partial(self._box.predict, self.rule, classes)
-        queries, _ = self._asking()
+        found = Predictions.empty(len(self._queries.features), self._data.targets, shares)
+        count = partial(self._box.predict, self.rule, shares)
+        queries, _ = self._to_search()
         for rows, part in self._index.search(queries, self.rule.k, count, progress=progress):
             found.put(rows, part)
-        return Predictions(found.answers[self._spokesman], found.shares[self._spokesman])
+        return Predictions(
+            found.answers[self._representatives], found.shares[self._representatives]
+        )
 
     def losses(
         self, ks: Ints, votes: Sequence[Vote], score: Score, rows: Ints, progress: Progress
     ) -> Floats:
-        """The summed losses by (vote, k), from one search. The queries are these rows of the score.
+        """Return the summed losses (votes, ks), from one search for these rows of the score.
 
         The values of k rise, and those beyond the number of voters are left out.
         """
         require_k(int(ks[0]), self.voters)
         ks = ks[ks <= self.voters]
-        queries, repeats = self._asking()
+        queries, repeats = self._to_search()
         scored = np.zeros(len(repeats), np.int64)
-        scored[self._spokesman] = rows
+        scored[self._representatives] = rows
         count = partial(self._box.losses, ks, votes, score, scored, repeats)
         # Every place needs room, even where few sites fill all of them.
         k_max = int(ks[-1])
@@ -121,7 +117,7 @@ class Poll:
         return sum((losses for _, losses in blocks), np.zeros((len(votes), len(ks))))
 
     def voters_of_each(self) -> list[list[Voter]]:
-        """For each query, every instance that has a share in a place, nearest first."""
+        """List for each query the instances that have a share in a place, nearest first."""
         require_k(self.rule.k, self.voters)
         queries, sites, (k, vote, _) = self._queries, self._index.sites, self.rule
         voters: list[list[Voter]] = [[] for _ in queries.rows]
@@ -135,9 +131,9 @@ class Poll:
                 voters[rows[at]] += [voter._replace(row=row) for row in members.tolist()]
         return voters
 
-    def _asking(self) -> tuple[Queries, Ints]:
-        """The queries that have to be searched, and for how many each row of them speaks."""
-        repeats = np.bincount(self._spokesman, minlength=len(self._queries.features))
+    def _to_search(self) -> tuple[Queries, Ints]:
+        """Return the queries that have to be searched, and how many rows each represents."""
+        repeats = np.bincount(self._representatives, minlength=len(self._queries.features))
         return self._queries._replace(rows=np.flatnonzero(repeats)), repeats
 
 
@@ -192,7 +188,7 @@ class _BallotBox:
         return np.asarray(score.losses(answers, scored[found.queries]) @ repeats[found.queries])
 
     def worth(self, found: Neighbours) -> Floats | float:
-        """Of one instance at each site: under equal priors, one over its class's size."""
+        """Return what an instance at each site counts for: 1, or 1 over its class's size."""
         if self._class_sizes is None:
             return 1.0
         labels = self._at_sites.take(found.sites)

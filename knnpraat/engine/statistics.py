@@ -34,27 +34,11 @@ class Difference(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """How the rows came about."""
+    """The independent units that some rows came in."""
 
     units: Ints  # (rows,), numbered without gaps
-    inflation: float  # of a variance between the units
+    inflation: float  # the factor on a variance between the units
     one_label_each: bool  # as with dialects, where a speaker is right or wrong nearly as a whole
-
-    @classmethod
-    def of(cls, truth: Targets, units: Ints, folds: int) -> Sample:
-        """`folds` is the number that the rows were held out in, or 0 for a test set.
-
-        Folds share their training rows, which Nadeau and Bengio (2003) allow for. Holding out a
-        unit of one label also leaves its class short, the more so the fewer units a class has.
-        """
-        units = renumbered(units)
-        count = int(units.max()) + 1
-        one_label_each = count < len(units) and _is_mostly_constant(truth, within=units)
-        inflation = 1 + folds / (folds - 1) if folds else 1
-        if folds and one_label_each:
-            classes = 2 if truth.dtype.kind == "f" else len(np.unique(truth))
-            inflation += DEPLETION * classes / count
-        return cls(units, inflation, one_label_each)
 
     @property
     def size(self) -> int:
@@ -67,13 +51,29 @@ class Sample(NamedTuple):
         return float(stdtrit(self.size - 1, (1 + CONFIDENCE) / 2))
 
     def variance(self, values: Floats) -> float:
-        """Of the mean of values (rows,), by the units' summed residuals. It takes two units."""
+        """Return the cluster-robust variance of the mean of values (rows,). It takes two units."""
         residuals = np.bincount(self.units, values - values.mean()) / len(values)
         return float(residuals @ residuals) * self.size / (self.size - 1) * self.inflation
 
 
+def describe_sample(truth: Targets, units: Ints, folds: int) -> Sample:
+    """Work out the allowances for rows that were held out in so many folds, or 0 for a test set.
+
+    Folds share their training rows, which Nadeau and Bengio (2003) allow for. Holding out a unit
+    of one label also leaves its class short, the more so the fewer units a class has.
+    """
+    units = renumbered(units)
+    count = int(units.max()) + 1
+    one_label_each = count < len(units) and is_mostly_constant(truth, within=units)
+    inflation = 1 + folds / (folds - 1) if folds else 1
+    if folds and one_label_each:
+        classes = 2 if truth.dtype.kind == "f" else len(np.unique(truth))
+        inflation += DEPLETION * classes / count
+    return Sample(units, inflation, one_label_each)
+
+
 def proportion_interval(right: Bools, sample: Sample) -> Interval:
-    """Wilson's, for the number of independent rows that would vary as much as these do."""
+    """Return Wilson's interval, for as many independent rows as would vary this much."""
     share, size = float(right.mean()), len(right) / sample.inflation
     if (variance := sample.variance(right.astype(np.float64))) > 0:
         size = min(size, share * (1 - share) / variance)
@@ -87,7 +87,7 @@ def proportion_interval(right: Bools, sample: Sample) -> Interval:
 
 
 def rmse_interval(squares: Floats, sample: Sample) -> Interval | None:
-    """Symmetric in the logarithm. None where all units err alike, which says nothing of others."""
+    """Return an interval that is symmetric in the logarithm, or None if all units err alike."""
     mean = float(squares.mean())
     if not mean or (variance := sample.variance(squares / mean)) < 1e-24:
         return None
@@ -96,7 +96,7 @@ def rmse_interval(squares: Floats, sample: Sample) -> Interval | None:
 
 
 def paired_difference(gains: Floats, sample: Sample, one_row: float) -> Difference:
-    """A t-test of each row's gain. It is never surer than if one row had gained `one_row`."""
+    """Test the rows' mean gain by t. It is never surer than if one row had gained `one_row`."""
     from scipy.special import stdtr
 
     mean = float(gains.mean())
@@ -107,52 +107,25 @@ def paired_difference(gains: Floats, sample: Sample, one_row: float) -> Differen
 
 
 def holm_adjusted(p_values: Floats) -> Floats:
-    """So that the chance of any false finding among them all is that of a single test."""
+    """Raise p values so that the chance of any false finding is that of a single test."""
     order, adjusted = np.argsort(p_values), np.empty(len(p_values))
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
 
 
 def area_under_curve(shares: Floats, positive: Bools) -> float:
-    """The chance that a positive row has a larger share than a negative one; a tie counts half."""
+    """Return the chance that a positive row outranks a negative one. A tie counts half."""
     ranks = tied_ranks(shares)
     negatives = np.bincount(ranks, ~positive)
     beaten = np.cumsum(negatives) - negatives / 2
     return float(beaten[ranks[positive]].mean() / negatives.sum())
 
 
-class Shuffler:
-    """Shuffles labels as far as the design of a study lets them be exchanged.
-
-    Where a grouping, such as the speakers, has one label per group, whole groups exchange theirs.
-    Where labels vary within its groups, they stay within them.
-    """
-
-    def __init__(self, targets: Targets, groupings: list[Ints], seed: int) -> None:
-        self._random = np.random.RandomState(seed)
-        constant = [_is_mostly_constant(targets, within=it) for it in groupings]
-        whole = np.arange(len(targets))
-        if any(constant):  # a row whose label is not its group's moves by itself
-            whole = renumbered(groupings[constant.index(True)]) * len(targets) + renumbered(targets)
-        _, firsts, self._block_of_row = np.unique(whole, return_index=True, return_inverse=True)
-        varying = (it for it, fixed in zip(groupings, constant, strict=True) if not fixed)
-        strata = next((it for it in varying if _constant_groups(it, within=whole).all()), whole * 0)
-        self._labels, self._strata = targets[firsts], strata[firsts]
-        self._order = np.argsort(self._strata, kind="stable")
-
-    def shuffled(self) -> Targets:
-        labels = np.empty_like(self._labels)
-        labels[self._order] = self._labels[
-            np.lexsort((self._random.rand(len(labels)), self._strata))
-        ]
-        return labels[self._block_of_row]
+def is_mostly_constant(values: Targets, within: Ints) -> bool:
+    return bool(constant_groups(values, within).mean() > _MOSTLY)
 
 
-def _is_mostly_constant(values: Targets, within: Ints) -> bool:
-    return bool(_constant_groups(values, within).mean() > _MOSTLY)
-
-
-def _constant_groups(values: Targets, within: Ints) -> Bools:
-    """For each group, whether all its rows have one value."""
+def constant_groups(values: Targets, within: Ints) -> Bools:
+    """Say for each group whether all its rows have one value."""
     _, firsts, groups = np.unique(within, return_index=True, return_inverse=True)
     return np.asarray(np.bincount(groups, values != values[firsts][groups]) == 0)

@@ -23,6 +23,11 @@ class Vote(StrEnum):
     INVERSE_DISTANCE = "inverse-distance"
     FLAT = "flat"
 
+    @property
+    def power(self) -> int:
+        """The power of the distance that a ballot is divided by. A vote that has none fails."""
+        return {Vote.FLAT: 0, Vote.INVERSE_DISTANCE: 1, Vote.INVERSE_SQUARED_DISTANCE: 2}[self]
+
 
 class Priors(StrEnum):
     DATA = "data"
@@ -49,15 +54,19 @@ def require_k(k: int, voters: int) -> None:
 
 
 def closeness(distances: Floats, nearest: Floats, vote: Vote) -> Floats:
-    """What a whole place is worth, relative to the nearest. If that is at 0, so are all voters."""
+    """Return what a whole place is worth, relative to the nearest neighbour's.
+
+    If that lies at distance 0, only the neighbours at 0 are worth anything.
+    """
     worth = np.ones(distances.shape)
-    if vote is not Vote.FLAT:
+    if power := vote.power:
         np.divide(nearest, distances, out=worth, where=distances > nearest)
-    return worth * worth if vote is Vote.INVERSE_SQUARED_DISTANCE else worth
+        worth **= power
+    return worth
 
 
 def ballots(found: Neighbours, k: int, vote: Vote) -> Floats:
-    """The ballot (queries, width) of each single instance at each site."""
+    """Return the ballot (queries, width) of each single instance at each site."""
     shares = found.shares(k)
     return shares if vote is Vote.FLAT else shares * closeness(found.distances, found.nearest, vote)
 
@@ -65,7 +74,7 @@ def ballots(found: Neighbours, k: int, vote: Vote) -> Floats:
 def _running_totals(
     found: Neighbours, ks: Ints, votes: Sequence[Vote], columns: Ints, amounts: Floats
 ) -> Iterator[Floats]:
-    """For each vote, the weighted sums of the sites' amounts by (k, column, query).
+    """Yield for each vote the weighted sums of the sites' amounts (ks, columns, queries).
 
     A place holds the mean of the tie that it lies in, so a running sum scores every k at once.
     """
@@ -83,7 +92,7 @@ def _running_totals(
 
 
 class Average:
-    """For regression: a block's neighbours, with the sum of the values at each site."""
+    """The vote of a regression, from some neighbours and the sum of the values at each site."""
 
     def __init__(self, found: Neighbours, sums: Floats) -> None:
         self._found, self._sums = found, sums
@@ -94,14 +103,14 @@ class Average:
         return np.asarray(np.sum(cast * self._sums, axis=1) / total)
 
     def answers_for_each(self, ks: Ints, votes: Sequence[Vote]) -> Floats:
-        """By (vote, k, query), for rising values of k."""
+        """Return the answers (votes, ks, queries), for rising values of k."""
         columns, amounts = np.arange(2)[:, None, None], np.stack([self._sums, self._found.counts])
         totals = _running_totals(self._found, ks, votes, columns, amounts)
         return np.stack([under_vote[:, 0] / under_vote[:, 1] for under_vote in totals])
 
 
 class Election:
-    """For classification: a block's neighbours, with each site's class and voting power."""
+    """The vote for a class, from some neighbours and each site's class and voting power."""
 
     def __init__(self, found: Neighbours, labels: Ints, power: Floats, classes: int) -> None:
         self._found, self._labels, self.power, self._classes = found, labels, power, classes
@@ -110,12 +119,12 @@ class Election:
         self._columns = labels if few else _dense_ranks(labels)
 
     def shares(self, k: int, vote: Vote) -> Floats:
-        """Each class's share of the vote, by (query, class)."""
+        """Return each class's share of the vote (queries, classes)."""
         totals = self._totals(self._labels, self._classes, k, vote)
         return np.asarray((totals / totals.sum(axis=0)).T)
 
     def winning_share(self, k: int, vote: Vote) -> Floats:
-        """As a column. It takes no more memory where there are thousands of classes."""
+        """Return the winner's share (queries, 1), in little memory however many the classes."""
         totals = self._totals(self._columns, int(self._columns.max()) + 1, k, vote)
         return np.asarray(totals.max(axis=0) / totals.sum(axis=0))[:, None]
 
@@ -124,7 +133,7 @@ class Election:
         return self._decide(totals, self._precedence())
 
     def answers_for_each(self, ks: Ints, votes: Sequence[Vote]) -> Ints:
-        """By (vote, k, query), for rising values of k."""
+        """Return the answers (votes, ks, queries), for rising values of k."""
         precedence = self._precedence()
         totals = _running_totals(self._found, ks, votes, self._columns, self.power)
         return np.stack([self._decide(under_vote, precedence) for under_vote in totals])
@@ -147,7 +156,7 @@ class Election:
         return precedence
 
     def _decide(self, totals: Floats, precedence: Ints) -> Ints:
-        """The classes are along the last axis but one."""
+        """Return the class with the largest total. The totals are (..., classes, queries)."""
         leading = totals >= totals.max(axis=-2, keepdims=True) * (1 - TOLERANCE)
         return np.asarray(-(leading * precedence).max(axis=-2) % self._classes)
 

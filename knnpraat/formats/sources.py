@@ -14,7 +14,8 @@ from knnpraat.formats.tables import read_sheet
 from knnpraat.formats.tables.data_frame import sheet_of
 from knnpraat.formats.tables.importer import Imported, Importer, Request
 from knnpraat.formats.tables.references import mentioned_names, renamed
-from knnpraat.formats.tables.sheet import Hints, Sheet, folded
+from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.names import folded
 from knnpraat.objects import PatternList
 from knnpraat.objects.data_frames import DataTable, Source
 from knnpraat.options import option

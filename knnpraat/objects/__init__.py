@@ -1,10 +1,11 @@
 """The typed objects. They check their own invariants; names and ids belong to the workspace."""
 
 from knnpraat.objects.base import PraatObject
-from knnpraat.objects.knn import KNN, Pruning
+from knnpraat.objects.frames import Frames
+from knnpraat.objects.knn import KNN
 from knnpraat.objects.labels import NO_LABEL, Categories, Strings
-from knnpraat.objects.normalization import NormalizationStep, Tally
 from knnpraat.objects.patterns import PatternList
+from knnpraat.objects.recipe import RECORDS
 from knnpraat.objects.tables import (
     Configuration,
     Confusion,
@@ -14,7 +15,6 @@ from knnpraat.objects.tables import (
     TableOfReal,
 )
 from knnpraat.objects.tabular import Tabular
-from knnpraat.objects.tracks import Frames, Tracks
 from knnpraat.objects.weights import FeatureWeights
 
 # The types that can be stored and saved.
@@ -35,9 +35,7 @@ TYPES: dict[str, type[PraatObject]] = {
     )
 }
 # Those that are stored only inside others.
-NESTED_TYPES: dict[str, type[PraatObject]] = {
-    kind.__name__: kind for kind in (Pruning, NormalizationStep, Tally, Tracks, Frames)
-}
+NESTED_TYPES: dict[str, type[PraatObject]] = {kind.__name__: kind for kind in (*RECORDS, Frames)}
 
 __all__ = [
     "KNN",
@@ -51,14 +49,10 @@ __all__ = [
     "FeatureWeights",
     "Frames",
     "Matrix",
-    "NormalizationStep",
     "PatternList",
     "PraatObject",
-    "Pruning",
     "Strings",
     "Table",
     "TableOfReal",
     "Tabular",
-    "Tally",
-    "Tracks",
 ]

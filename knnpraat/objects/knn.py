@@ -1,32 +1,30 @@
-"""KNN: an instance base, and how to measure distances in it."""
+"""KNN: an instance base, and the recipe by which it answers."""
 
 from __future__ import annotations
 
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from knnpraat.arrays import Array, Bools, Ints
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects.base import PraatObject, own_texts, require_length
+from knnpraat.objects.base import own_texts, require_length
 from knnpraat.objects.identity import own_ids, row_ids_field
 from knnpraat.objects.labels import pick
 from knnpraat.objects.patterns import PatternList
+from knnpraat.objects.recipe import (
+    STEP_ORDER,
+    Filling,
+    PredictorRecord,
+    Pruning,
+    StepRecord,
+    Tuning,
+)
 from knnpraat.objects.tabular import Tabular, text_array
 from knnpraat.wording import counted, listed
 
-
-@dataclass(eq=False)
-class Pruning(PraatObject):
-    """How a KNN was pruned, so that validation can do the same to each training part."""
-
-    noise: float
-    redundancy: float
-    k: int
-    seed: int
-    rows_offered: int  # at the time: rows that were learned later escaped it
+Kind = TypeVar("Kind", bound=StepRecord)
 
 
 @dataclass(eq=False)
@@ -35,25 +33,20 @@ class KNN(Tabular):
 
     patterns: PatternList | None = None
     labels: list[str] = field(default_factory=list)
-    scale: str = "none"
-    metric: str = "euclidean"
-    # For the settings k, vote, priors, score, task, method and hold_out.
-    defaults: dict[str, int | str] = field(default_factory=dict)
+    # Its own steps. Those that its instances had been through before are the patterns'.
+    steps: list[StepRecord] = field(default_factory=list)
+    predictor: PredictorRecord = field(default_factory=PredictorRecord)
+    # What `train` was told or found. They count wherever a command is not given them.
+    task: str | None = None
+    score: str | None = None
+    method: str | None = None
+    hold_out: str | None = None
     # Each instance's place among all rows offered for learning, the skipped ones included.
     source_rows: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     rows_offered: int = 0
-    prunings: list[Pruning] = field(default_factory=list)
-    # For each instance the number, from 1, of the pruning that discarded it; or 0.
+    # For each instance the number, from 1, of the round of pruning that discarded it; or 0.
     discarded_by: Ints = field(default_factory=lambda: np.empty(0, np.int64))
-    fills_gaps: bool = False  # rather than skipping the rows that have any
-    weighs_nominal: bool = False  # by what each such feature tells about the class
-    # Which of scale, metric, k and vote were chosen by validation, and so are in each fold.
-    tuned: list[str] = field(default_factory=list)
-    normalizes: bool = False  # raw queries as its instances were, rather than refusing them
     label_column: str | None = field(default=None, compare=False)
-    # The options with which its table was imported, as far as new tables need them too.
-    table_options: dict[str, Any] = field(default_factory=dict, compare=False)
-    origin: str = field(default="", compare=False)  # the file and its rows, in words
     offered_ids: Ints = row_ids_field()  # of all rows offered, where those are known
 
     def __post_init__(self) -> None:
@@ -65,17 +58,45 @@ class KNN(Tabular):
         count = len(self.labels)
         require_length(self.labels, len(self.patterns or ()), "label", "row")
         self.patterns = self.patterns.copy() if self.patterns else None
-        if self.patterns and not self.fills_gaps and not self.patterns.complete.all():
+        self.steps = _in_order([step.copy() for step in self.steps])
+        self.predictor = self.predictor.copy()
+        if self.patterns and not self.step(Filling) and not self.patterns.complete.all():
             row = np.argmin(self.patterns.complete) + 1
             raise KnnPraatError(f"Instance {row} of the KNN has an undefined value.")
-        self.scale, self.metric = str(self.scale), str(self.metric)
-        self.defaults, self.table_options = dict(self.defaults), deepcopy(self.table_options)
-        self.tuned = list(self.tuned)
-        self.prunings = [pruning.copy() for pruning in self.prunings]
         self.rows_offered = max(self.rows_offered, count)
         self.offered_ids = own_ids(self.offered_ids, self.rows_offered)
         self.source_rows = _per_instance(self.source_rows, np.arange(count))
         self.discarded_by = _per_instance(self.discarded_by, np.zeros(count, np.int64))
+
+    @property
+    def instances(self) -> PatternList:
+        """Its patterns, for a command that cannot do without them."""
+        if self.patterns is None:
+            raise KnnPraatError("The KNN is empty: it has 0 instances. Let it learn some first.")
+        return self.patterns
+
+    @property
+    def recipe(self) -> list[StepRecord]:
+        """All steps, in the order in which a row meets them."""
+        return _in_order([*self.steps, *(self.patterns.steps if self.patterns else ())])
+
+    def step(self, kind: type[Kind]) -> Kind | None:
+        return next((step for step in self.steps if isinstance(step, kind)), None)
+
+    def steps_without(self, kind: type[StepRecord]) -> list[StepRecord]:
+        return [step for step in self.steps if not isinstance(step, kind)]
+
+    @property
+    def tuned(self) -> list[str]:
+        """The settings that were chosen by validation."""
+        return tuning.settings if (tuning := self.step(Tuning)) else []
+
+    @property
+    def defaults(self) -> dict[str, int | str]:
+        """The settings that it brings to any command, by the names of the options."""
+        own = vars(self.predictor) | vars(self)
+        names = "k", "vote", "priors", "score", "method", "hold_out", "task"
+        return {name: own[name] for name in names if own[name]}
 
     @property
     def kept(self) -> Bools:
@@ -96,9 +117,11 @@ class KNN(Tabular):
         )
 
     def emptied(self) -> KNN:
-        """Without instances, but with all its settings."""
-        settings = ("scale", "metric", "defaults", "fills_gaps", "weighs_nominal", "tuned")
-        return KNN(**{name: getattr(self, name) for name in settings})
+        """Return it without its instances, and without the steps that were about those."""
+        steps: list[StepRecord] = [it for it in self.steps if isinstance(it, Filling | Tuning)]
+        return KNN(
+            None, [], steps, self.predictor, self.task, self.score, self.method, self.hold_out
+        )
 
     def __len__(self) -> int:
         return self.size
@@ -106,13 +129,13 @@ class KNN(Tabular):
     @property
     def summary(self) -> str:
         facts = [counted(self.size, "instance")]
-        if self.prunings:
+        if self.step(Pruning):
             facts[0] += f" (pruned from {len(self.labels)})"
-        if self.patterns and self.defaults.get("task") != "regression":
+        if self.patterns and self.task != "regression":
             classes = set(pick(self.labels, np.flatnonzero(self.kept)))
             facts.append(counted(len(classes), "class", "classes"))
         facts += [self.patterns.features_summary] if self.patterns else []
-        facts += [f"scale {self.scale}", f"metric {self.metric}"]
+        facts += [f"scale {self.predictor.scale}", f"metric {self.predictor.metric}"]
         facts += [f"default {name.replace('_', '-')} {it}" for name, it in self.defaults.items()]
         facts += [f"{listed(self.tuned)} chosen by validation"] * bool(self.tuned)
         if self.estimate:
@@ -123,11 +146,15 @@ class KNN(Tabular):
         return [*self.patterns.feature_names, self.label_column or "label"] if self.patterns else []
 
     def _cells(self, rows: slice) -> Array:
-        """The instances that classify, each with its label last."""
+        """Return the instances that classify, each with its label last."""
         if self.patterns is None:
             return np.empty((0, 0))
         kept = np.flatnonzero(self.kept)[rows]
         return np.column_stack([self.patterns.take(kept), text_array(pick(self.labels, kept))])
+
+
+def _in_order(steps: list[StepRecord]) -> list[StepRecord]:
+    return sorted(steps, key=lambda step: STEP_ORDER.index(type(step)))
 
 
 def _per_instance(given: Ints, default: Ints) -> Ints:

@@ -88,6 +88,11 @@ def pick(texts: Sequence[str], rows: Ints) -> list[str]:
     return list(map(texts.__getitem__, rows.tolist()))
 
 
+def is_present(text: str) -> bool:
+    """Say whether a text is a label rather than a gap."""
+    return text not in _ABSENT
+
+
 def present(texts: Sequence[str]) -> Bools:
     """Which of the texts are labels rather than gaps."""
     return ~np.fromiter(map(_ABSENT.__contains__, texts), bool, len(texts))

@@ -11,13 +11,14 @@ import numpy as np
 
 from knnpraat.arrays import LARGEST_MAGNITUDE, Array, Bools, Floats, Ints, frozen, is_frozen
 from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.names import matched
 from knnpraat.objects.base import own_numbers, own_texts, require_length
 from knnpraat.objects.data_frames import DataTable, is_data_frame, only_column
+from knnpraat.objects.frames import Frames
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
-from knnpraat.objects.normalization import NormalizationStep
+from knnpraat.objects.recipe import Normalizing, StepRecord, Tracks
 from knnpraat.objects.tabular import Tabular, text_array
-from knnpraat.objects.tracks import Frames, Tracks
 from knnpraat.wording import counted, listed, number_text, numerals
 
 
@@ -31,18 +32,16 @@ class PatternList(Tabular):
     levels: dict[str, list[str]] = field(default_factory=dict)
     groups: list[str] | None = None
     row_names: list[str] | None = None
-    normalization: str | None = None  # the methods of `normalization_steps`, as in log+lobanov
     bitmap_width: int | None = None
     # The rest of the user's table as text, and the order of all its columns, features included.
     other_columns: dict[str, list[str]] = field(default_factory=dict)
     table_order: list[str] = field(default_factory=list)
     row_ids: Ints = row_ids_field()
-    normalization_steps: list[NormalizationStep] = field(default_factory=list)
+    steps: list[StepRecord] = field(default_factory=list)  # that the rows have been through
     # The features that were normalized, as they were before: (rows, raw names).
     raw_names: list[str] = field(default_factory=list)
     raw_values: Floats = field(default_factory=lambda: np.empty((0, 0)))
-    # If the rows were made from tracks: how, and from which frames, normalized as the rows are.
-    tracks: Tracks | None = None
+    # If the rows were made from tracks: their frames, normalized as the rows are.
     frames: Frames | None = None
 
     if TYPE_CHECKING:  # it takes more than it keeps
@@ -86,7 +85,7 @@ class PatternList(Tabular):
         return cls(*_features(table, None, nominal), **details)
 
     def with_rows(self, rows: Any) -> PatternList:
-        """Other rows of these features, from an array or a data frame with them in this order."""
+        """Make other rows of these features, from an array or a data frame in the same order."""
         if not self.levels or not (is_data_frame(rows) or _is_grid(rows)):
             return PatternList(rows)
         table = DataTable(rows)
@@ -117,13 +116,26 @@ class PatternList(Tabular):
         return np.asarray(~np.isnan(self.values).any(axis=1))
 
     @property
+    def tracks(self) -> Tracks | None:
+        return next((step for step in self.steps if isinstance(step, Tracks)), None)
+
+    @property
+    def normalization_steps(self) -> list[Normalizing]:
+        return [step for step in self.steps if isinstance(step, Normalizing)]
+
+    @property
+    def normalization(self) -> str | None:
+        """The names of its normalizations, as in log+lobanov."""
+        return "+".join(step.method for step in self.normalization_steps) or None
+
+    @property
     def sources(self) -> dict[str, str]:
         """For each feature, the table's column that it comes from: itself, or a track's measure."""
         made = self.tracks.features if self.tracks else {}
         return {name: made.get(name, name) for name in self.feature_names}
 
     @property
-    def steps_by_feature(self) -> dict[str, list[NormalizationStep]]:
+    def steps_by_feature(self) -> dict[str, list[Normalizing]]:
         """The normalizations that each feature went through."""
         reach = [(step, set(step.columns)) for step in self.normalization_steps]
         return {
@@ -140,23 +152,22 @@ class PatternList(Tabular):
         ]
 
     def words(self, column: int) -> list[str]:
-        """The cells of a nominal column, empty where one is missing."""
+        """Return the cells of a nominal column, empty where one is missing."""
         levels = self.levels[self.feature_names[column]]
         codes = np.nan_to_num(self.values[:, column], nan=-1).astype(np.int64)
         return pick([*levels, ""], codes)
 
     def heading(self, name: str) -> str:
-        """The table's own spelling of a column's name, whatever case it was typed in."""
+        """Return the table's own spelling of a column's name, whatever case it was typed in."""
         features = [*self.columns, *self.raw_names, *self.feature_headings] if self.columns else []
         headings = list(dict.fromkeys([*self.other_columns, *features]))
-        folded = {heading.strip().casefold(): heading for heading in headings}
-        if name in headings or name.strip().casefold() in folded:
-            return name if name in headings else folded[name.strip().casefold()]
+        if found := matched([name], headings):
+            return found[name]
         known = f"The table has {listed(headings)}." if headings else "No column has a name."
         raise KnnPraatError(f'There is no column "{name}". {known}{suggestion(name, headings)}')
 
     def cells(self, name: str) -> list[str]:
-        """Any column of the table as text, be it a feature or not; empty where one is missing."""
+        """Return any column of the table as text, with an empty cell where one is missing."""
         heading = self.heading(name)
         if heading in self.other_columns:
             return self.other_columns[heading]
@@ -171,7 +182,7 @@ class PatternList(Tabular):
         return pick(["" if np.isnan(it) else number_text(it) for it in numbers.tolist()], places)
 
     def editable_values(self) -> Floats:
-        """To write into. float32 is widened first, as it would round the new numbers."""
+        """Return the values to write into, as float64, since float32 would round new numbers."""
         self.values = self.values.astype(np.float64, copy=False)
         return self.values
 
@@ -230,18 +241,12 @@ class PatternList(Tabular):
         return self.take(rows)
 
     def _own_preparation(self) -> None:
-        """Like row ids, raw values and frames go if rows have come or gone without them."""
-        methods = self.normalization.split("+") if self.normalization else []
-        if methods == [step.method for step in self.normalization_steps]:
-            self.normalization_steps = [step.copy() for step in self.normalization_steps]
-        else:  # a method that is only named holds for all numbers
-            numeric = [it for it in dict.fromkeys(self.sources.values()) if it not in self.levels]
-            self.normalization_steps = [NormalizationStep(method, numeric) for method in methods]
+        """Copy the steps, and drop raw values and frames that no longer match the rows."""
+        self.steps = [step.copy() for step in self.steps]
         if self.raw_values.shape == (len(self), len(self.raw_names)):
             self.raw_names, self.raw_values = list(self.raw_names), _own_values(self.raw_values)
         else:
             self.raw_names, self.raw_values = [], np.empty((len(self), 0))
-        self.tracks = self.tracks and self.tracks.copy()
         frames = self.frames
         self.frames = frames.copy() if frames and len(frames.lengths) == len(self) else None
 
@@ -283,7 +288,7 @@ class PatternList(Tabular):
 
 
 def encode_nominal(cells: Sequence[str]) -> tuple[list[str], Floats]:
-    """A column of words as its levels and its values; an empty cell or `?` is missing."""
+    """Split a column of words into its levels and its values; an empty cell or `?` is missing."""
     distinct, codes = encode(cells)
     known = present(distinct)
     places = np.where(known, np.cumsum(known) - 1, np.nan)
@@ -291,7 +296,7 @@ def encode_nominal(cells: Sequence[str]) -> tuple[list[str], Floats]:
 
 
 def _comes_by_column(values: Any) -> bool:
-    """A data frame does, and so do rows that are not all numbers."""
+    """Say whether this is a data frame, or rows that are not all numbers."""
     if is_data_frame(values):
         return True
     if isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
@@ -313,7 +318,7 @@ def _is_grid(rows: Any) -> bool:
 def _features(
     table: DataTable, names: Iterable[str] | None, nominal: Sequence[bool] | None = None
 ) -> tuple[Floats, list[str] | None, dict[str, list[str]]]:
-    """The values, names and levels. Unless it is said which are nominal, the columns must show."""
+    """Return the values, names and levels. Without `nominal`, each column's cells decide."""
     columns, levels = [], {}
     for place, column in enumerate(table.columns):
         if nominal and nominal[place]:
@@ -331,7 +336,7 @@ def _features(
 
 
 def _own_values(values: Any) -> Floats:
-    """Embeddings come as float32, and are large: they stay so, and objects share them."""
+    """Copy the values, but share read-only float32, as embeddings are large."""
     if isinstance(values, np.ndarray) and values.dtype.type is np.float32 and values.ndim == 2:
         if is_frozen(values) and values.flags.c_contiguous and values.dtype.isnative:
             return values

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnpraat.commands.declaration import Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.settings import REQUIRED, Formula, Setting
+from knnpraat.commands.signature import Command
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.evaluation import expression
 from knnpraat.script.formula import ScriptFormula

@@ -12,9 +12,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from knnpraat.commands.declaration import EMULATE_PRAAT, Command
 from knnpraat.commands.praat.columns import leading_number
 from knnpraat.commands.registry import script_commands, title_key
+from knnpraat.commands.signature import EMULATE_PRAAT, Command
 from knnpraat.errors import KnnPraatError, missing_extra, suggestion
 from knnpraat.objects import Matrix, PraatObject, TableOfReal
 from knnpraat.script import parselmouth, pictures
@@ -208,7 +208,7 @@ def _apply(command: Command, given: dict[str, Any], state: State) -> Outcome:
         given["name"] = _without_extension(given["name"])
     if "seed" in command.settings and "seed" not in given:
         given["seed"] = session.chance.fresh_seed()
-    if command.emulates and session.emulate_praat:
+    if command.emulates_after and session.emulate_praat:
         given[EMULATE_PRAAT.name] = True
     extras = _iris_network(command, given, state) if command.title == "Create iris example" else []
     outcome = workspace.apply(

@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from knnpraat.commands.declaration import Command
 from knnpraat.commands.praat.checksums import REQUIRE_CHECKSUMS
 from knnpraat.commands.registry import script_commands, title_key
 from knnpraat.commands.settings import Setting
+from knnpraat.commands.signature import Command
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import STANDARD_INPUT
 from knnpraat.objects import TYPES, PraatObject

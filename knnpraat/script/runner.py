@@ -11,7 +11,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.options import FrontEnd, option, spelled_for
 from knnpraat.script import calls

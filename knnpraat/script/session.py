@@ -14,8 +14,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from knnpraat.commands.context import Context
 from knnpraat.commands.files import require_no_workspace
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.script.parselmouth.objects import Twin
 from knnpraat.script.values import Value

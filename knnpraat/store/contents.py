@@ -12,7 +12,8 @@ import numpy as np
 
 from knnpraat.arrays import frozen
 from knnpraat.objects import NESTED_TYPES, TYPES, PraatObject
-from knnpraat.store.database import DamageError
+from knnpraat.store.database import FORMAT, DamageError
+from knnpraat.store.migration import upgraded
 
 # Far below SQLite's cap on a blob, so that no piece costs much memory.
 PIECE_BYTES = 1 << 24
@@ -20,7 +21,7 @@ _KINDS = TYPES | NESTED_TYPES
 
 
 def sealed(document: Any, key: int = 0) -> tuple[bytes, int]:
-    """A document as JSON, with a checksum that also covers the key that it is stored under."""
+    """Return a document as JSON, with a checksum that also covers its key."""
     data = json.dumps(document, separators=(",", ":")).encode()
     return data, zlib.crc32(data, key)
 
@@ -42,7 +43,7 @@ def insert_sealed(database: sqlite3.Connection, table: str, document: Any) -> in
 
 
 def flatten(item: PraatObject) -> list[memoryview]:
-    """An object as parts: first its fields in JSON, then the arrays that those refer to."""
+    """Cut an object into parts: first its fields in JSON, then the arrays that those refer to."""
     arrays: list[memoryview] = []
 
     def encode(value: Any) -> dict[str, Any]:
@@ -53,7 +54,8 @@ def flatten(item: PraatObject) -> list[memoryview]:
         arrays.append(array.reshape(-1).view(np.uint8).data)
         return {"part": len(arrays), "dtype": array.dtype.str, "shape": array.shape}
 
-    return [memoryview(json.dumps(item, default=encode, separators=(",", ":")).encode()), *arrays]
+    document = json.dumps({"format": FORMAT} | encode(item), default=encode, separators=(",", ":"))
+    return [memoryview(document.encode()), *arrays]
 
 
 def _assemble(parts: list[Any], node: dict[str, Any]) -> PraatObject:
@@ -100,7 +102,8 @@ def read_content(database: sqlite3.Connection, content: int) -> PraatObject:
         if filled != size or zlib.crc32(part.data) != checksum:
             raise DamageError("an object fails its checksum")
         parts.append(frozen(part))
-    return _assemble(parts, json.loads(parts[0].tobytes()))
+    node = json.loads(parts[0].tobytes())
+    return _assemble(parts, node if "format" in node else upgraded(node))
 
 
 def delete_content(database: sqlite3.Connection, content: int) -> None:

@@ -12,7 +12,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.sqlite_files import SMALLEST_PAGE_BYTES, Header, read_header
 
 APPLICATION_ID = int.from_bytes(b"kNNp")
-FORMAT = 2
+FORMAT = 3
 PATIENCE_SECONDS = 15
 # Larger than usual, as most of a workspace is arrays.
 PAGE_BYTES = 16_384
@@ -51,7 +51,7 @@ def transaction(path: Path, *, write: bool) -> Iterator[sqlite3.Connection | Non
             if blank and write:
                 for statement in _SCHEMA:
                     database.execute(statement)
-            # Each format has only added fields with defaults, so this is the whole migration.
+            # The tables are the same in all formats, and each object is migrated when it is read.
             if write and _pragma(database, "user_version") != FORMAT:
                 database.execute(f"PRAGMA user_version = {FORMAT}")
             yield None if blank and not write else database

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from knnpraat.commands.context import Context
 from knnpraat.commands.files import TABLE_SUFFIXES, require_no_workspace
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError, system_problem
 from knnpraat.formats.disk import read_bytes, written_whole
 from knnpraat.options import option

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from knnpraat.commands.declaration import declaration_of
 from knnpraat.commands.files import BUNDLE_SUFFIX, read, save
+from knnpraat.commands.signature import declaration_of
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject
 from knnpraat.wording import counted, listed, printable

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from knnpraat.commands.declaration import Command
 from knnpraat.commands.registry import subcommands
+from knnpraat.commands.signature import Command
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject
 from knnpraat.wording import listed

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from knnpraat.commands.declaration import Command
+from knnpraat.commands.signature import Command
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects import TYPES
 from knnpraat.wording import listed

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
-from knnpraat.commands.declaration import Command
-from knnpraat.commands.results import Named, Report
-from knnpraat.commands.shared.checksums import checksum, time_of_change
+from knnpraat.commands.signature import Command
+from knnpraat.context import DEFAULT_CONTEXT, Context
+from knnpraat.formats.checksums import checksum, time_of_change
 from knnpraat.objects import TYPES, PraatObject
+from knnpraat.results import Named, Report
 from knnpraat.store.file import WorkspaceFile
 from knnpraat.store.records import Catalogue, Change, Step
 from knnpraat.workspace.entry import Entry

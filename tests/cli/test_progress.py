@@ -6,7 +6,7 @@ import pytest
 
 from knnpraat.cli import progress, terminal
 from knnpraat.cli.main import cli
-from knnpraat.commands.results import Grid
+from knnpraat.results import Grid
 
 
 class Screen(io.StringIO):

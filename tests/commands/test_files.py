@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import knnpraat
-from knnpraat.commands.context import Context
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, Pruning, Table
+from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, Table
+from knnpraat.objects.recipe import Normalizing, PredictorRecord, Pruning, PruningRound
 
 SAMPLES = Path(__file__).parents[1] / "files" / "praat-6.1.09"
 PATTERNS = PatternList([[1, 2], [3, 4], [5, 6]])
@@ -138,9 +139,12 @@ def test_no_workspace_is_replaced_even_by_force(loaded):
 @pytest.mark.parametrize(
     ("item", "reason"),
     [
-        (KNN(PATTERNS, LABELS, scale="z-score"), "the scale z-score"),
+        (KNN(PATTERNS, LABELS, predictor=PredictorRecord(scale="z-score")), "the scale z-score"),
         (KNN(metric="manhattan"), "the metric manhattan"),
-        (KNN(PatternList(PATTERNS.values, normalization="bark"), LABELS), "the normalization bark"),
+        (
+            KNN(PatternList(PATTERNS.values, steps=[Normalizing("bark", ["1"])]), LABELS),
+            "the normalization bark",
+        ),
         (KNN(PatternList.from_columns({"sex": LABELS}), LABELS), "the nominal feature sex"),
         (PatternList.from_columns({"sex": LABELS}), "the nominal feature sex"),
     ],
@@ -155,8 +159,8 @@ def test_what_would_change_answers_needs_a_bundle(shell, item, reason):
 
 def test_details_are_dropped_with_one_note(shell):
     patterns = PatternList(PATTERNS.values, ["F1", "F2"], groups=["p", "q", "r"])
-    pruned = {"prunings": [Pruning(1, 1, 1, 0, 3)], "discarded_by": [0, 1, 0]}
-    knn = KNN(patterns, LABELS, defaults={"k": 5}, **pruned)
+    pruned = {"steps": [Pruning([PruningRound(1, 1, 1, 0, 3)])], "discarded_by": [0, 1, 0]}
+    knn = KNN(patterns, LABELS, predictor=PredictorRecord(k=5), **pruned)
     notes = []
     knnpraat.save(knn, patterns, file="x", context=Context(note=notes.append))
     assert contents("x") == [KNN(PatternList([[1, 2], [5, 6]]), ["a", "a"]), PATTERNS]

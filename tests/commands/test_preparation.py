@@ -146,4 +146,4 @@ def test_normalized_columns_are_saved_beside_the_users_own(shell):
         ]
     last = shell.object("z").take(np.array([2]))
     assert (last.cells("F1"), last.cells("F1_lobanov")) == (["3"], ["1"])
-    assert 'no feature "F3"' in shell.refuses("normalize t --columns F3")
+    assert 'features to normalize has no column "F3"' in shell.refuses("normalize t --columns F3")

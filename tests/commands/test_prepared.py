@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 import knnpraat as kp
-from knnpraat import KnnPraatError, PatternList
-from knnpraat.commands.context import DEFAULT_CONTEXT
-from knnpraat.commands.shared.prepared import prepared_like, raw_columns, require_prepared_alike
-from tests.samples import ROOT
+from knnpraat import KnnPraatError
+from knnpraat.preparation.compatibility import needed_columns, require_prepared_alike
+from tests.samples import ROOT, prepared_like
 
 TWO = ["aa", "ao"]
 
@@ -48,27 +47,22 @@ def test_raw_patterns_go_through_the_same_steps(train, new):
         return kp.normalize(patterns, method="bark", columns="F1,F2")
 
     model, expected = kp.normalize(bark(train)), kp.normalize(bark(new))
-    assert prepared_like(new, model, DEFAULT_CONTEXT) == expected
-    assert prepared_like(bark(new), model, DEFAULT_CONTEXT) == expected
-    assert prepared_like(expected, model, DEFAULT_CONTEXT) is expected
-    assert prepared_like(new, train, DEFAULT_CONTEXT) is new
+    assert prepared_like(new, model) == expected
+    assert prepared_like(bark(new), model) == expected
+    assert prepared_like(expected, model) is expected
+    assert prepared_like(new, train) is new
 
 
 def test_nearey_s_columns_outlast_a_choice_of_features(train, new):
     model = only(kp.normalize(train, method="nearey", columns="F1..F3"), "F2", "F1")
     expected = kp.normalize(new, method="nearey", columns="F1..F3")
-    assert raw_columns(model) == ["F2", "F1", "F3"]
-    assert prepared_like(new, model, DEFAULT_CONTEXT) == expected
+    assert needed_columns(model) == ["F2", "F1", "F3"]
+    assert prepared_like(new, model) == expected
     require_prepared_alike(only(expected, "F1", "F2"), model, "Vowel")
     with pytest.raises(KnnPraatError, match="but over F1 and F2 for these patterns"):
         require_prepared_alike(kp.normalize(only(new, "F1", "F2"), method="nearey"), model)
     with pytest.raises(KnnPraatError, match="no numeric feature F3"):
-        prepared_like(only(new, "F1", "F2"), model, DEFAULT_CONTEXT)
-
-
-def test_a_normalization_that_is_only_named_holds_for_all_numbers(train, new):
-    model = PatternList(train.values, train.columns, normalization="log")
-    assert prepared_like(new, model, DEFAULT_CONTEXT) == kp.normalize(new, method="log")
+        prepared_like(only(new, "F1", "F2"), model)
 
 
 def test_other_steps_are_refused(train, new):
@@ -78,16 +72,16 @@ def test_other_steps_are_refused(train, new):
     with pytest.raises(KnnPraatError, match="In the KNN, F0 is normalized by lobanov"):
         require_prepared_alike(kp.normalize(new, columns="F1..F3"), model)
     with pytest.raises(KnnPraatError, match="these patterns are normalized by bark"):
-        prepared_like(kp.normalize(new, method="bark"), model, DEFAULT_CONTEXT)
+        require_prepared_alike(prepared_like(kp.normalize(new, method="bark"), model), model)
 
 
 @pytest.mark.parametrize("method", ["lobanov", "nearey"])
 def test_new_data_need_speakers_with_enough_tokens(train, new, method):
     model = kp.normalize(train, method=method)
     with pytest.raises(KnnPraatError, match="needs groups"):
-        prepared_like(without(replace(new, groups=None), "Speaker"), model, DEFAULT_CONTEXT)
+        prepared_like(without(replace(new, groups=None), "Speaker"), model)
     with pytest.raises(KnnPraatError, match=f'speaker "{new.groups[20]}" has only 3 tokens'):
-        prepared_like(new.take(np.arange(23)), model, DEFAULT_CONTEXT)
+        prepared_like(new.take(np.arange(23)), model)
 
 
 def test_normalizing_comes_before_a_subset(train, new):

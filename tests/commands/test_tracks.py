@@ -7,12 +7,13 @@ from scipy.fft import dct
 
 import knnpraat as kp
 from knnpraat import KnnPraatError
-from knnpraat.commands.context import DEFAULT_CONTEXT
-from knnpraat.commands.shared.frame_tables import track_column
-from knnpraat.commands.shared.prepared import prepared_like, raw_columns, require_prepared_alike
-from knnpraat.commands.shared.stacking import bare, stacked
-from knnpraat.commands.shared.tokens import as_tokens
+from knnpraat.context import DEFAULT_CONTEXT
+from knnpraat.preparation.compatibility import needed_columns, require_prepared_alike
+from knnpraat.preparation.frame_tables import track_column
+from knnpraat.preparation.stacking import bare, stacked
+from knnpraat.preparation.tokens import as_tokens
 from knnpraat.store.bundle import read_bundle, write_bundle
+from tests.samples import prepared_like
 
 HEADER = "spk,id,t,F1,F2,dur,v"
 
@@ -90,7 +91,7 @@ def test_a_token_is_the_same_whatever_the_order_the_features_and_the_summary(fra
 def test_columns_without_a_header_go_by_number(frames):
     imported = frames(header="", label="7", group="1", features="2..5")
     patterns, _ = tokens(imported, token=["1,2"], time="3")
-    assert raw_columns(patterns) == ["4", "5"]
+    assert needed_columns(patterns) == ["4", "5"]
     assert np.array_equal(patterns.values, tokens(frames())[0].values[:, :6])
 
 
@@ -135,10 +136,10 @@ def test_frames_are_normalized_before_the_coefficients(frames, method, tmp_path)
 def test_new_frames_are_prepared_as_the_knns_were(frames):
     model = bare(kp.normalize(tokens(frames(), points=[20, 80])[0], method="nearey"))
     model = replace(model, values=model.values[:, :2], columns=model.columns[:2])
-    assert (model.frames, raw_columns(model)) == (None, ["F1", "F2"])
+    assert (model.frames, needed_columns(model)) == (None, ["F1", "F2"])
     new = frames(table(seed=1), header=HEADER.lower(), features="f1,f2")
     expected = kp.normalize(tokens(new, points=[20, 80])[0], method="nearey")
-    assert prepared_like(replace(new[0], groups=None), model, DEFAULT_CONTEXT) == expected
+    assert prepared_like(replace(new[0], groups=None), model) == expected
     require_prepared_alike(expected, model, "v")
     with pytest.raises(KnnPraatError, match='with token="id" and time="t"'):
         require_prepared_alike(new[0], model, "v")

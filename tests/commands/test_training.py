@@ -20,7 +20,7 @@ def test_a_table_gives_a_knn_a_summary_and_one_change(shell):
     assert f"k = {knn.defaults['k']} " in result.stdout
     later = shell("get-accuracy-estimate")
     assert later.stdout.startswith("85.789")
-    assert "space, k and vote chosen in each fold" in later.stderr
+    assert "the space, k and the vote chosen anew in each fold" in later.stderr
     shell("undo")
     assert shell.json("list")["objects"] == []
 
@@ -65,7 +65,7 @@ def sheared(rows=300):
 
 def test_it_finds_the_space_in_which_the_classes_part():
     knn = kp.train(*sheared())
-    assert knn.metric in ("within-class", "discriminant")
+    assert knn.predictor.metric in ("within-class", "discriminant")
     assert knn.estimate.value > 95 > 75 > kp.train(*sheared(), scale="zscore").estimate.value
 
 
@@ -83,7 +83,10 @@ def test_it_finds_the_space_in_which_the_classes_part():
 def test_what_is_given_is_fixed(given, tuned):
     knn = kp.train(*labelled("iris"), **given, estimate=False)
     assert knn.tuned == tuned.split()
-    assert given.items() <= (knn.defaults | {"scale": knn.scale, "metric": knn.metric}).items()
+    assert (
+        given.items()
+        <= (knn.defaults | {"scale": knn.predictor.scale, "metric": knn.predictor.metric}).items()
+    )
     assert knn.estimate is None
 
 
@@ -125,8 +128,9 @@ def test_a_trained_knn_that_learns_chooses_anew_and_keeps_its_normalization(vowe
     assert vowels.object("small").defaults["k"] < whole["k"]
     vowels("learn small train --mode replace")
     knn = vowels.object("small")
-    assert (knn.defaults["k"], knn.metric) == (whole["k"], whole["metric"])
-    assert (knn.patterns.normalization, knn.normalizes) == ("lobanov", True)
+    assert (knn.defaults["k"], knn.predictor.metric) == (whole["k"], whole["metric"])
+    assert [it.type_name for it in knn.recipe][:2] == ["Reading", "Normalizing"]
+    assert knn.patterns.normalization == "lobanov"
     assert "normalization goes" in vowels("reset small").stderr
 
 

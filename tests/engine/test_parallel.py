@@ -11,7 +11,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import knnpraat as kp
-from knnpraat.engine import parallel, resampling
+from knnpraat.engine import model, parallel
 from knnpraat.engine.parallel import each_with_progress, in_threads
 from knnpraat.engine.search import index
 
@@ -94,7 +94,7 @@ def test_folds_side_by_side_report_one_progress_and_end_with_the_first_error(eig
 )
 def test_jobs_change_no_digit_and_are_no_setting(line, vowels, eight_cores, monkeypatch):
     monkeypatch.setattr(index, "BLOCK_QUERIES", 300)
-    monkeypatch.setattr(resampling, "suits_threads", lambda _: True)
+    monkeypatch.setattr(model, "suits_threads", lambda _: True)
     one, several = (vowels.json(line, "--jobs", jobs) | {"created": None} for jobs in (1, 5))
     assert one == several
     assert "jobs" not in one["settings"]

@@ -15,7 +15,6 @@ from knnpraat.engine.distances.euclidean import Euclidean
 from knnpraat.engine.distances.featurewise import Axes
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.model import Recipe
-from knnpraat.engine.resampling import cross_losses, cross_predict, splits
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.search import finders, index
 from knnpraat.engine.steps.wrapper import WeightScorer
@@ -49,7 +48,7 @@ class Case(NamedTuple):
         rule = self.recipe.rule._replace(vote=vote, k=k or self.recipe.rule.k)
         recipe = self.recipe._replace(rule=rule)
         if self.queries is None:
-            return cross_predict(recipe, self.data, self.folds).answers
+            return recipe.cross_predict(self.data, self.folds).answers
         return recipe.fit(self.data).ask(self.queries).predict().answers
 
     def ballots(self, vote):
@@ -113,7 +112,7 @@ def test_scoring_every_k_at_once_agrees_with_one_k_at_a_time(regression):
         recipe, data, _, folds, _ = case = random_case(seed, regression)
         score = list(Scoring)[seed % 2].of(data.targets)
         ks = np.arange(recipe.rule.k, 0, -2)[::-1]
-        losses = cross_losses(recipe, data, folds, ks, list(Vote), score)
+        losses = recipe.cross_losses(data, folds, ks, list(Vote), score)
         every = np.arange(data.size)
         right = [[score.losses(case.answers(vote, k), every).sum() for k in ks] for vote in Vote]
         assert losses == pytest.approx(np.array(right), rel=1e-9, abs=1e-12), seed
@@ -128,8 +127,8 @@ def test_one_index_for_all_groups_gives_what_an_index_for_each_gives(scale):
     points[groups == 3, 0] *= 1e7
     data = Dataset.of(points, random.randint(0, 4, 4000))
     recipe = Recipe(Distance(scale), VoteRule(7))
-    assert len(splits(recipe, data, groups)) == 1
-    answers = cross_predict(recipe, data, groups).answers
+    assert len(recipe.splits(data, groups)) == 1
+    answers = recipe.cross_predict(data, groups).answers
     for group in range(groups.max() + 1):
         alone = recipe.fit(data.take(groups != group)).ask(points[groups == group])
         assert answers[groups == group].tolist() == alone.predict().answers.tolist()
@@ -226,8 +225,8 @@ def test_memory_does_not_grow_with_the_number_of_groups(metric):
         folds = np.arange(data.size) % groups
         tracemalloc.start()
         with kp.parallel(jobs=1):
-            cross_losses(recipe, data, folds, np.arange(1, 4), list(Vote), score)
-            WeightScorer(splits(recipe, data, folds), score).losses(np.ones(40))
+            recipe.cross_losses(data, folds, np.arange(1, 4), list(Vote), score)
+            WeightScorer(recipe.splits(data, folds), score).losses(np.ones(40))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.2 * peaks[0]

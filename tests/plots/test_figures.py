@@ -19,9 +19,9 @@ from knnpraat import (
     PatternList,
     plot,
 )
-from knnpraat.commands.shared import pictures
 from knnpraat.plots import charts
 from knnpraat.plots.canvas import Page, render
+from knnpraat.reporting import pictures
 
 NAN = float("nan")
 

@@ -19,7 +19,8 @@ from knnpraat import (
     to_categories,
     to_knn_classifier,
 )
-from knnpraat.commands.shared import classifier_pictures
+from knnpraat.objects.recipe import Normalizing
+from knnpraat.reporting import classifier_pictures
 
 NAN = float("nan")
 
@@ -231,5 +232,9 @@ def test_what_cannot_be_drawn_is_refused(draw, tmp_path, objects, settings, caus
 
 
 def test_normalized_formants_are_not_called_hertz(draw):
-    patterns = PatternList([[-1, 1], [1, -1]], ["F1 (Hz)", "F2_Hz"], normalization="lobanov")
+    patterns = PatternList(
+        [[-1, 1], [1, -1]],
+        ["F1 (Hz)", "F2_Hz"],
+        steps=[Normalizing("lobanov", ["F1 (Hz)", "F2_Hz"])],
+    )
     assert draw(patterns).titles == ("F2 (Lobanov)", "F1 (Lobanov)")

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 import knnpraat as kp
-from knnpraat.commands.context import DEFAULT_CONTEXT
-from knnpraat.commands.shared.tokens import as_tokens
-from knnpraat.commands.shared.track_pictures import trajectories
+from knnpraat.context import DEFAULT_CONTEXT
 from knnpraat.plots.canvas import Page, render
+from knnpraat.preparation.tokens import as_tokens
+from knnpraat.reporting.track_pictures import trajectories
 
 FRAMES = kp.PatternList.from_columns(
     {

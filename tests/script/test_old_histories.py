@@ -24,7 +24,12 @@ def old(shell):
 def substance(item):
     """What 0.1.0 knew of an object too."""
     if isinstance(item, KNN):
-        return [substance(item.patterns), list(item.labels), item.scale, item.metric]
+        return [
+            substance(item.patterns),
+            list(item.labels),
+            item.predictor.scale,
+            item.predictor.metric,
+        ]
     if isinstance(item, Categories):
         return list(item.labels)
     return np.round(item.weights if isinstance(item, FeatureWeights) else item.values, 9).tolist()

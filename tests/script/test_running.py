@@ -5,7 +5,7 @@ import re
 import pytest
 
 from knnpraat import run_script
-from knnpraat.commands.context import Context
+from knnpraat.context import Context
 from knnpraat.workspace.workspace import Workspace
 
 IRIS = "Create iris example: 0, 0\nminusObject: 1\n"

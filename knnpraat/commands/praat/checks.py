@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Annotated
 
-from knnpraat.commands.context import Context
-from knnpraat.commands.results import Named, Report
 from knnpraat.commands.settings import About
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject
+from knnpraat.results import Named, Report
 from knnpraat.wording import counted, number_text
 
 MOST_ROWS = 2_000_000

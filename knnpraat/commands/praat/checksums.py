@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from knnpraat.commands.declaration import command
-from knnpraat.commands.shared.checksums import checksum
 from knnpraat.errors import KnnPraatError
+from knnpraat.formats.checksums import checksum
 from knnpraat.wording import counted
 
 REQUIRE_CHECKSUMS = "Require checksums"

@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import Context
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.objects import NO_LABEL, Table
 from knnpraat.objects.labels import encode

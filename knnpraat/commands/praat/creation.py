@@ -9,10 +9,10 @@ import numpy as np
 
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Count, Natural, require_size
-from knnpraat.commands.results import Named
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.datasets import dataset
 from knnpraat.objects import Categories, PatternList, Table, TableOfReal
+from knnpraat.results import Named
 
 _FORMANTS = ["F1", "F2", "F3"]
 _LEVELS = ["L1", "L2", "L3"]

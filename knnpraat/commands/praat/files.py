@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.files import PraatFormat, save_for_praat, to_be_saved
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.objects import PraatObject
 
 

@@ -9,12 +9,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import text_answer
 from knnpraat.commands.praat.matrices import to_matrix
 from knnpraat.commands.praat.table_of_real_queries import get_fraction_correct
-from knnpraat.commands.results import Report
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.objects import (
     KNN,
     Categories,
@@ -28,6 +27,7 @@ from knnpraat.objects import (
     Table,
     TableOfReal,
 )
+from knnpraat.results import Report
 from knnpraat.wording import number_text
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Natural, answer, text_answer
-from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, Strings
+from knnpraat.results import Report
 
 
 @command("Get number of categories")

@@ -8,10 +8,10 @@ from knnpraat.arrays import LARGEST_MAGNITUDE
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Natural, answer, cell, storable
 from knnpraat.commands.praat.table_of_real_editing import computed
-from knnpraat.commands.results import Report
 from knnpraat.commands.settings import Formula
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Categories, Matrix, PatternList, TableOfReal
+from knnpraat.results import Report
 from knnpraat.wording import counted, number_text
 
 

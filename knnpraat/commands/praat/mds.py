@@ -8,12 +8,13 @@ from __future__ import annotations
 from enum import StrEnum
 from typing import Annotated
 
-from knnpraat.commands.clustering import Dimensions, Iterations, Tolerance, scaled
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
+from knnpraat.commands.clustering import Dimensions, Iterations, Tolerance
 from knnpraat.commands.declaration import command
 from knnpraat.commands.settings import About
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.mds import Layout, Transformation
 from knnpraat.objects import Configuration, Dissimilarity
+from knnpraat.study.maps import scaled
 
 Repetitions = Annotated[int, About(minimum=1)]
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import number_of, storable, with_suffix
 from knnpraat.commands.praat.columns import column_index, column_numbers
@@ -17,10 +16,11 @@ from knnpraat.commands.praat.criteria import (
     matching_numbers,
     matching_texts,
 )
-from knnpraat.commands.results import Named
 from knnpraat.commands.settings import Formula
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Table, TableOfReal
+from knnpraat.results import Named
 from knnpraat.wording import counted, listed
 
 

@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from knnpraat.arrays import Ints
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Count, place, require_size, storable, with_suffix
 from knnpraat.commands.praat.criteria import TextCriterion, matching_texts
-from knnpraat.commands.results import Named
 from knnpraat.commands.settings import Formula
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Categories, Matrix, PatternList, Table, TableOfReal
 from knnpraat.objects.labels import pick
+from knnpraat.results import Named
 from knnpraat.wording import counted, listed, number_text
 
 _RANGE = re.compile(r"(\d{1,15})(?::(\d{1,15}))?", re.ASCII)

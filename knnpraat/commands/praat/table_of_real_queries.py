@@ -9,9 +9,9 @@ import numpy as np
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Natural, answer, cell, number_of, place, text_answer
 from knnpraat.commands.praat.columns import mean
-from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import Confusion, TableOfReal
+from knnpraat.results import Report
 from knnpraat.wording import listed
 
 

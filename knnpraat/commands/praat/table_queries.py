@@ -8,7 +8,6 @@ from collections.abc import Callable
 import numpy as np
 
 from knnpraat.arrays import Floats
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.praat.checks import Natural, answer, number_of, place, text_answer
 from knnpraat.commands.praat.columns import (
@@ -18,9 +17,10 @@ from knnpraat.commands.praat.columns import (
     table_standard_deviation,
     total,
 )
-from knnpraat.commands.results import Report
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Table
+from knnpraat.results import Report
 
 
 @command("Get value")

@@ -9,15 +9,15 @@ from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 
-from knnpraat.commands.context import DEFAULT_CONTEXT, Context
 from knnpraat.commands.declaration import command
 from knnpraat.commands.files import to_be_saved
 from knnpraat.commands.praat import plain_text
 from knnpraat.commands.praat.table_of_real_extraction import to_table
-from knnpraat.commands.results import Named
+from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import decode, read_bytes, written_whole
 from knnpraat.objects import PraatObject, Strings, Table, TableOfReal
+from knnpraat.results import Named
 
 
 @command("Read Table from tab-separated file", makes="table")

@@ -61,6 +61,7 @@ def _fit(features: Floats, scale: Scale) -> Floats:
         return np.stack([low, factors])
     if scale is Scale.SYMMETRIC:
         return np.stack([low + spread / 2, 2 * factors])
+    assert scale is Scale.ZSCORE, f"The scale {scale} is not implemented."
     in_range = (features - low[:, None]) * factors[:, None]  # so that no square overflows
     means = low + spread * in_range.mean(axis=1)
     return np.stack([means, factors * _inverse(in_range.std(axis=1, ddof=1))])
@@ -79,7 +80,7 @@ def _factors_without(features: Floats, scale: Scale, sizes: Ints) -> Floats:
     highs = of_the_others(np.maximum, features, -np.inf)
     factors = _inverse(highs - of_the_others(np.minimum, features, np.inf))
     if scale is not Scale.ZSCORE:
-        return factors * (2 if scale is Scale.SYMMETRIC else 1)
+        return factors * {Scale.RANGE: 1, Scale.SYMMETRIC: 2}[scale]
     unit = _inverse(np.ptp(features, axis=1, keepdims=True))
     centred = (features - np.median(features, axis=1, keepdims=True)) * unit
     counts, squares = sizes.sum() - sizes, of_the_others(np.add, centred**2, 0)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats
@@ -18,8 +20,8 @@ _BLOCK_CELLS = 1_000_000
 class Fill:
     def apply(self, model: Model, progress: Progress) -> Model:
         fill = Filler(model.data)
-        return model._replace(
-            data=model.data._replace(features=fill(model.data.features)), fill=fill
+        return replace(
+            model, data=model.data._replace(features=fill(model.data.features)), fill=fill
         )
 
 
@@ -45,7 +47,7 @@ class Filler:
         return filled
 
     def _sample(self) -> Floats:
-        """By hash, so that the order of the rows has no say."""
+        """Choose the donors by their hash, so that the order of the rows has no say."""
         features = self._features.astype(np.float64, copy=False)
         if len(features) > MOST_DONORS:
             features = features[np.argsort(row_hashes(np.nan_to_num(features)))[:MOST_DONORS]]

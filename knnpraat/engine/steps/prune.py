@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -69,7 +70,7 @@ class Prune(NamedTuple):
             for pruning in rounds:
                 rows = np.flatnonzero(kept & learned)
                 kept[rows] = pruning.keeps(data.take(rows), distance, progress)
-        return model._replace(data=data.take(kept), unpruned=unpruned)
+        return replace(model, data=data.take(kept), unpruned=unpruned)
 
 
 class _Pruner:

@@ -84,7 +84,10 @@ class Reaches:
         return [entry for entry in self._head(site) if self._rows[entry] != row][: self.k]
 
     def cover(self, row: int) -> Iterator[tuple[int, Line, Line]]:
-        """Its class's rows that reach it: how many alike, their reach, and that without it."""
+        """Yield each row of the same class that has this neighbour.
+
+        It comes as its count, and its reach with and without the neighbour.
+        """
         k, site_of = self.k, self._site_of
         for site in self._watchers[self._first_watcher[row] : self._first_watcher[row + 1]]:
             head = self._head(site)

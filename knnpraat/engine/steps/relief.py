@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Relief(NamedTuple):
     threshold: float  # weights below it become 0
 
     def apply(self, model: Model, progress: Progress) -> Model:
-        return model._replace(weights=self.weights(self.scores(model.data, progress)))
+        return replace(model, weights=self.weights(self.scores(model.data, progress)))
 
     def weights(self, scores: Floats) -> Floats:
         return np.where(scores < self.threshold, 0.0, scores)
@@ -48,7 +49,7 @@ class _Classes:
         self.number = len(self._sizes)
 
     def part(self, label: int, progress: Progress) -> Floats:
-        """By feature: the differences of other rows to this class, less those within it."""
+        """Return by feature the differences of other rows to this class, less those within it."""
         points, labels, distance = self._points, self._labels, self._distance
         members = points[labels == label]
         index, size = Index(members, distance), len(members)
@@ -71,7 +72,7 @@ class _Classes:
 def _mean_diffs(
     index: Index, distance: Manhattan, queries: Queries, k: int, progress: Progress = unreported
 ) -> Iterator[tuple[Ints, Floats]]:
-    """Blocks of queries, with each one's mean difference per feature to its k nearest."""
+    """Yield blocks of queries, with each one's mean difference per feature to its k nearest."""
     if k:
         reduce_block = partial(
             _block_diffs, distance, queries.features, index.sites.one_each(index.points), k

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from knnpraat.engine.distances import Distance
 from knnpraat.engine.model import Model, Recipe
 from knnpraat.engine.parallel import Progress, stage
 from knnpraat.engine.poll import Poll
-from knnpraat.engine.resampling import FOLDS, cross_losses, one_each
+from knnpraat.engine.resampling import dealt, one_each
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.search.ties import tied_ranks
 from knnpraat.engine.vote import Vote
@@ -23,7 +24,7 @@ KS = (1, 3, 5, 7, 10, 14, 19, 25, 33, 45)
 LARGE_KS = (60, 80, 110)
 # The third vote lies between these, and each further candidate is a chance to choose by luck.
 VOTES = (Vote.INVERSE_SQUARED_DISTANCE, Vote.FLAT)
-# No more rows than this are asked, though all vote: more would hardly change the choice.
+# At most so many sampled rows are scored against all rows. More would hardly change the choice.
 MOST_ASKED = 5000
 # With fewer rows per feature, a space looks best merely for having seen the labels that score it.
 ROWS_PER_FEATURE = 20
@@ -39,16 +40,14 @@ class Tune(NamedTuple):
 
     def apply(self, model: Model, progress: Progress) -> Model:
         size, rule = model.data.size, model.rule
-        folds = one_each(model.data)
+        folds = dealt(model.data) if self._is_wide(model.data) else one_each(model.data)
         ks = self.ks(size) if self.chooses_k else [rule.k]
         votes = VOTES if self.chooses_vote else [rule.vote]
-        if self._is_wide(model.data):
-            folds %= FOLDS
         space = k = vote = 0
         if size - np.bincount(folds).max() >= ks[0]:
             losses = []
             for number, distance in enumerate(self.distances):
-                candidate = model._replace(distance=distance)
+                candidate = replace(model, distance=distance)
                 part = stage(progress, number, len(self.distances))
                 losses.append(
                     _smoothed(self._losses(candidate, folds, np.array(ks), votes, part).T)
@@ -56,7 +55,7 @@ class Tune(NamedTuple):
             best = np.argmin(tied_ranks(np.ravel(losses)))
             space, k, vote = map(int, np.unravel_index(best, np.shape(losses)))
         chosen = rule._replace(k=ks[k], vote=votes[vote])
-        return model._replace(distance=self.distances[space], rule=chosen)
+        return replace(model, distance=self.distances[space], rule=chosen)
 
     @staticmethod
     def ks(rows: int) -> list[int]:
@@ -66,12 +65,12 @@ class Tune(NamedTuple):
     def _losses(
         self, model: Model, folds: Ints, ks: Ints, votes: Sequence[Vote], progress: Progress
     ) -> Floats:
-        """By (vote, k). Where rows are plenty, the space is fitted once for all folds."""
+        """Return the losses (votes, ks). With plenty of rows, one fit of the space serves."""
         data = model.data
         if self._is_wide(data):
             recipe = Recipe(model.distance, model.rule, model.weights)
             score = self.scoring.of(data.targets)
-            return cross_losses(recipe, data, folds, ks, votes, score, progress)
+            return recipe.cross_losses(data, folds, ks, votes, score, progress)
         asked = np.sort(np.random.RandomState(0).permutation(data.size)[:MOST_ASKED])
         poll = Poll(data, model.fitted_distance(), model.rule, folds=folds).narrowed(asked)
         score = self.scoring.of(data.targets[asked])

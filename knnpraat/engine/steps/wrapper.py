@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.engine.model import Model, Recipe
+from knnpraat.engine.model import Model, Recipe, Split
 from knnpraat.engine.parallel import Progress, unreported
-from knnpraat.engine.resampling import FOLDS, Split, splits, usual_folds
+from knnpraat.engine.resampling import FOLDS, dealt, one_each
 from knnpraat.engine.scores import Score, Scoring
 from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.engine.selection import shrinking_radii
@@ -34,7 +35,7 @@ class WeightScorer:
         self._polls = [it.poll(unreported) for it in planned] if len(planned) <= FOLDS else None
 
     def losses(self, weights: Floats, asking: Ints | None = None) -> Floats:
-        """A loss for each row of the score; 0 for those that are not asked."""
+        """Return a loss for each row of the score, with 0 for those that are not asked."""
         losses = np.zeros(len(self.score.truth))
         asked = np.full(len(losses), asking is None)
         asked[asking] = True
@@ -58,13 +59,13 @@ class Wrapper(NamedTuple):
 
     def apply(self, model: Model, progress: Progress) -> Model:
         data = model.data
-        folds = usual_folds(data, self.guide)
+        folds = one_each(data) if self.guide.needs_no_labels else dealt(data)
         if not (voters := data.size - np.bincount(folds).max()):
             return model
         guide = self.guide._replace(rule=self.guide.rule._replace(k=min(self.guide.rule.k, voters)))
-        scorer = WeightScorer(splits(guide, data, folds), self.scoring.of(data.targets))
-        return model._replace(
-            weights=self.weights(self.search(scorer, len(data.nominal), progress))
+        scorer = WeightScorer(guide.splits(data, folds), self.scoring.of(data.targets))
+        return replace(
+            model, weights=self.weights(self.search(scorer, len(data.nominal), progress))
         )
 
     def weights(self, found: Floats) -> Floats:
@@ -94,7 +95,7 @@ class Wrapper(NamedTuple):
 
 
 def _loss_up_to(limit: float, scorer: WeightScorer, weights: Floats, difficulty: Floats) -> float:
-    """Exact below the limit. The hard rows go first, as they alone sink most candidates."""
+    """Return the loss, stopping at the limit. Hard rows go first: they sink most candidates."""
     loss = 0.0
     for asking in np.split(np.argsort(-difficulty), [min(round(2 * limit), len(difficulty))]):
         if loss < limit:

@@ -7,32 +7,33 @@ from collections.abc import Mapping
 import numpy as np
 
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, PraatObject
+from knnpraat.objects.recipe import Pruning
 from knnpraat.wording import counted, listed
 
 
 def essentials(item: PraatObject) -> list[str]:
-    """Without these the object would give other answers."""
+    """List what the object would give other answers without."""
     if isinstance(item, PatternList) and item.levels:
         noun = "feature" if len(item.levels) == 1 else "features"
         return [f"the nominal {noun} {listed(item.levels)}"]
     if not isinstance(item, KNN):
         return []
-    plain, patterns = KNN(), item.patterns
+    own, plain, patterns = item.predictor, KNN().predictor, item.patterns
     # A KNN that forgot its normalization would take raw measurements, and answer them wrongly.
     normalization = patterns and patterns.normalization
     found = {
-        f"the scale {item.scale}": item.scale != plain.scale,
-        f"the metric {item.metric}": item.metric != plain.metric,
+        f"the scale {own.scale}": own.scale != plain.scale,
+        f"the metric {own.metric}": own.metric != plain.metric,
         f"the normalization {normalization}": normalization,
         "the missing values": patterns and not patterns.complete.all(),
-        "the equal priors": item.defaults.get("priors") == "equal",
+        "the equal priors": own.priors == "equal",
         "the tracks": patterns and patterns.tracks,
     }
     return _present(found) + (essentials(patterns) if patterns else [])
 
 
 def details(item: PraatObject) -> list[str]:
-    """Without these the object still gives the same answers to the same question."""
+    """List what the object can lose, and still give the same answers to the same question."""
     match item:
         case PatternList():
             return _present(
@@ -66,7 +67,7 @@ def _knn_details(knn: KNN) -> list[str]:
             "the table's row numbers": from_table and reordered,
             f"the defaults ({defaults})": defaults,
             "the record of training": knn.tuned,
-            f"the record of pruning ({discarded})": knn.prunings,
+            f"the record of pruning ({discarded})": knn.step(Pruning),
         }
     )
 

@@ -28,9 +28,10 @@ from knnpraat.formats.tables.arff import is_arff, read_arff
 from knnpraat.formats.tables.delimited import read_delimited, write_delimited
 from knnpraat.formats.tables.export import Column, side_by_side
 from knnpraat.formats.tables.original import Original
-from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet, composed
+from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet
 from knnpraat.formats.tables.workbook import read_workbook
 from knnpraat.formats.tables.workbook_writer import write_workbook
+from knnpraat.names import composed
 from knnpraat.objects import PraatObject, Table
 from knnpraat.options import option
 

@@ -11,7 +11,8 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import require_within_limit
 from knnpraat.formats.expansion import require_within_cell_limit
 from knnpraat.formats.tables.lines import Lines
-from knnpraat.formats.tables.sheet import Layout, Row, Sheet, composed, sample_size
+from knnpraat.formats.tables.sheet import Layout, Row, Sheet, sample_size
+from knnpraat.names import composed
 from knnpraat.objects import NO_LABEL
 from knnpraat.wording import counted
 

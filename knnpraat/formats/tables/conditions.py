@@ -12,7 +12,8 @@ import numpy as np
 from knnpraat.arrays import Bools, Floats
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.tables.references import Part, find_part
-from knnpraat.formats.tables.sheet import Sheet, composed
+from knnpraat.formats.tables.sheet import Sheet
+from knnpraat.names import composed
 from knnpraat.objects.numbers import COMMA, POINT, truth_value, without_point_zero
 from knnpraat.options import option
 from knnpraat.wording import listed

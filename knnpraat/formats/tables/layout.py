@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.sheet import Hints, Layout, LayoutError, Row, folded
+from knnpraat.formats.tables.sheet import Hints, Layout, LayoutError, Row
+from knnpraat.names import folded
 from knnpraat.objects.numbers import UNIT, is_number, is_word, magnitude, mostly_numbers
 from knnpraat.options import option
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from knnpraat.errors import KnnPraatError, suggestion
-from knnpraat.formats.tables.sheet import Sheet, composed, folded
+from knnpraat.formats.tables.sheet import Sheet
+from knnpraat.names import composed, folded
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
+from knnpraat.names import composed, folded
 from knnpraat.objects.numbers import GAP_WORDS, is_word
 from knnpraat.options import option
 from knnpraat.wording import counted
@@ -221,16 +221,6 @@ def unpack(blocks: list[str]) -> list[str]:
 def sample_size(width: int) -> int:
     """The number of rows to judge a table by: fewer of a very wide one."""
     return min(SAMPLE_SIZE, max(_LEAST_SAMPLE_SIZE, _SAMPLE_CELLS // max(width, 1)))
-
-
-def composed(text: str) -> str:
-    """Unicode has two spellings of ã, which look the same and must count the same."""
-    return unicodedata.normalize("NFC", text)
-
-
-def folded(name: str) -> str:
-    """Names of columns match whatever their letter case and spacing."""
-    return " ".join(composed(name).casefold().split())
 
 
 def distinct(names: Iterable[str]) -> list[str]:

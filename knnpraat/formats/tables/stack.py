@@ -14,7 +14,8 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.excerpt import Excerpt
 from knnpraat.formats.tables.references import Part
-from knnpraat.formats.tables.sheet import Hints, Sheet, folded
+from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.names import folded
 from knnpraat.objects.labels import in_one_spelling
 from knnpraat.objects.numbers import is_number
 from knnpraat.options import option

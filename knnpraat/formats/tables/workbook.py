@@ -16,16 +16,9 @@ from typing import Any
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.disk import require_within_limit
 from knnpraat.formats.tables.layout import find_layout
-from knnpraat.formats.tables.sheet import (
-    Hints,
-    Row,
-    Sheet,
-    TypedCell,
-    composed,
-    folded,
-    sample_size,
-)
+from knnpraat.formats.tables.sheet import Hints, Row, Sheet, TypedCell, sample_size
 from knnpraat.formats.tables.workbook_parts import for_openpyxl, holds_values, require_few_cells
+from knnpraat.names import composed, folded
 from knnpraat.objects.numbers import SPREADSHEET_ERRORS
 from knnpraat.options import option
 from knnpraat.wording import listed, number_text

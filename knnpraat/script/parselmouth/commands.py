@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import written_whole
 from knnpraat.objects import Matrix
+from knnpraat.results import Report
 from knnpraat.script.arguments import Arguments
 from knnpraat.script.parselmouth import crossing, guards, praat
 from knnpraat.script.parselmouth.call import Call

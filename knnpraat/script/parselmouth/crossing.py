@@ -14,7 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from knnpraat.commands.context import Context
+from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.praat import losses, read_praat, write_binary
 from knnpraat.objects import KNN, TYPES, Categories, FeatureWeights, Matrix, PatternList

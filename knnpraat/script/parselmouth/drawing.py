@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from knnpraat.commands.results import Report
 from knnpraat.errors import KnnPraatError
+from knnpraat.results import Report
 from knnpraat.script.arguments import Arguments
 from knnpraat.script.parselmouth import commands, guards, praat
 from knnpraat.script.parselmouth.call import Call

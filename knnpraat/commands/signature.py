@@ -1,0 +1,225 @@
+"""A command, as its function's signature and its decorator declare it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+from knnpraat.commands.settings import REQUIRED, About, Setting
+from knnpraat.context import Context
+from knnpraat.errors import KnnPraatError, suggestion
+from knnpraat.objects import PraatObject
+from knnpraat.wording import listed
+
+DECLARED: list[Command] = []
+
+EMULATE_PRAAT = Setting(
+    "emulate_praat",
+    bool,
+    False,
+    About("Repeat the arithmetic of Praat 6.1.09, slips and all.", extension=True),
+)
+
+
+class Group(StrEnum):
+    """The headings of `--help` and of the reference, in their order."""
+
+    FIRST_STEPS = "From a table to its answers"
+    FILES = "Files"
+    CREATION = "Creation"
+    LEARNING = "Learning"
+    CLASSIFICATION = "Classification"
+    EVALUATION = "Evaluation"
+    QUERIES = "Queries"
+    EXTRACTION = "Extraction"
+    MODIFICATION = "Modification"
+    FEATURE_WEIGHTS = "Feature weights"
+    PROCESSING = "Pre- and post-processing"
+    REGRESSION = "Regression"
+    WORKSPACE = "Workspace"
+    SCRIPTS = "Scripts and checks"
+
+
+class Slot(NamedTuple):
+    """A positional parameter: a place for one selected object, or for several."""
+
+    name: str
+    kind: type[PraatObject]
+    optional: bool
+    variadic: bool
+
+    def __str__(self) -> str:
+        noun = "object" if self.kind is PraatObject else self.kind.__name__
+        if self.variadic:
+            return f"any {noun}s" if self.kind is PraatObject else f"{noun} objects"
+        article = "an" if noun == "object" else "a"
+        return f"{'optionally ' if self.optional else ''}{article} {noun}"
+
+
+@dataclass(eq=False)
+class Command:
+    function: Callable[..., Any]
+    titles: tuple[str, ...]
+    # Without a group it is a command for scripts alone, and no subcommand.
+    group: Group | None = None
+    # What follows the subcommand's name in its example.
+    example: str = ""
+    # Where it is not the function's name with hyphens.
+    subcommand: str = ""
+    # The name of what it makes: a template over the slots' names, such as "{knn}_output", or a
+    # function of those names. The function returns an object, a `Named`, or a sequence of them.
+    makes: str | Callable[[Mapping[str, str]], str] = ""
+    # One for each of several new objects, added to that name.
+    suffixes: tuple[str, ...] = ()
+    # Praat's dialogue asks for the name first; `makes` is its default.
+    asks_name: bool = False
+    # It returns a new object, which takes the first one's place.
+    changes: bool = False
+    # It validates, then writes into the first object: for the editors that scripts call in loops.
+    edits: bool = False
+    # It takes `emulate_praat`, which a script gives after this setting, and which reaches the
+    # function in its context.
+    emulates_after: str = ""
+    # Praat never had it, so a script may leave off any last settings that have defaults.
+    extension: bool = False
+    # Commands whose settings it takes too, after its own. They reach it as `**settings`.
+    adopts: tuple[Callable[..., Any], ...] = ()
+    # The function as Python users get it, with the checks that every front end has.
+    call: Callable[..., Any] = field(init=False)
+    _placings: dict[tuple[type, ...], list[int] | None] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.titles[0]
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def alters_workspace(self) -> bool:
+        return bool(self.makes or self.changes or self.edits)
+
+    @cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        hints = get_type_hints(self.function, include_extras=True)
+        declared = inspect.signature(self.function).parameters.values()
+        return [parameter.replace(annotation=hints[parameter.name]) for parameter in declared]
+
+    @cached_property
+    def _takes_context(self) -> bool:
+        return any(parameter.annotation is Context for parameter in self._parameters)
+
+    @cached_property
+    def _takes_files(self) -> bool:
+        return any(setting.kind is Path for setting in self.settings.values())
+
+    @cached_property
+    def slots(self) -> list[Slot]:
+        return [
+            Slot(
+                parameter.name,
+                (get_args(parameter.annotation) or [parameter.annotation])[0],
+                optional=parameter.default is None,
+                variadic=parameter.kind is parameter.VAR_POSITIONAL,
+            )
+            for parameter in self._parameters
+            if parameter.kind not in (parameter.KEYWORD_ONLY, parameter.VAR_KEYWORD)
+        ]
+
+    @cached_property
+    def settings(self) -> dict[str, Setting]:
+        """The settings in the order in which a script gives them, so a new one goes last."""
+        settings = [Setting("name", str, self.makes)] if self.asks_name else []
+        for it in self._parameters:
+            if it.kind is it.KEYWORD_ONLY and it.annotation is not Context:
+                settings.append(Setting.declared(it.name, it.annotation, it.default))
+                settings += [EMULATE_PRAAT] * (it.name == self.emulates_after)
+        settings += [it for other in self.adopts for it in declaration_of(other).settings.values()]
+        by_name: dict[str, Setting] = {}
+        for setting in settings:
+            by_name.setdefault(setting.name, setting)
+        return by_name
+
+    @property
+    def file_argument(self) -> Setting | None:
+        """The setting that names its file or files, which go by position like the objects."""
+        return next((it for it in self.settings.values() if it.about.argument), None)
+
+    @property
+    def overloads(self) -> list[Command]:
+        """This command, and then the others that share its subcommand."""
+        kin = (it for it in DECLARED if it.group and it.subcommand == self.subcommand)
+        return [self, *(it for it in kin if self.group and it is not self)]
+
+    @property
+    def needs(self) -> str:
+        """The selection that it takes, in words."""
+        return listed(self.slots) or "no objects"
+
+    def placing(self, kinds: tuple[type, ...]) -> list[int] | None:
+        """Return the order in which objects of these types fill the slots, if they fit."""
+        if kinds not in self._placings:
+            self._placings[kinds] = self._place(kinds)
+        return self._placings[kinds]
+
+    def _place(self, kinds: tuple[type, ...]) -> list[int] | None:
+        order: list[int] = []
+        for slot in self.slots:
+            fitting = [
+                place
+                for place, kind in enumerate(kinds)
+                if place not in order and issubclass(kind, slot.kind)
+            ]
+            if not fitting and not slot.optional:
+                return None
+            order += fitting if slot.variadic else fitting[:1]
+        return order if len(order) == len(kinds) else None
+
+    def complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Check the given settings, and add the default of each of the others."""
+        for name in given.keys() - self.settings.keys():
+            hint = suggestion(name, self.settings)
+            raise KnnPraatError(f'{self.title} has no setting "{name}" for {self.needs}.{hint}')
+        values = {}
+        for name, setting in self.settings.items():
+            value = given.get(name, setting.default_here)
+            if value is REQUIRED:
+                raise KnnPraatError(f'{self.title} needs a value for "{setting.label}".')
+            values[name] = setting.convert(value)
+        return values
+
+    def run(
+        self, objects: Sequence[PraatObject], settings: Mapping[str, Any], context: Context
+    ) -> Any:
+        """Call the function on objects in the order of its slots, with completed settings."""
+        keywords = dict(settings)
+        if self.asks_name:
+            del keywords["name"]
+        if keywords.pop(EMULATE_PRAAT.name, False):
+            context = context._replace(emulate_praat=True)
+        if self._takes_context:
+            keywords["context"] = context
+        if not self._takes_files:
+            return self.function(*self._by_slot(objects), **keywords)
+        from knnpraat.formats.disk import protecting_inputs
+
+        with protecting_inputs():
+            return self.function(*self._by_slot(objects), **keywords)
+
+    def _by_slot(self, objects: Sequence[PraatObject]) -> Sequence[PraatObject | None]:
+        """Put in None for an optional object that is left out before one that is given."""
+        placed: list[PraatObject | None] = list(objects)
+        for place, slot in enumerate(self.slots):
+            if slot.optional and place < len(placed) and not isinstance(placed[place], slot.kind):
+                placed.insert(place, None)
+        return placed
+
+
+def declaration_of(function: Callable[..., Any]) -> Command:
+    return next(command for command in DECLARED if command.call is function)

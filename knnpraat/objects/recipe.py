@@ -1,0 +1,122 @@
+"""The records that make up a recipe: its steps and its predictor.
+
+These are the stored settings. What each step does is in the file of its name in knnpraat/recipe/.
+"""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from knnpraat.arrays import Ints
+from knnpraat.objects.base import PraatObject
+from knnpraat.wording import number_text
+
+
+class Record(PraatObject):
+    """Plain values that are stored only inside another object."""
+
+    def copy(self) -> Self:
+        return deepcopy(self)
+
+
+class StepRecord(Record):
+    """The settings of one step on the way from a table to the instances that vote."""
+
+
+@dataclass(eq=False)
+class Reading(StepRecord):
+    """`train` took raw rows, and so the KNN prepares the raw rows that any command gives it."""
+
+    # The options with which its table was imported, as far as new tables need them too.
+    options: dict[str, Any] = field(default_factory=dict, compare=False)
+    origin: str = field(default="", compare=False)  # the file and its rows, in words
+
+
+@dataclass(eq=False)
+class Tracks(StepRecord):
+    """How a table with a row per frame becomes one with a row per token."""
+
+    token: list[str]  # the columns that tell a speaker's tokens apart
+    time: str
+    measures: list[str]  # the columns that change over time, such as F1
+    dct: int  # how many coefficients stand for a track; 0 if points do
+    points: list[float]  # in percent of the track
+
+    @property
+    def features(self) -> dict[str, str]:
+        """The name of each feature that is made, and the measure that it is made from."""
+        endings = [*(f"dct{order}" for order in range(self.dct)), *map(number_text, self.points)]
+        return {f"{measure}_{ending}": measure for measure in self.measures for ending in endings}
+
+
+@dataclass(eq=False)
+class Tally(Record):
+    """How often each speaker had each value of one column, such as each vowel."""
+
+    column: str
+    cells: list[str]  # the different values
+    counts: Ints  # (pairs, 3): a place among the speakers, a place in `cells`, and a count
+
+    def __post_init__(self) -> None:
+        self.counts = np.array(self.counts, dtype=np.int64)
+
+
+@dataclass(eq=False)
+class Normalizing(StepRecord):
+    """A method and its columns, as they were then: taking rows or features changes nothing here."""
+
+    method: str
+    columns: list[str]  # features; or, for tracks, the measures that they are made from
+    # If it works per speaker: the tokens that each speaker's statistics came from.
+    speakers: list[str] = field(default_factory=list)
+    token_counts: list[int] = field(default_factory=list)
+    tallies: list[Tally] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Filling(StepRecord):
+    """Missing values are filled in. Without this step, a row that has any is skipped."""
+
+
+@dataclass(eq=False)
+class Tuning(StepRecord):
+    """Some of the predictor's settings were chosen by validation, and so are in each fold."""
+
+    settings: list[str]  # of scale, metric, k and vote
+
+
+@dataclass(eq=False)
+class PruningRound(Record):
+    noise: float
+    redundancy: float
+    k: int
+    seed: int
+    rows_offered: int  # at the time: rows that were learned later escaped it
+
+
+@dataclass(eq=False)
+class Pruning(StepRecord):
+    """Instances were discarded, and so validation does the same to each training part."""
+
+    rounds: list[PruningRound]
+
+
+@dataclass(eq=False)
+class PredictorRecord(Record):
+    """How the instances answer a query. What is None is left to each command."""
+
+    scale: str = "none"
+    metric: str = "euclidean"
+    weighs_nominal: bool = False  # by what each such feature tells about the class
+    k: int | None = None
+    vote: str | None = None
+    priors: str | None = None
+
+
+# The order in which a row meets the steps.
+STEP_ORDER = (Reading, Tracks, Normalizing, Filling, Tuning, Pruning)
+RECORDS = (*STEP_ORDER, Tally, PruningRound, PredictorRecord)

@@ -1,0 +1,28 @@
+"""The step that fills in missing values."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knnpraat.engine.model import Model
+from knnpraat.engine.parallel import unreported
+from knnpraat.engine.steps.fill import NEAREST, Fill
+from knnpraat.objects.recipe import Filling
+from knnpraat.recipe.step import Step, Training
+from knnpraat.wording import counted
+
+
+class FillingStep(Step[Filling]):
+    def in_each_fold(self, training: Training) -> Fill | None:
+        return Fill() if np.isnan(training.data.features).any() else None
+
+    def as_stored(self, model: Model) -> Model:
+        return Fill().apply(model, unreported)
+
+    def describe(self, training: Training) -> Iterator[str]:
+        if incomplete := int(np.isnan(training.data.features).any(axis=1).sum()):
+            yield (
+                f"In {counted(incomplete, 'token')}, missing values were filled with the mean of "
+                f"the {NEAREST} nearest training tokens that had them, by the z-scores of the "
+                "other features (after Troyanskaya et al., 2001)."
+            )

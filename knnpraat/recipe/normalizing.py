@@ -1,0 +1,74 @@
+"""The step that normalizes some columns."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from knnpraat.context import Context
+from knnpraat.errors import KnnPraatError
+from knnpraat.names import matched
+from knnpraat.objects import PatternList
+from knnpraat.objects.labels import is_present
+from knnpraat.objects.recipe import Normalizing
+from knnpraat.options import option
+from knnpraat.preparation.alignment import counterparts, with_speakers_like
+from knnpraat.preparation.compatibility import needed_columns
+from knnpraat.preparation.normalization import method_called
+from knnpraat.preparation.normalizing import normalized, numeric_columns
+from knnpraat.recipe.step import Rows, Step, Training
+from knnpraat.wording import counted, listed
+
+# Fewer tokens say more about which vowels they are than about their speaker.
+_FEWEST_TOKENS = 5
+
+
+class NormalizingStep(Step[Normalizing]):
+    def apply(self, rows: Rows, context: Context) -> Rows:
+        """Normalize the rows if this is the next of the KNN's normalizations that they lack."""
+        step, instances, method = self.record, self.knn.instances, method_called(self.record.method)
+        needed = set(needed_columns(instances))
+        due = [it for it in instances.normalization_steps if needed.intersection(it.columns)]
+        done = [it.method for it in rows.patterns.normalization_steps]
+        is_next = len(done) < len(due) and due[len(done)] is step
+        if not is_next or done != [it.method for it in due[: len(done)]]:
+            return rows
+        patterns = with_speakers_like(rows.patterns, instances)
+        if method.per_speaker:
+            self._require_enough_tokens(patterns)
+        columns = self._columns_in(patterns, [it for it in step.columns if it in needed])
+        patterns = normalized(patterns, step.method, columns)
+        per_speaker = ", per speaker" * method.per_speaker
+        context.detail(f"Normalized {listed(columns)} by {step.method}{per_speaker}.")
+        return rows._replace(patterns=patterns)
+
+    def describe(self, training: Training) -> Iterator[str]:
+        columns, method = self.record.columns, method_called(self.record.method)
+        yield f"{listed(columns)} {'were' if columns[1:] else 'was'} {method.description}."
+
+    @property
+    def references(self) -> Mapping[str, str]:
+        return method_called(self.record.method).references
+
+    def _columns_in(self, patterns: PatternList, wanted: list[str]) -> list[str]:
+        """Return the patterns' own names for the wanted columns of the KNN."""
+        instances, numeric = self.knn.instances, numeric_columns(patterns)
+        by_name = patterns.columns and instances.columns
+        found = matched(wanted, numeric) if by_name else counterparts(patterns, instances)
+        if missing := [name for name in wanted if found.get(name) not in numeric]:
+            raise KnnPraatError(
+                f"The KNN's instances were normalized on {listed(wanted)}, but these patterns have "
+                f"no numeric feature {listed(missing, 'or')}. Import their table with "
+                f"{option('features', ','.join(needed_columns(instances)))}."
+            )
+        return [found[name] for name in wanted]
+
+    def _require_enough_tokens(self, patterns: PatternList) -> None:
+        fewest = min([_FEWEST_TOKENS, *self.record.token_counts])
+        for speaker, count in Counter(patterns.groups).items():
+            if count < fewest and is_present(speaker):
+                raise KnnPraatError(
+                    f'The KNN normalizes each speaker by their own tokens, and speaker "{speaker}" '
+                    f"has only {counted(count, 'token')}, where it takes {fewest} at least. Give "
+                    f"all of that speaker's tokens, or leave them out with {option('where')}."
+                )

@@ -1,0 +1,25 @@
+"""The step that discards noisy and redundant instances."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from knnpraat.engine.model import Model
+from knnpraat.engine.steps.prune import Prune, PruningRound
+from knnpraat.objects.recipe import Pruning
+from knnpraat.recipe.step import Step, Training
+
+
+class PruningStep(Step[Pruning]):
+    def in_each_fold(self, training: Training) -> Prune:
+        return Prune([PruningRound(**vars(it)) for it in self.record.rounds], self.knn.rows_offered)
+
+    def as_stored(self, model: Model) -> Model:
+        """Keep the distance fitted on the rows that the KNN held when it last learned."""
+        since = [it.rows_offered == self.knn.rows_offered for it in self.record.rounds]
+        unpruned = model.data.take(np.array([True, *since])[self.knn.discarded_by])
+        return replace(model, data=model.data.take(self.knn.kept), unpruned=unpruned)
+
+    def describe(self, training: Training) -> Iterator[str]:
+        yield "Each training part was pruned with C-Pruner (Zhao et al., 2003)."

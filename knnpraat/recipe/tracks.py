@@ -1,0 +1,32 @@
+"""The step that makes a row per token out of a row per frame."""
+
+from collections.abc import Iterator
+
+from knnpraat.context import Context
+from knnpraat.objects.recipe import Tracks
+from knnpraat.preparation.alignment import with_speakers_like
+from knnpraat.preparation.tokens import are_frames_for, tokens_like
+from knnpraat.recipe.step import Rows, Step, Training
+from knnpraat.wording import counted, listed, number_text
+
+
+class TracksStep(Step[Tracks]):
+    def apply(self, rows: Rows, context: Context) -> Rows:
+        if rows.patterns.normalization or not are_frames_for(rows.patterns, self.record):
+            return rows
+        frames = with_speakers_like(rows.patterns, self.knn.instances)
+        tokens, labels = tokens_like(frames, rows.labels, self.record, context)
+        return Rows(tokens, labels, tokens)
+
+    def describe(self, training: Training) -> Iterator[str]:
+        summary = (
+            f"its first {counted(self.record.dct, 'DCT coefficient')} (after Watson & Harrington, "
+            "1999), scaled as the orthonormal DCT-II over the root of the number of frames, so "
+            "that the first is the track's mean"
+        )
+        if self.record.points:
+            summary = f"its values at {listed(map(number_text, self.record.points))} percent"
+        yield (
+            f"Each track of {listed(self.record.measures)} was interpolated linearly between its "
+            f"frames, and represented by {summary}."
+        )

@@ -1,0 +1,52 @@
+"""The step that chooses the space, k and the vote."""
+
+from collections.abc import Iterator
+
+from knnpraat.engine.distances import Distance, Metric
+from knnpraat.engine.distances.scales import Scale
+from knnpraat.engine.steps.tune import VOTES, Tune
+from knnpraat.objects.recipe import Tuning
+from knnpraat.recipe.step import Step, Training
+from knnpraat.wording import listed
+
+# The spaces that training chooses among, with their names. On a tie, the first wins.
+_SPACES = {
+    Distance(Scale.ZSCORE): "z-scores",
+    Distance(metric=Metric.WITHIN_CLASS): "within-class",
+    Distance(metric=Metric.DISCRIMINANT): "discriminant",
+    Distance(): "raw units",
+}
+
+
+class TuningStep(Step[Tuning]):
+    def spaces(self, training: Training) -> dict[Distance, str]:
+        """Return the distances that are tried, with their names."""
+        own, spaces = training.plain.distance, {training.plain.distance: ""}
+        if "metric" in self.record.settings:
+            nominal = own.weighs_nominal
+            spaces = {it._replace(weighs_nominal=nominal): name for it, name in _SPACES.items()}
+        elif "scale" in self.record.settings and own.metric.kind.takes_weights:
+            scales = Scale.ZSCORE, Scale.NONE
+            spaces = {own._replace(scale=it): _SPACES[Distance(it)] for it in scales}
+        unweighted = training.plain.weights is None
+        return {
+            it: name for it, name in spaces.items() if unweighted or it.metric.kind.takes_weights
+        }
+
+    def in_each_fold(self, training: Training) -> Tune:
+        is_open = self.record.settings.__contains__
+        return Tune(list(self.spaces(training)), is_open("k"), is_open("vote"), training.scoring)
+
+    def describe(self, training: Training) -> Iterator[str]:
+        tune, score = self.in_each_fold(training), training.scoring.of(training.data.targets)
+        choices = {
+            f"the space ({listed(self.spaces(training).values(), 'or')})": len(tune.distances) > 1,
+            f"k ({listed(tune.ks(training.voters), 'or', most=20)})": tune.chooses_k,
+            f"the vote ({listed(VOTES, 'or').replace('-', ' ')})": tune.chooses_vote,
+        }
+        yield (
+            f"We chose {listed(name for name, was in choices.items() if was)} by cross-validated "
+            f"{score.title.lower() if score.unit else score.title}"
+            f"{', smoothed over neighbouring values of k' * tune.chooses_k}. That choice was made "
+            "anew within each training part (nested validation; Varma & Simon, 2006)."
+        )

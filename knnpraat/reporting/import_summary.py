@@ -1,0 +1,144 @@
+"""What `import` says that it took, left out and assumed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from knnpraat.objects import NO_LABEL
+from knnpraat.objects.labels import present
+from knnpraat.options import option
+from knnpraat.preparation.frame_tables import track_column
+from knnpraat.results import Report
+from knnpraat.wording import counted, listed
+
+if TYPE_CHECKING:
+    from knnpraat.formats.tables.importer import Imported
+
+_ABSENT = ("", NO_LABEL)
+_MOST_COLUMNS_NAMED = 60
+
+
+@dataclass
+class Taken(Report):
+    rows: int
+    features: int
+    classes: int | None
+    incomplete: int
+    groups: int | None
+    group_columns: Sequence[str]
+    # The reason for each column that is no feature, label or group.
+    left_out: dict[str, str]
+    # How often NA or the like was taken for a gap, in each column of words.
+    missing_words: dict[str, int]
+    # For each file that was not Unicode.
+    assumed_encodings: dict[str, str]
+
+
+def import_summary(imported: Imported, group_was_named: bool, regression: bool = False) -> Taken:
+    patterns, categories = imported.patterns, imported.categories
+    lines = [headline(imported, regression)]
+    if imported.group_columns and not group_was_named:
+        lines.append(
+            f"The groups are from {imported.group_columns[0]}. Use {option('no_group', True)} to "
+            "ignore this column."
+        )
+    missing_words = {name: words.total() for name, words in imported.gap_words.items()}
+    lines += [*_left_out(imported), *_missing(imported, missing_words), *_assumptions(imported)]
+    if categories is not None and (column := track_column(patterns, categories.labels)):
+        lines.append(
+            f"The rows are frames of tracks; {option('token', column)} with {option('time')} "
+            "makes a row per token."
+        )
+    return Taken(
+        len(patterns),
+        "\n".join(lines),
+        rows=len(patterns),
+        features=patterns.width,
+        classes=_different(categories.labels) if categories is not None else None,
+        incomplete=_incomplete(imported),
+        groups=_different(patterns.groups) if patterns.groups else None,
+        group_columns=imported.group_columns,
+        left_out={name: reason.value for name, reason in imported.left_out.items()},
+        missing_words=missing_words,
+        assumed_encodings={
+            it.source: it.assumed_encoding for it in imported.sheets if it.assumed_encoding
+        },
+    )
+
+
+def headline(imported: Imported, regression: bool = False) -> str:
+    """Count the rows, features, labels and groups, in one sentence."""
+    patterns, noun = imported.patterns, "token" if imported.patterns.tracks else "row"
+    facts = [counted(len(patterns), noun), _features(imported)]
+    if imported.categories is not None:
+        kind = ("different value", "") if regression else ("class", "classes")
+        facts.append(counted(_different(imported.categories.labels), *kind))
+    if patterns.groups:
+        facts.append(counted(_different(patterns.groups), "group"))
+    return f"Took {', '.join(facts)}; {counted(_incomplete(imported), f'incomplete {noun}')}."
+
+
+def _different(words: Sequence[str]) -> int:
+    return len(set(words).difference(_ABSENT))
+
+
+def _incomplete(imported: Imported) -> int:
+    labels = imported.categories.labels if imported.categories else []
+    complete = imported.patterns.complete
+    return int(np.count_nonzero(~(complete & present(labels) if _gaps(labels) else complete)))
+
+
+def _features(imported: Imported) -> str:
+    patterns = imported.patterns
+    side, nominal = patterns.bitmap_width, len(patterns.levels)
+    which = f"{side} x {patterns.width // side} pixels" if side else listed(imported.features)
+    if nominal:
+        which += f"; {'all' if nominal == patterns.width > 1 else nominal} nominal"
+    return counted(patterns.width, "feature") + (f" ({which})" if which else "")
+
+
+def _left_out(imported: Imported) -> Iterator[str]:
+    from knnpraat.formats.tables.roles import LeftOut
+
+    for reason in LeftOut:
+        if names := [name for name, why in imported.left_out.items() if why is reason]:
+            way_in = option("nominal" if reason is LeftOut.TEXT else "features")
+            remedy = f"; {way_in} takes {'them' if names[1:] else 'it'}"
+            if reason in (LeftOut.IGNORED, LeftOut.EMPTY, LeftOut.ROW_NAMES):
+                remedy = ""
+            yield f"Left out {listed(names, most=_MOST_COLUMNS_NAMED)} ({reason}){remedy}."
+
+
+def _gaps(words: Sequence[str]) -> int:
+    return sum(map(words.count, _ABSENT))
+
+
+def _missing(imported: Imported, missing_words: dict[str, int]) -> Iterator[str]:
+    labels = imported.categories.labels if imported.categories else []
+    lacking = {"label": _gaps(labels), "group": _gaps(imported.patterns.groups or [])}
+    if counts := [f"{counted(rows, 'row')} without a {it}" for it, rows in lacking.items() if rows]:
+        yield f"Found {listed(counts)}."
+    if missing_words:
+        words = listed(sorted(set().union(*imported.gap_words.values())))
+        columns = listed(f"{name} ({counted(rows, 'row')})" for name, rows in missing_words.items())
+        yield f"Took {words} for missing in {columns}; {option('literal_labels', True)} keeps them."
+
+
+def _assumptions(imported: Imported) -> Iterator[str]:
+    for sheet in imported.sheets:
+        yield from (f"In {sheet.source}, {remark}." for remark in sheet.layout.remarks)
+        if lines := sheet.repeated_headers:
+            where = f"line{'s' if lines[1:] else ''} {listed(lines, most=6)}"
+            yield f"In {sheet.source}, the header is repeated on {where}, and was passed over."
+    if doubted := [sheet for sheet in imported.sheets if sheet.assumed_encoding]:
+        labels = sorted(set(imported.categories.labels if imported.categories else ()) - {""})
+        labels.sort(key=str.isascii)
+        yield (
+            f"Read {listed(it.source for it in doubted)} as {doubted[0].assumed_encoding}, as it "
+            f"is not UTF-8{', which gives the labels ' + listed(labels) if labels else ''}. "
+            f"If letters look wrong, name the encoding with {option('encoding')}."
+        )

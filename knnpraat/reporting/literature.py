@@ -1,0 +1,31 @@
+"""The literature behind the methods, by how a text cites it. A step may bring its own."""
+
+REFERENCES = {
+    "Cohen, 1960": "Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational "
+    "and Psychological Measurement, 20, 37–46.",
+    "Cover & Hart, 1967": "Cover, T. M., & Hart, P. E. (1967). Nearest neighbor pattern "
+    "classification. IEEE Transactions on Information Theory, 13, 21–27.",
+    "Kononenko, 1994": "Kononenko, I. (1994). Estimating attributes: Analysis and extensions of "
+    "RELIEF. Machine Learning: ECML-94, 171–182.",
+    "Ledoit & Wolf, 2004": "Ledoit, O., & Wolf, M. (2004). A well-conditioned estimator for "
+    "large-dimensional covariance matrices. Journal of Multivariate Analysis, 88, 365–411.",
+    "Nadeau & Bengio, 2003": "Nadeau, C., & Bengio, Y. (2003). Inference for the generalization "
+    "error. Machine Learning, 52, 239–281.",
+    "Ojala & Garriga, 2010": "Ojala, M., & Garriga, G. C. (2010). Permutation tests for studying "
+    "classifier performance. Journal of Machine Learning Research, 11, 1833–1863.",
+    "Quinlan, 1986": "Quinlan, J. R. (1986). Induction of decision trees. Machine Learning, 1, "
+    "81–106.",
+    "Troyanskaya et al., 2001": "Troyanskaya, O., Cantor, M., Sherlock, G., Brown, P., Hastie, T., "
+    "Tibshirani, R., Botstein, D., & Altman, R. B. (2001). Missing value estimation methods for "
+    "DNA microarrays. Bioinformatics, 17, 520–525.",
+    "Varma & Simon, 2006": "Varma, S., & Simon, R. (2006). Bias in error estimation when using "
+    "cross-validation for model selection. BMC Bioinformatics, 7, 91.",
+    "Watson & Harrington, 1999": "Watson, C. I., & Harrington, J. (1999). Acoustic evidence for "
+    "dynamic formant trajectories in Australian English vowels. Journal of the Acoustical Society "
+    "of America, 106, 458–468.",
+    "Wilson, 1927": "Wilson, E. B. (1927). Probable inference, the law of succession, and "
+    "statistical inference. Journal of the American Statistical Association, 22, 209–212.",
+    "Zhao et al., 2003": "Zhao, K.-P., Zhou, S.-G., Guan, J.-H., & Zhou, A.-Y. (2003). C-Pruner: "
+    "An improved instance pruning algorithm. Proceedings of the Second International Conference "
+    "on Machine Learning and Cybernetics, 94–99.",
+}

@@ -1,0 +1,129 @@
+"""The methods paragraph of a study, from the settings that were really used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from knnpraat.engine.distances import Metric
+from knnpraat.engine.statistics import DEPLETION
+from knnpraat.engine.vote import Priors
+from knnpraat.objects.labels import is_present, pick
+from knnpraat.reporting.literature import REFERENCES
+from knnpraat.reporting.summary import settings_of
+from knnpraat.study.held_out import HeldOut, Study
+from knnpraat.study.scoring import Scored
+from knnpraat.study.validation import Validation
+from knnpraat.wording import counted, listed
+
+_MOST_NAMED = 60
+_WHITENED = (Metric.WITHIN_CLASS, Metric.DISCRIMINANT)
+
+
+def methods(found: HeldOut, study: Study) -> tuple[str, list[str]]:
+    """Return the paragraph, and the references that it cites. Each step describes itself."""
+    steps, training = found.validation.classifier.steps, found.training
+    sentences = [*_data(found), *_predictor(found)]
+    sentences += [sentence for step in steps for sentence in step.describe(training)]
+    paragraph = " ".join([*sentences, *_validation(found), *_statistics(found, study)])
+    known = REFERENCES | {cited: it for step in steps for cited, it in step.references.items()}
+    return paragraph, sorted(it for cited, it in known.items() if cited in paragraph)
+
+
+def _data(found: HeldOut) -> Iterator[str]:
+    classifier, rows = found.validation.classifier, found.rows
+    knn, patterns, classes = classifier.knn, classifier.patterns, classifier.classes
+    speakers = set(filter(is_present, pick(patterns.groups, rows))) if patterns.groups else ()
+    features = counted(patterns.width, "feature")
+    features += f" ({listed(patterns.columns, most=_MOST_NAMED)})" if patterns.columns else ""
+    target = knn.label_column or "the label"
+    target += f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
+    source = f" from {counted(len(speakers), 'speaker')}" if speakers else ""
+    noun = "frame" if classifier.track_column else "token"
+    yield f"In {counted(len(rows), noun)}{source}, we predicted {target} from {features}."
+    if skipped := knn.rows_offered - len(rows):
+        yield f"Of the {knn.rows_offered} rows in the data, {skipped} could not be used."
+
+
+def _predictor(found: HeldOut) -> Iterator[str]:
+    classifier = found.validation.classifier
+    settings = settings_of(classifier.knn, classifier.rule).items()
+    fixed = listed(it for name, it in settings if name not in classifier.tuned)
+    chosen = listed(it for name, it in settings if name in classifier.tuned)
+    yield (
+        f"We used k-nearest-neighbour {'classification' if classifier.classes else 'regression'} "
+        f"(Cover & Hart, 1967) in knnpraat {version('knnpraat')}{fixed and ', with ' + fixed}; "
+        "tied neighbours shared their places."
+    )
+    if chosen and not found.within:
+        yield f"On all the data, validation chose {chosen}."
+    tries_spaces = "metric" in classifier.tuned and classifier.weights is None
+    if tries_spaces or classifier.distance.metric in _WHITENED:
+        yield (
+            "The within-class space is whitened by the pooled within-class covariance, with "
+            "shrinkage (Ledoit & Wolf, 2004), and the discriminant space also weights its axes "
+            "by their between-class variance."
+        )
+        if not classifier.classes:
+            yield "Its classes were ten equally large slices of the values to be predicted."
+    if classifier.distance.weighs_nominal:
+        yield "Nominal features were weighted by their gain ratio (Quinlan, 1986)."
+    if classifier.rule.priors is Priors.EQUAL:
+        yield "Each class's votes were divided by its size, for equal priors."
+
+
+def _validation(found: HeldOut) -> Iterator[str]:
+    if found.within:
+        yield f"Each value of {found.within} had a classifier of its own."
+    ways = dict.fromkeys(map(_way_of_holding_out, found.parts))
+    yield f"All scores are from held-out predictions, by {listed(ways, 'or')}."
+
+
+def _statistics(found: HeldOut, study: Study) -> Iterator[str]:
+    card, validation = found.card, found.validation
+    units = ["speakers"] if len(set(validation.classifier.patterns.groups or ())) > 1 else []
+    if validation.unit and not validation.holds_out_speakers:
+        units.append(f"values of {validation.unit}")
+    if card.interval:
+        yield from _interval(found.scored, units or ["tokens"])
+    if card.kappa is not None:
+        yield "Agreement beyond chance is given as kappa (Cohen, 1960)."
+    if study.permutations:
+        yield (
+            f"The p value is from {study.permutations} permutations of the labels (seed "
+            f"{study.seed}), with every step redone (Ojala & Garriga, 2010). Labels stayed "
+            "within speakers where they varied there, and otherwise moved between whole "
+            "speakers; the true labelling counted as one more permutation."
+        )
+
+
+def _way_of_holding_out(validation: Validation) -> str:
+    unit = "speaker" if validation.holds_out_speakers else validation.unit
+    if validation.leaves_one_out:
+        return f"leaving out one {unit or 'token'} at a time"
+    return "ten-fold cross-validation" + (f", with each {unit} in one fold" if unit else "")
+
+
+def _interval(scored: Scored, units: list[str]) -> Iterator[str]:
+    """Yield all that it takes to work out the interval again from the held-out answers."""
+    kind = "a Wilson interval (Wilson, 1927) for the effective number of tokens"
+    if not scored.classes:
+        kind = "symmetric in the logarithm of the mean squared error"
+    wider = ", whichever gave the wider interval" * (len(units) > 1)
+    yield (
+        f"The 95 percent interval is {kind}, from the cluster-robust variance with the "
+        f"{' or the '.join(units)} as units{wider}, and with Student's t for one degree of freedom "
+        f"less than there are units. As the F = {scored.folds} folds share their training data, "
+        "the variance was multiplied by 1 + F / (F − 1) (Nadeau & Bengio, 2003)."
+    )
+    if any(sample.one_label_each for sample in scored.samples()):
+        classes = "the number of classes" if scored.classes else "2"
+        yield (
+            f"Where the S units had one label each, {DEPLETION} / S times {classes} was added to "
+            "that factor, an allowance of knnpraat's own that comes from simulations."
+        )
+        if scored.classes:
+            yield (
+                "That interval was also extended, if need be, until each end allowed for a "
+                "fraction 1 − 0.05^(1/S) of unseen units that are all wrong or all right."
+            )

@@ -1,0 +1,44 @@
+"""Predictions, set beside the rows of the table that they are for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Ints
+from knnpraat.engine.predictor import Predictions
+from knnpraat.objects import NO_LABEL, Categories, TableOfReal
+from knnpraat.objects.labels import pick
+
+
+class Answers(NamedTuple):
+    """Predictions for some rows of a table. The other rows have no answer."""
+
+    predictions: Predictions
+    rows: Ints  # (predictions,): their places in the table
+    size: int  # of the table
+    row_ids: Ints
+    classes: Sequence[str]
+    filled: Bools = np.zeros(0, bool)  # (size,): whether it rests on values that were filled in
+
+    @property
+    def answered(self) -> Bools:
+        """Which rows of the table have an answer."""
+        return np.bincount(self.rows, minlength=self.size) > 0
+
+    def categories(self) -> Categories:
+        codes = np.full(self.size, len(self.classes))
+        codes[self.rows] = self.predictions.answers
+        labels = pick([*self.classes, NO_LABEL], codes)
+        return Categories(labels, row_ids=self.row_ids, are_answers=True)
+
+    def numbers(self, row_names: list[str] | None = None) -> TableOfReal:
+        """Return each class's share of the vote, or for regression the prediction."""
+        answers, shares = self.predictions
+        columns = list(self.classes) or ["prediction"]
+        columns = ["winner"] if shares.shape[1] < len(self.classes) else columns
+        values = np.full((self.size, len(columns)), np.nan)
+        values[self.rows] = shares if self.classes else answers[:, None]
+        return TableOfReal(values, row_names or [], columns, row_ids=self.row_ids)

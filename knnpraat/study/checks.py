@@ -1,0 +1,100 @@
+"""The checks that go with every estimate: notes for when it answers another question than meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knnpraat.engine.resampling import FOLDS, Method
+from knnpraat.objects.labels import pick
+from knnpraat.objects.recipe import Pruning
+from knnpraat.options import option
+from knnpraat.study import remarks
+from knnpraat.study.classifier import Classifier
+from knnpraat.study.validation import Validation, plan_for
+from knnpraat.wording import counted
+
+
+def checked_validation(
+    classifier: Classifier, method: Method | None = None, hold_out: str | None = None
+) -> Validation:
+    """Cut all its instances into folds, as asked or as is the KNN's habit, and give the notes."""
+    return checked(Validation(classifier, plan_for(classifier, method, hold_out)))
+
+
+def checked(validation: Validation) -> Validation:
+    for check in (_on_units, _on_speakers, _on_lopsided_folds, _on_steps):
+        for note in check(validation):
+            validation.classifier.context.note(note)
+    return validation
+
+
+def _on_units(validation: Validation) -> Iterator[str]:
+    if name := validation.only_group:
+        yield f'The only group is "{name}", so the figure is for this speaker, not for new ones.'
+    if validation.ungrouped:
+        rows, noun = counted(validation.ungrouped, "row"), validation.plan.hold_out or "group"
+        yield f"Left out {rows} without a {noun}, from training and scoring."
+    if validation.holds_out_tokens:
+        from knnpraat.preparation.frame_tables import frames_note
+
+        yield frames_note(str(validation.unit))
+    if lonely := validation.lonely_classes:
+        which = "classes {} each occur" if lonely[1:] else "class {} occurs"
+        yield (
+            f"The {which.format(remarks.quoted(lonely))} in only one {validation.unit}, and so can "
+            "never be answered right here."
+        )
+
+
+def _on_speakers(validation: Validation) -> Iterator[str]:
+    (method, column), patterns = validation.plan, validation.classifier.patterns
+    if patterns.groups and not column and method in (Method.LEAVE_ONE_OUT, Method.TEN_FOLD):
+        yield (
+            "Held-out rows have neighbours from their own group, so this figure does not hold for "
+            f"new speakers. For those, use {option('method', 'leave-one-group-out')}."
+        )
+    if patterns.groups and column and patterns.groups != patterns.cells(column):
+        own, labels = pick(patterns.groups, validation.rows), validation.data.targets.tolist()
+        if 1 < len(set(own)) == len(set(zip(own, labels, strict=True))):
+            yield (
+                f"Each speaker has only one label, and with a {column} held out their other rows "
+                "give it away. This figure does not hold for new speakers: leave out "
+                f"{option('hold_out')}."
+            )
+
+
+def _on_lopsided_folds(validation: Validation) -> Iterator[str]:
+    folds, classes = validation.folds, validation.classifier.classes
+    if validation.method != Method.TEN_FOLD or not classes:
+        return
+    counts = np.zeros((folds.max() + 1, len(classes)), np.int64)
+    np.add.at(counts, (folds, validation.data.targets), 1)
+    sizes, most = counts.sum(axis=0), counts.max(axis=0)
+    # Far more than a shuffled order would hold out.
+    chance = sizes / FOLDS + 4.5 * np.sqrt(sizes * (FOLDS - 1)) / FOLDS
+    lopsided = (most > chance) & (4 * most > sizes) & (most > 2)
+    if lopsided.any():
+        worst = int(np.argmax(lopsided * most / np.maximum(sizes, 1)))
+        yield (
+            f"In this sequential order one fold holds out {most[worst]} of the {sizes[worst]} "
+            f'instances of class "{classes[worst]}" at once, which lowers the figure. '
+            "Shuffle the KNN first."
+        )
+
+
+def _on_steps(validation: Validation) -> Iterator[str]:
+    classifier, weighing = validation.classifier, validation.classifier.weighing
+    if classifier.recipe.steps and classifier.knn.step(Pruning):
+        yield (
+            f"The KNN was pruned, so all its {validation.data.size} original rows are scored, and "
+            "each training part is pruned anew."
+        )
+    if weighing and weighing.is_redone:
+        yield "The weights were found on these rows, so each fold finds its own."
+    elif weighing and weighing.other_label:
+        yield (
+            f"The weights were found for {weighing.other_label}, so they stay fixed. If that tells "
+            "about this KNN's label on the same rows, the figure is optimistic."
+        )

@@ -1,0 +1,130 @@
+"""Telling the user when a figure answers another question than they may think."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from knnpraat.arrays import Bools
+from knnpraat.context import Context
+from knnpraat.errors import KnnPraatError
+from knnpraat.names import composed
+from knnpraat.objects import NO_LABEL
+from knnpraat.options import option
+from knnpraat.wording import counted, listed
+
+
+def quoted(labels: Sequence[str], conjunction: str = "and") -> str:
+    return listed((f'"{label}"' for label in labels), conjunction, most=6)
+
+
+def _which(rows: Bools) -> str:
+    numbers = np.flatnonzero(rows) + 1
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers.tolist(), most=6)}"
+
+
+def require_usable(usable: Bools, verb: str, context: Context) -> None:
+    """Say which rows lack a feature or a label, and refuse if all do."""
+    if not usable.any():
+        raise KnnPraatError(
+            f"No row has both a label and its features ({counted(len(usable), 'row')} in all). "
+            'An empty label and "?" count as no label.'
+        )
+    if not usable.all():
+        context.note(
+            f"{verb} {counted(int(np.sum(~usable)), 'incomplete row')}, for lack of a label or of "
+            f"features: {_which(~usable)}."
+        )
+
+
+def on_unanswered(answered: Bools, fills_gaps: bool, context: Context) -> None:
+    if not answered.all():
+        lack = "no feature at all" if fills_gaps else "a feature missing"
+        context.note(
+            f"{counted(int(np.sum(~answered)), 'row has', 'rows have')} {lack}, and so "
+            f"no answer (?): {_which(~answered)}."
+        )
+
+
+def on_gaps(gappy: Bools, context: Context) -> None:
+    if gappy.any():
+        context.note(
+            f"{counted(int(gappy.sum()), 'row lacks', 'rows lack')} some features, which will be "
+            f"filled in from similar rows: {_which(gappy)}. "
+            f"To leave such rows out, use {option('incomplete', 'skip')}."
+        )
+
+
+def on_filled(filled: Bools, context: Context) -> None:
+    if filled.any():
+        context.note(
+            f"{counted(int(filled.sum()), 'answer rests', 'answers rest')} on missing values that "
+            f"were filled in from the training rows: {_which(filled)}."
+        )
+
+
+def require_known_class(
+    labels: Sequence[str], unknown: Sequence[str], classes: Sequence[str], context: Context
+) -> None:
+    if len(unknown) == len(set(labels)):
+        raise KnnPraatError(
+            f"The KNN knows none of these labels: they are {quoted(unknown)}, and its classes are "
+            f"{quoted(classes)}. Check the label column, and how the labels are written."
+        )
+    if unknown:
+        context.note(f"The KNN has no class {quoted(unknown, 'or')}, so those rows count as wrong.")
+
+
+def on_lookalike_labels(labels: Sequence[str], context: Context) -> None:
+    """Note labels that differ only in whether an ã is one character or two."""
+    looks = Counter(map(composed, set(labels)))
+    if twins := [f'"{look}"' for look, count in sorted(looks.items()) if count > 1]:
+        context.note(
+            f"{listed(twins, most=6)}: typed in ways that look alike but differ in Unicode, which "
+            "makes separate classes. If they are meant as one, retype them alike in your table."
+        )
+
+
+def on_foreign_values(features: Sequence[str], context: Context) -> None:
+    if features:
+        context.note(
+            f"In {quoted(features)}, nearly all these rows lie outside the range that the KNN has "
+            "learned, so the answers may be worthless. Check that the units are the same."
+        )
+
+
+def on_training_rows(known: Bools, context: Context) -> None:
+    if known.any():
+        some = f"{known.sum()} of these {len(known)} queries are"
+        context.note(
+            f"{'These queries are all' if known.all() else some} among the KNN's training rows, so "
+            "the result says little about new data. get-accuracy-estimate and cross-validate hold "
+            "each row out."
+        )
+
+
+def on_known_speakers(groups: Collection[str], known: Collection[str], context: Context) -> None:
+    if shared := sorted(set(groups).intersection(known) - {"", NO_LABEL}):
+        context.note(
+            f"{counted(len(shared), 'group here has', 'groups here have')} the same name as in "
+            f"the KNN's own table ({quoted(shared)}). If they are the same people, this score "
+            "does not hold for new speakers."
+        )
+
+
+def on_guiding_rows(guided: Bools, context: Context) -> None:
+    if guided.any():
+        which = "these rows" if guided.all() else f"{guided.sum()} of these {len(guided)} rows"
+        context.note(
+            f"The weights were found with the labels of {which}, so this is a training score, and "
+            "no estimate for new data."
+        )
+
+
+def on_best_of_search(context: Context) -> None:
+    context.note(
+        "This is the best of a search, so its score is optimistic. "
+        "Report a figure from data that the search has not seen."
+    )

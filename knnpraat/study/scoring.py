@@ -1,0 +1,124 @@
+"""Scoring answers whose truth is known."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.agreement import ClassCounts, cohens_kappa, count_classes
+from knnpraat.engine.dataset import Targets
+from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.resampling import rows_by_fold
+from knnpraat.engine.statistics import (
+    Interval,
+    Sample,
+    area_under_curve,
+    describe_sample,
+    proportion_interval,
+    rmse_interval,
+)
+from knnpraat.objects import NO_LABEL, Confusion
+from knnpraat.objects.labels import encode, pick, present
+from knnpraat.study.confusion import count_confusions
+from knnpraat.study.scorecard import Breakdown, Scorecard, brief_score
+
+
+class Scored(NamedTuple):
+    """Answers beside their truth. All arrays have a row for each answer."""
+
+    truth: Targets
+    predictions: Predictions
+    classes: Sequence[str]  # none for regression
+    # What may make rows depend on each other, the speakers first. -1 marks a row that has none.
+    groupings: Sequence[Ints] = ()
+    folds: int = 0  # the number that they were held out in; 0 for a test set
+    # Where parts of the rows had classifiers of their own: each row's part. Chance is judged
+    # within each, as knowing which classes a speaker favours is no skill.
+    parts: Ints | None = None
+
+    def samples(self) -> list[Sample]:
+        """Return the units of each grouping that has several groups, or else single rows."""
+        rows = np.arange(len(self.truth))
+        several = [it for it in self.groupings if np.any(it[it >= 0] != it.max())]
+        units = [np.where(it < 0, -1 - rows, it) for it in several] or [rows] * (len(rows) > 1)
+        return [describe_sample(self.truth, it, self.folds) for it in units]
+
+    def take(self, rows: Ints) -> Scored:
+        predictions = Predictions(*(it[rows] for it in self.predictions))
+        groupings = [it[rows] for it in self.groupings]
+        parts = None if self.parts is None else self.parts[rows]
+        return Scored(self.truth[rows], predictions, self.classes, groupings, self.folds, parts)
+
+    def scorecard(self) -> Scorecard:
+        card = brief_score(self.truth, self.predictions.answers)
+        parts = [self] if self.parts is None else list(map(self.take, rows_by_fold(self.parts)))
+        (self._score_classes if self.classes else self._score_numbers)(card, parts)
+        return card
+
+    def by(self, column: str, cells: Sequence[str]) -> Breakdown:
+        """Score each value of a column, which has a cell for each row."""
+        rows = rows_by_value(cells)
+        return Breakdown(column, {name: self.take(it).scorecard() for name, it in rows.items()})
+
+    def confusion(self) -> Confusion | None:
+        labels = (pick(self.classes, it) for it in (self.truth, self.predictions.answers))
+        return count_confusions(*labels) if self.classes else None
+
+    def _counts(self) -> ClassCounts:
+        return count_classes(self.truth, self.predictions.answers, len(self.classes))
+
+    def _score_classes(self, card: Scorecard, parts: list[Scored]) -> None:
+        counts, right, total = self._counts(), self.predictions.answers == self.truth, card.total
+        interval = _widest(proportion_interval(right, it) for it in self.samples())
+        card.interval = interval and [100 * it for it in interval]
+        by_part = [it._counts() for it in parts]
+        card.baseline = 100 * sum(float(it.true.max()) for it in by_part) / total
+        card.balanced_accuracy = float(100 * np.mean(counts.recall[counts.true > 0]))
+        card.kappa = cohens_kappa(
+            card.value / 100, sum(it.right_by_chance for it in by_part) / total
+        )
+        areas = [(area, len(it.truth)) for it in parts if (area := it._auc()) is not None]
+        if areas and np.count_nonzero(counts.true) == 2:
+            card.auc = sum(area * size for area, size in areas) / sum(size for _, size in areas)
+        met = np.flatnonzero(counts.true + counts.answered)
+        card.precision, card.recall, card.f1 = (
+            dict(zip(pick(self.classes, met), fractions[met].tolist(), strict=True))
+            for fractions in (counts.precision, counts.recall, counts.f_score)
+        )
+
+    def _auc(self) -> float | None:
+        both, shares = np.unique(self.truth), self.predictions.shares
+        if len(both) != 2 or shares.shape[1] <= both[1]:
+            return None
+        lead = (1 + shares[:, both[1]] - shares[:, both[0]]) / 2
+        return area_under_curve(lead, self.truth == both[1])
+
+    def _score_numbers(self, card: Scorecard, parts: list[Scored]) -> None:
+        errors: Floats = self.predictions.answers - self.truth
+        card.rmse, card.mae = card.value, float(np.abs(errors).mean())
+        card.interval = _widest(rmse_interval(errors**2, it) for it in self.samples())
+        truths = [it.truth for it in parts]
+        card.baseline = math.sqrt(sum(len(it) * np.var(it) for it in truths) / len(errors))
+        if any(map(np.ptp, truths)):
+            card.r2 = 1 - (card.value / card.baseline) ** 2
+
+
+def _widest(intervals: Iterable[Interval | None]) -> Interval | None:
+    return max(filter(None, intervals), key=lambda it: it.width, default=None)
+
+
+def grouping(cells: Sequence[str] | None, rows: Ints) -> list[Ints]:
+    """Number a column's values at some rows for `Scored.groupings`, if there is such a column."""
+    return [] if cells is None else [np.where(present(cells), encode(cells)[1], -1)[rows]]
+
+
+def rows_by_value(cells: Sequence[str]) -> dict[str, Ints]:
+    """Return each value's rows. Numbers come in their order, and rows without a value last."""
+    names, codes = encode([cell or NO_LABEL for cell in cells])
+    rows = dict(zip(names, rows_by_fold(codes), strict=True))
+    order = sorted(rows, key=lambda it: (it == "?", not it.isdecimal(), len(it) * it.isdecimal()))
+    return {name: rows[name] for name in order}

@@ -1,0 +1,224 @@
+"""Which rows are held out together: by default, whatever a new table would bring anew."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.parallel import Progress
+from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.resampling import FOLDS, Method, dealt, one_each
+from knnpraat.engine.scores import Score
+from knnpraat.engine.vote import Vote, require_k
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import PatternList
+from knnpraat.objects.identity import places_among
+from knnpraat.objects.labels import encode, is_present, pick, present
+from knnpraat.objects.recipe import Pruning
+from knnpraat.options import option
+from knnpraat.preparation.tokens import combined_codes
+from knnpraat.study import emulation
+from knnpraat.study.classifier import Classifier
+
+
+class Plan(NamedTuple):
+    """How validation was asked for. With neither setting, groups are held out, or else rows."""
+
+    method: Method | None = None
+    hold_out: str | None = None
+
+    @property
+    def demands_groups(self) -> bool:
+        return bool(self.hold_out) or self.method is Method.LEAVE_ONE_GROUP_OUT
+
+
+def plan_for(classifier: Classifier, method: Method | None, hold_out: str | None) -> Plan:
+    """Return the plan that a command was given, or else the KNN's own."""
+    knn = classifier.knn
+    if method or hold_out:
+        return Plan(method, hold_out)
+    usual = Method.LEAVE_ONE_OUT if classifier.context.emulate_praat else None
+    return Plan(Method(knn.method) if knn.method else usual, knn.hold_out)
+
+
+class Validation:
+    """Some instances of a classifier, cut into folds.
+
+    `rows` are those that are scored. In `data` they have the held-out units as their groups.
+    """
+
+    def __init__(
+        self, classifier: Classifier, plan: Plan, rows: Ints | None = None, few_folds: bool = False
+    ) -> None:
+        """`rows` narrows it to some instances. `few_folds` asks for ten in any case."""
+        self.classifier, self._is_whole = classifier, rows is None
+        self.plan = Plan(plan.method, plan.hold_out and classifier.patterns.heading(plan.hold_out))
+        self.rows = classifier.validated if rows is None else rows
+        # The column whose values are held out; "group" if it has no name, and None for rows.
+        self.unit: str | None = None
+        self.only_group: str | None = None  # if there is just one, so that rows are held out
+        self.ungrouped = 0  # the number of rows that are left out for lack of a group
+        groups = self._groups()
+        self._is_by_group = groups is not None
+        if groups is None and not classifier.context.emulate_praat:
+            groups = self._tokens()
+        is_all = np.array_equal(self.rows, np.arange(classifier.data.size))
+        data = classifier.data if is_all else classifier.data.take(self.rows)
+        self.data = data._replace(groups=groups)
+        self._is_dealt = False
+        self.folds, self.method = self._folds(few_folds or not classifier.recipe.needs_no_labels)
+        self.voters = int(self.data.size - np.bincount(self.folds).max())
+        self.lonely_classes = self._lonely_classes()
+
+    @property
+    def score(self) -> Score:
+        return self.classifier.scoring.of(self.data.targets)
+
+    @property
+    def least_k(self) -> int:
+        return 1 if "k" in self.classifier.tuned else self.classifier.rule.k
+
+    @property
+    def leaves_one_out(self) -> bool:
+        """Whether each row or group is a fold of its own. Otherwise there are ten folds."""
+        return self.method in (Method.LEAVE_ONE_OUT, Method.LEAVE_ONE_GROUP_OUT)
+
+    @property
+    def holds_out_speakers(self) -> bool:
+        return self.unit in ("group", group_column(self.classifier.patterns) or "group")
+
+    @property
+    def holds_out_tokens(self) -> bool:
+        """Whether the rows are frames of tracks, and each token's are held out together."""
+        return bool(self.unit) and not self._is_by_group
+
+    @property
+    def description(self) -> str:
+        return self.method + (f" by {self.unit}" if self.unit not in (None, "group") else "")
+
+    def for_classifier(self, other: Classifier) -> Validation:
+        """Return the same rows in the same folds, for another classifier that has them all."""
+        twin, ids = copy(self), self.classifier.patterns.row_ids[self.rows]
+        twin.classifier, twin.rows = other, places_among(ids, other.patterns.row_ids)
+        twin.data = other.data.take(twin.rows)._replace(groups=self.data.groups)
+        return twin
+
+    def predict(self, shares: int, progress: Progress, data: Dataset | None = None) -> Predictions:
+        """Return the held-out answers. `data` may be the same rows with shuffled labels."""
+        require_k(self.least_k, self.voters)
+        folds = self._dealt(data) if data and self._is_dealt else self.folds
+        return self.classifier.predictor.cross_predict(data or self.data, folds, shares, progress)
+
+    def losses(self, k_max: int) -> Floats:
+        """Return the held-out losses (votes, ks). k stops where the training parts do."""
+        classifier, context = self.classifier, self.classifier.context
+        ks = np.arange(1, min(k_max, max(self.voters, 1)) + 1)
+        losses = classifier.recipe.cross_losses(
+            self.data, self.folds, ks, list(Vote), self.score, context.progress
+        )
+        context.detail(f"k from 1 to {losses.shape[1]}, method {self.description}")
+        context.used(self._settings() | {"score": classifier.scoring})
+        return losses
+
+    def tell_settings(self) -> None:
+        self.classifier.tell_settings(self.description)
+        self.classifier.context.used(self._settings())
+
+    def _settings(self) -> dict[str, object]:
+        """Return the settings that give it again. A part of the rows speaks for no other part."""
+        usual = Method.LEAVE_ONE_GROUP_OUT if self._is_by_group else Method.LEAVE_ONE_OUT
+        method = self.plan.method or (usual if self._is_whole else None)
+        facts = {"validation": self.description, "folds": int(self.folds.max()) + 1}
+        return {"method": method, "hold_out": self.plan.hold_out} | facts
+
+    def _cells(self) -> Sequence[str] | None:
+        """Return the column whose values the plan holds out, unless it holds out rows."""
+        (method, column), patterns = self.plan, self.classifier.patterns
+        if self.plan.demands_groups:
+            emulation.refuse("group validation", self.classifier.context)
+        if column and method is Method.LEAVE_ONE_OUT:
+            raise KnnPraatError(
+                f"Leave-one-out holds out single rows, and {option('hold_out')} whole values of a "
+                "column. Give only one of the two."
+            )
+        if column:
+            return patterns.cells(column)
+        if method is Method.LEAVE_ONE_GROUP_OUT and patterns.groups is None:
+            raise KnnPraatError(
+                "Leaving one group out needs groups, and this KNN has none. Import its table with "
+                f"{option('group')}, naming the column of speakers, or use {option('hold_out')}."
+            )
+        return patterns.groups if method in (None, Method.LEAVE_ONE_GROUP_OUT) else None
+
+    def _groups(self) -> Ints | None:
+        """Number the groups that are held out, and leave out the rows that have none."""
+        if (column := self._cells()) is None:
+            return None
+        cells, noun = pick(column, self.rows), self.plan.hold_out or "group"
+        names = sorted(filter(is_present, set(cells)))
+        if len(names) < 2 and self.plan.demands_groups:
+            found = f'every instance is in the {noun} "{names[0]}"' if names else "no row has one"
+            raise KnnPraatError(f"Holding out by {noun} needs at least two of them, and {found}.")
+        if len(names) < 2:
+            self.only_group = next(iter(names), None)
+            return None
+        self.rows = self.rows[present(cells)]
+        self.ungrouped = len(cells) - len(self.rows)
+        self.unit = self.plan.hold_out or group_column(self.classifier.patterns) or "group"
+        return encode(column)[1][self.rows]
+
+    def _tokens(self) -> Ints | None:
+        """Number the tokens of a table of frames, as a track's frames vouch for each other."""
+        if (column := self.classifier.track_column) is None:
+            return None
+        self.unit, patterns = column, self.classifier.patterns
+        return combined_codes([patterns.cells(column), *filter(None, [patterns.groups])])[self.rows]
+
+    def _folds(self, refits: bool) -> tuple[Ints, str]:
+        """Return each row's fold, and a name for that way of cutting them."""
+        each, wants_ten = one_each(self.data), self.plan.method is Method.TEN_FOLD
+        count, noun = int(each.max()) + 1, "groups" if self.unit else "instances"
+        if wants_ten and count < FOLDS:
+            raise KnnPraatError(
+                f"10-fold validation needs at least {FOLDS} {noun}, and this KNN has {count}. "
+                "Leave the method out."
+            )
+        if wants_ten and not self.unit:
+            return self.classifier.ten_runs(self.data.size), str(Method.TEN_FOLD)
+        if count > FOLDS and (refits or wants_ten):
+            self._is_dealt = True
+            kind = "folds of whole groups" if self.unit else "interleaved folds"
+            return self._dealt(self.data), f"{FOLDS} {kind}"
+        return each, str(Method.LEAVE_ONE_GROUP_OUT if self.unit else Method.LEAVE_ONE_OUT)
+
+    def _dealt(self, data: Dataset) -> Ints:
+        # Pruning depends on the stored order anyway, and its folds are defined by that.
+        return dealt(data, by_class=not self.classifier.knn.step(Pruning))
+
+    def _lonely_classes(self) -> list[str]:
+        """Return the classes that only one group has, which are never there to be answered."""
+        data, classes = self.data, self.classifier.classes
+        if data.groups is None or data.is_regression:
+            return []
+        some_group = np.zeros(len(classes), np.int64)
+        some_group[data.targets] = data.groups
+        shared = np.unique(data.targets[data.groups != some_group[data.targets]])
+        if not len(shared):
+            raise KnnPraatError(
+                f"Each class occurs in only one {self.unit}, so with that {self.unit} held out no "
+                "answer can be right. Hold out by another column, such as the word or the session, "
+                f"with {option('hold_out')}; or single rows, with "
+                f"{option('method', 'leave-one-out')}."
+            )
+        return pick(classes, np.setdiff1d(data.targets, shared))
+
+
+def group_column(patterns: PatternList) -> str | None:
+    """Return the name of the table's column that holds the groups, if one does."""
+    columns = patterns.other_columns.items()
+    return next((name for name, cells in columns if cells == patterns.groups), None)
