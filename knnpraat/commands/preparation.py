@@ -64,11 +64,11 @@ def normalize(
     patterns: PatternList,
     *,
     method: Annotated[
-        Normalization, About("Lobanov and Nearey work within each group.")
+        Normalization, About("Lobanov, Nearey and Gerstman work within each group.")
     ] = Normalization.LOBANOV,
     columns: Annotated[
         Sequence[str],
-        About("Features, as in F1..F3. Default: all; for Nearey and Bark, the frequencies."),
+        About("Features, as in F1..F3. Default: all, or for Nearey, Bark and ERB the frequencies."),
     ] = (),
     context: Context = DEFAULT_CONTEXT,
 ) -> PatternList:

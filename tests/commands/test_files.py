@@ -140,7 +140,7 @@ def test_no_workspace_is_replaced_even_by_force(loaded):
     ("item", "reason"),
     [
         (KNN(PATTERNS, LABELS, predictor=PredictorRecord(scale="z-score")), "the scale z-score"),
-        (KNN(metric="manhattan"), "the metric manhattan"),
+        (KNN(predictor=PredictorRecord(metric="manhattan")), "the metric manhattan"),
         (
             KNN(PatternList(PATTERNS.values, steps=[Normalizing("bark", ["1"])]), LABELS),
             "the normalization bark",

@@ -13,6 +13,8 @@ class Normalization(StrEnum):
     NEAREY = "nearey"
     BARK = "bark"
     LOG = "log"
+    GERSTMAN = "gerstman"
+    ERB = "erb"
 
 
 def method_called(name: str) -> Method:

@@ -1,0 +1,23 @@
+"""Gerstman: each feature from 0 at the speaker's least value to 999 at their greatest."""
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.preparation.normalization.method import Measurements, Method
+
+
+def gerstman(given: Measurements) -> Floats:
+    low, high = given.require_spread("Gerstman divides by each speaker's range")
+    return np.asarray(999 * ((given.values - low[given.speakers]) / (high - low)[given.speakers]))
+
+
+METHOD = Method(
+    gerstman,
+    "rescaled within each speaker, from 0 at their least value to 999 at their greatest "
+    "(Gerstman, 1968)",
+    {
+        "Gerstman, 1968": "Gerstman, L. J. (1968). Classification of self-normalized vowels. IEEE "
+        "Transactions on Audio and Electroacoustics, 16, 78–80."
+    },
+    per_speaker=True,
+)
