@@ -25,12 +25,12 @@ from knnpraat.formats.disk import (
 )
 from knnpraat.formats.expansion import unpacked
 from knnpraat.formats.tables.arff import is_arff, read_arff
-from knnpraat.formats.tables.delimited import read_delimited, write_delimited
-from knnpraat.formats.tables.export import Column, side_by_side
+from knnpraat.formats.tables.delimited import read_delimited
+from knnpraat.formats.tables.delimited_writer import write_delimited
+from knnpraat.formats.tables.export import side_by_side
 from knnpraat.formats.tables.original import Original
 from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet
 from knnpraat.formats.tables.workbook import read_workbook
-from knnpraat.formats.tables.workbook_writer import write_workbook
 from knnpraat.names import composed
 from knnpraat.objects import PraatObject, Table
 from knnpraat.options import option
@@ -118,26 +118,22 @@ def write_table(
     if str(path) == STANDARD_INPUT:
         print_table(objects, sys.stdout, original)
         return
-    columns = _columns(objects, original)
-    suffix = path.suffix.lower()
+    columns, suffix = side_by_side(objects), path.suffix.lower()
     with written_whole(path) as draft:
         if suffix == ".xlsx":
-            write_workbook(draft, columns)
+            from knnpraat.formats.tables.workbook_writer import write_workbook
+
+            write_workbook(draft, original.restored(columns) if original else columns)
             return
         delimiter = "\t" if suffix == ".tsv" else ","
         # Excel needs the byte-order mark to see that a .csv file with IPA in it is UTF-8.
         marked = delimiter == "," and not all(column.is_ascii for column in columns)
         encoding = "utf-8-sig" if marked else "utf-8"
         with draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
-            write_delimited(file, columns, delimiter)
+            write_delimited(file, columns, delimiter, original)
 
 
 def print_table(
     objects: Sequence[tuple[str, PraatObject]], stream: TextIO, original: Original | None = None
 ) -> None:
-    write_delimited(stream, _columns(objects, original), ",")
-
-
-def _columns(objects: Sequence[tuple[str, PraatObject]], original: Original | None) -> list[Column]:
-    columns = side_by_side(objects)
-    return original.restored(columns) if original else columns
+    write_delimited(stream, side_by_side(objects), ",", original)

@@ -1,4 +1,4 @@
-"""Tables in text, with commas, tabs, semicolons or runs of spaces between the cells."""
+"""Reading tables in text, with commas, tabs, semicolons or runs of spaces between the cells."""
 
 from __future__ import annotations
 
@@ -8,15 +8,15 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, dropwhile, islice
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.bulk import Bulk, Style, read_bulk
-from knnpraat.formats.tables.export import Column, text_rows
 from knnpraat.formats.tables.layout import find_layout, typical_rows
 from knnpraat.formats.tables.lines import Lines
 from knnpraat.formats.tables.sheet import (
+    JOINT,
     SAMPLE_SIZE,
     Hints,
     LayoutError,
@@ -28,7 +28,6 @@ from knnpraat.formats.tables.sheet import (
 from knnpraat.objects.labels import pick
 from knnpraat.objects.numbers import GAP_WORDS, is_number
 from knnpraat.options import option
-from knnpraat.wording import UNDEFINED
 
 SPACES = " "
 # In the order of preference: a decimal comma or a space inside each cell cuts rows evenly too.
@@ -71,7 +70,7 @@ class _Dialect(NamedTuple):
     def cleaned(self, cells: Sequence[str]) -> list[str]:
         stripped = list(map(str.strip, cells))
         if self.delimiter in ",;" and "'" in "".join(stripped):
-            return [it[1:] if it[:1] == "'" and _is_formula(it) else it for it in stripped]
+            return [it[1:] if it[:1] == "'" and is_formula(it) else it for it in stripped]
         return stripped
 
     def _csv_records(
@@ -102,6 +101,7 @@ class _TextSheet(Sheet):
     dialect: _Dialect
     file_lines: Lines
     _bulk: Bulk | None = None
+    _has_decimal_commas: bool = False
 
     @property
     def lines(self) -> Sequence[int]:
@@ -119,11 +119,31 @@ class _TextSheet(Sheet):
     def written_texts(self, column: int) -> list[str]:
         cells = unpack(self._written[column])
         # A formula is not given back with its padding, nor with the apostrophe that defused it.
-        meant = {it: self.dialect.cleaned([it])[0] for it in set(cells) if _is_formula(it.strip())}
+        formulas = (it for it in set(cells) if is_formula(it.strip()))
+        meant = {it: self.dialect.cleaned([it])[0] for it in formulas}
         return list(map(meant.get, cells, cells)) if meant else cells
+
+    def written_lines(self, delimiter: str) -> Iterable[str] | None:
+        if self._bulk is None or delimiter != self.delimiter or not self._may_be_copied(self._bulk):
+            return None
+        return self._body_lines
+
+    def _may_be_copied(self, bulk: Bulk) -> bool:
+        """Whether no cell needs a decimal point, quotation marks or an apostrophe that it lacks."""
+        words = [word for known, _ in bulk.texts.values() for word in known]
+        special = ";\t" if self.dialect.quotes else '"'
+        if self._has_decimal_commas or any(map("".join(words).__contains__, special)):
+            return False
+        return not any(is_formula(word.strip()) for word in words)
+
+    @property
+    def _body_lines(self) -> Lines:
+        return self.file_lines.after(self.layout.sample[0].line - 1)
 
     @cached_property
     def _written(self) -> list[list[str]]:
+        if self._bulk and self.delimiter != SPACES and '"' not in self.file_lines.text:
+            return self._cut_at_delimiters()
         skip, taken = self.lines[0] - 1, set(self.lines)
         # The csv module sees a quotation mark after a space only if it drops that space.
         spaced_quotes = re.search(
@@ -133,21 +153,30 @@ class _TextSheet(Sheet):
         records = dialect.records(self.file_lines.after(skip), skip, self.source)
         return self._pack(Row(line, cells) for line, cells in records if line in taken)[1]
 
+    def _cut_at_delimiters(self) -> list[list[str]]:
+        """The columns, in blocks, of a file whose rows are all regular and have no quotes."""
+        columns: list[list[str]] = [[] for _ in range(self.width)]
+        for block in self._body_lines.blocks():
+            cells = block.replace("\n", self.delimiter).split(self.delimiter)
+            for column, blocks in enumerate(columns):
+                blocks.append(JOINT.join(cells[column :: self.width]))
+        return columns
+
     def read_in_bulk(self, columns: Collection[int], decimal_commas: bool) -> dict[int, Floats]:
         if columns and self.layout.sample and len(self.file_lines.text) > _WORTH_BULK:
-            lines = self.file_lines.after(self.layout.sample[0].line - 1)
+            self._has_decimal_commas = decimal_commas
             delimiter = None if self.delimiter == SPACES else self.delimiter
             style = Style(delimiter, self.dialect.quotes, decimal_commas)
-            self._bulk = read_bulk(lines, style, self.width, columns)
+            self._bulk = read_bulk(self._body_lines, style, self.width, columns)
         if self._bulk and self._may_hold_header():
             self._bulk = None
         return self._bulk.numbers if self._bulk else {}
 
     def _may_hold_header(self) -> bool:
         """Where the columns of numbers have numbers for headings, a repeated header reads well."""
-        first = self.file_lines.after(self.layout.sample[0].line - 1)
+        body = self._body_lines
         header = next(iter(self.file_lines.after(self.layout.header_line - 1)), "")
-        return bool(self.layout.header_line) and first.text.find(header, first.start) > 0
+        return bool(self.layout.header_line) and body.text.find(header, body.start) > 0
 
 
 def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
@@ -243,25 +272,7 @@ def _split_spaced(line: str) -> list[str]:
     return [bare or quoted[1:-1].replace('""', '"') for quoted, bare in cells]
 
 
-def _is_formula(cell: str) -> bool:
+def is_formula(cell: str) -> bool:
     """Whether a spreadsheet would compute it, once any apostrophes before it are off."""
     match = _FORMULA.match(cell)
     return match is not None and not is_number(match[1])
-
-
-def _defused(cell: str) -> str:
-    """A lone sign, such as the vowel `@`, starts no formula, and Praat's gap is harmless."""
-    return "'" + cell if len(cell) > 1 and cell != UNDEFINED and _is_formula(cell) else cell
-
-
-def write_delimited(file: TextIO, columns: Sequence[Column], delimiter: str) -> None:
-    for row in text_rows(columns):
-        cells = zip(map(_defused, row) if delimiter == "," else row, columns, strict=True)
-        quoted = [f'"{it}"' if it in of.literal else _quoted(it, delimiter) for it, of in cells]
-        file.write(delimiter.join(quoted) + "\n")
-
-
-def _quoted(cell: str, delimiter: str) -> str:
-    # A spreadsheet that expects semicolons would otherwise start a cell, or a formula, after one.
-    special = '"\n\r\t' if delimiter == "\t" else '"\n\r\t,;'
-    return '"' + cell.replace('"', '""') + '"' if any(map(cell.__contains__, special)) else cell

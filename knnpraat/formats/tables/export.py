@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import singledispatch
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,9 +25,11 @@ from knnpraat.objects import (
     TableOfReal,
 )
 from knnpraat.objects.numbers import GAP_WORDS
-from knnpraat.wording import counted, listed, number_text
+from knnpraat.wording import UNDEFINED, counted, listed, number_text
 
 ROW_NAMES = ""  # their heading, as R writes it
+_BLOCK_CELLS = 100_000
+_Form = TypeVar("_Form")
 
 
 class Column(NamedTuple):
@@ -46,14 +47,34 @@ class Column(NamedTuple):
 
     @property
     def is_ascii(self) -> bool:
-        return all(map(str.isascii, self.words))
+        return "".join(self.words).isascii()
 
-    def texts(self) -> Iterator[str]:
+    def texts(self) -> list[str]:
+        return self.cells if isinstance(self.cells, list) else self.formatted(str)
+
+    def formatted(self, form: Callable[[str], _Form]) -> list[_Form]:
+        """Apply `form` to the text of each cell, but only once for each distinct value."""
         if isinstance(self.cells, list):
-            return iter(self.cells)
-        return (
-            number_text(value) if math.isfinite(value) else "" for value in map(float, self.cells)
-        )
+            forms = {text: form(text) for text in set(self.cells)}
+            return list(map(forms.__getitem__, self.cells))
+        # By their bits, as 0 and -0 are equal but are written differently.
+        bits = np.ascontiguousarray(self.cells, np.float64).view(np.int64)
+        distinct, places = np.unique(bits, return_inverse=True)
+        texts = _number_texts(distinct.view(np.float64))
+        return list(map(list(map(form, texts)).__getitem__, places.tolist()))
+
+    def part(self, rows: slice) -> Column:
+        return self._replace(cells=self.cells[rows], typed=self.typed[rows])
+
+
+def _number_texts(numbers: Floats) -> list[str]:
+    """The shortest texts that read back the same, without a `.0`, and empty for a gap."""
+    texts = list(map(repr, numbers.tolist()))
+    with np.errstate(invalid="ignore"):
+        differs = ~((np.abs(numbers) > 1e-300) & (np.abs(numbers) < 1e15) & (numbers % 1 != 0))
+    for place in np.flatnonzero(differs).tolist():
+        texts[place] = number_text(float(numbers[place])).replace(UNDEFINED, "")
+    return texts
 
 
 def feature_heading(number: int | str) -> str:
@@ -61,11 +82,18 @@ def feature_heading(number: int | str) -> str:
     return f"feature {number}"
 
 
+def in_blocks(columns: Sequence[Column]) -> Iterator[list[Column]]:
+    """The table in runs of rows, so that all of it is never held as text at once."""
+    step = max(1, _BLOCK_CELLS // len(columns))
+    for start in range(0, len(columns[0].cells), step):
+        yield [column.part(slice(start, start + step)) for column in columns]
+
+
 def text_rows(columns: Sequence[Column]) -> Iterator[Sequence[str]]:
-    """The header and the rows. None is left empty, as readers would pass over it."""
+    """The header and the rows, as they are shown."""
     yield [column.heading for column in columns]
-    for row in zip(*(column.texts() for column in columns), strict=True):
-        yield row if any(row) else [NO_LABEL] * len(row)
+    for block in in_blocks(columns):
+        yield from zip(*(column.texts() for column in block), strict=True)
 
 
 def side_by_side(objects: Sequence[tuple[str, PraatObject]]) -> list[Column]:

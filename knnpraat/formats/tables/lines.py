@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 # Few enough characters to stay in the processor's cache, and for a gap to slow down little else.
 _BLOCK_SIZE = 600_000
@@ -26,8 +27,7 @@ class Lines:
         return cls(text, 0, end)
 
     def __iter__(self) -> Iterator[str]:
-        for block in self.blocks():
-            yield from block.split("\n")
+        return chain.from_iterable(block.split("\n") for block in self.blocks())
 
     def count(self) -> int:
         return self.text.count("\n", self.start, self.end) + (self.start < self.end)

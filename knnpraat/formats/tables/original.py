@@ -5,12 +5,13 @@ A PatternList keeps what the cells mean: 240.5 for `240.50`, and a gap for `NA`.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from knnpraat.formats.tables.excerpt import Excerpt
 from knnpraat.formats.tables.export import Column
 from knnpraat.formats.tables.sheet import TypedCell
+from knnpraat.objects.labels import pick
 from knnpraat.objects.numbers import GAP_WORDS
 
 
@@ -20,9 +21,24 @@ class Original:
     def __init__(self, excerpts: Sequence[Excerpt]) -> None:
         self._excerpts = excerpts
 
+    @property
+    def width(self) -> int:
+        return self._excerpts[0].sheet.width
+
+    def lines(self, delimiter: str) -> Iterator[str] | None:
+        """The rows as the files have them, if they can be copied without a look at their cells."""
+        parts: list[Iterable[str]] = []
+        for excerpt in self._excerpts:
+            sheet = excerpt.sheet
+            same_order = sheet.names == self._excerpts[0].sheet.names
+            if not same_order or (own := sheet.written_lines(delimiter)) is None:
+                return None
+            parts.append(own if excerpt.rows is None else pick(list(own), excerpt.rows))
+        return chain.from_iterable(parts)
+
     def restored(self, columns: Sequence[Column]) -> list[Column]:
         """Put the files' own cells into a table that starts with the imported columns."""
-        width = self._excerpts[0].sheet.width
+        width = self.width
         own = [self._restored(column, place) for place, column in enumerate(columns[:width])]
         return [*own, *(_typed_like_labels(column, own) for column in columns[width:])]
 

@@ -21,7 +21,7 @@ SAMPLE_SIZE = 500
 _LEAST_SAMPLE_SIZE, _SAMPLE_CELLS = 20, 50_000
 # A column is kept in blocks, each one string: ten million cells apart would take a gigabyte.
 _BLOCK_SIZE = 512
-_JOINT = "\0"
+JOINT = "\0"
 # pandas and readr give such a heading to row names that they have read and written again.
 _NO_HEADING = ("", "Unnamed: 0", "...1")
 
@@ -149,6 +149,10 @@ class Sheet:
         """The cells with all that reading takes off them, such as the spaces around them."""
         return self.texts(column)
 
+    def written_lines(self, delimiter: str) -> Iterable[str] | None:
+        """Each row's line, if it can be copied as it is into a table with this delimiter."""
+        return None
+
     def typed_cells(self, column: int) -> list[TypedCell]:
         """The cells with their types, if the format has types; otherwise none."""
         return []
@@ -196,7 +200,7 @@ class Sheet:
             lines += [row.line for row in block]
             by_column = zip(*map(self._fitted, block), strict=True)
             for blocks, cells in zip(columns, by_column, strict=True):
-                blocks.append(_JOINT.join(cells))
+                blocks.append(JOINT.join(cells))
         return lines, columns
 
     def _fitted(self, row: Row) -> list[str]:
@@ -215,7 +219,7 @@ class Sheet:
 
 def unpack(blocks: list[str]) -> list[str]:
     """The cells of a column that is kept in blocks."""
-    return _JOINT.join(blocks).split(_JOINT) if blocks else []
+    return JOINT.join(blocks).split(JOINT) if blocks else []
 
 
 def sample_size(width: int) -> int:

@@ -3,80 +3,122 @@
 from __future__ import annotations
 
 import io
+import math
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+from xlsxwriter import Workbook
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.tables.export import Column
+from knnpraat.formats.tables.export import Column, in_blocks
 from knnpraat.formats.tables.sheet import TypedCell
 from knnpraat.objects import NO_LABEL
 from knnpraat.objects.numbers import POINT
-from knnpraat.wording import number_text
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _NOT_IN_A_CELL = re.compile(r"[\x00\ud800-\udfff\ufffe\uffff]")
-# A workbook spells a control character as _x000D_, and so must escape a text that looks like that.
-_TO_ESCAPE = re.compile(r"[\x01-\x08\x0b-\x1f]|_(?=x[0-9A-Fa-f]{4})")
+_STANDARD_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
 _FIXED_POINT = re.compile(r"-?([0-9]+)(\.[0-9]+)?")
 
 
+class _ExactWorksheet(Worksheet):  # type: ignore[misc]
+    """XlsxWriter would round numbers to 16 digits, and has errors only as results of formulas."""
+
+    def _xml_number_element(self, number: float, attributes: Any = ()) -> None:
+        self.fh.write(f"<c{_joined(attributes)}><v>{str(number).removesuffix('.0')}</v></c>")
+
+    def _xml_formula_element(self, formula: str, result: str, attributes: Any = ()) -> None:
+        self.fh.write(f"<c{_joined(attributes)}><v>{self._escape_data(result)}</v></c>")
+
+
+def _joined(attributes: list[tuple[str, object]]) -> str:
+    """A cell's address, style and type, none of which is a user's text."""
+    return "".join([f' {name}="{value}"' for name, value in attributes])
+
+
+class _Entry(NamedTuple):
+    """A cell that is ready to be written. Each type has its method, so text is never a formula."""
+
+    write: Callable[[int, int, Any, Any], object]
+    value: Any
+    style: Any
+
+
 def write_workbook(path: Path, columns: Sequence[Column]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
     _require_room(columns)
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("Table")
-
-    def made(typed: TypedCell) -> Any:
-        # Left to itself, openpyxl takes "=a" for a formula, and rounds numbers to 16 digits.
-        value = typed.value
-        cell = WriteOnlyCell(sheet, _escaped(value) if isinstance(value, str) else value)
-        if isinstance(value, float):
-            cell.value, cell.data_type = number_text(value), "n"
-        elif isinstance(value, str):
-            cell.data_type = "e" if typed.is_error else "s"
-        cell.number_format = typed.number_format
-        return None if value == "" else cell
-
-    # After a failed write, openpyxl's streams would try again when they are collected, and print
-    # a traceback. So the zip is made in memory, and the sheet's scratch file is closed here.
     packed = io.BytesIO()
-    try:
-        sheet.append([made(TypedCell(column.heading)) for column in columns])
-        for row in zip(*map(_typed_cells, columns), strict=True):
-            is_empty = all(cell.value == "" for cell in row)  # readers would pass over it
-            sheet.append([made(TypedCell(NO_LABEL) if is_empty else cell) for cell in row])
-        sheet.close()
-    except BaseException:
-        with suppress(Exception):
-            sheet.close()
-        raise
-    workbook.save(packed)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        workbook = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        _Filler(workbook).fill(columns)
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            raise error.args[0] from error  # the OSError, such as that of a full disk
     path.write_bytes(packed.getbuffer())
 
 
-def _typed_cells(column: Column) -> Iterable[TypedCell]:
-    return column.typed or map(_as_number if column.numeric else TypedCell, column.texts())
+class _Filler:
+    """Writes a table into a new sheet of a workbook."""
+
+    def __init__(self, workbook: Workbook) -> None:
+        self._sheet = workbook.add_worksheet("Table", _ExactWorksheet)
+        self._style = cache(lambda form: workbook.add_format({"num_format": form}))
+
+    def fill(self, columns: Sequence[Column]) -> None:
+        header = tuple(self._entry(TypedCell(column.heading)) for column in columns)
+        rows = chain.from_iterable(
+            zip(*map(self._entries, block), strict=True) for block in in_blocks(columns)
+        )
+        stand_in = [self._entry(TypedCell(NO_LABEL))] * len(columns)  # readers skip an empty row
+        for row, entries in enumerate(chain([header], rows)):
+            for column, entry in enumerate(entries if any(entries) else stand_in):
+                if entry:
+                    write, value, style = entry
+                    write(row, column, value, style)
+
+    def _entries(self, column: Column) -> list[_Entry | None]:
+        if column.typed:
+            return list(map(self._entry, column.typed))
+        typed = _as_number if column.numeric else TypedCell
+        return column.formatted(lambda text: self._entry(typed(text)))
+
+    def _entry(self, cell: TypedCell) -> _Entry | None:
+        value, form, is_error = cell
+        if value == "":
+            return None
+        if is_error and value in _STANDARD_ERRORS:
+            write = self._write_error
+        elif isinstance(value, str):
+            write = self._sheet.write_string
+        elif isinstance(value, bool):
+            write = self._sheet.write_boolean
+        elif isinstance(value, int | float):
+            write = self._sheet.write_number
+        else:
+            write = self._sheet.write_datetime
+        return _Entry(write, value, None if form == "General" else self._style(form))
+
+    def _write_error(self, row: int, column: int, error: str, style: Any) -> None:
+        self._sheet.write_formula(row, column, error, style, error)
 
 
 def _as_number(text: str) -> TypedCell:
     """A number that shows the zeros it was written with, as in 240.50. A gap word stays text."""
-    value = POINT.value(text.strip(), trusted=True)
-    if value is None:
-        return TypedCell(text)
-    if number_text(value) == text or not (digits := _FIXED_POINT.fullmatch(text)):
-        return TypedCell(value)
+    if not (digits := _FIXED_POINT.fullmatch(text)):
+        value = POINT.value(text.strip(), trusted=True)
+        return TypedCell(text if value is None or math.isinf(value) else value)
     whole, decimals = digits.groups("")
-    shown = (whole if whole.startswith("0") else "0") + decimals
-    return TypedCell(value, re.sub("[0-9]", "0", shown))
-
-
-def _escaped(text: str) -> str:
-    return _TO_ESCAPE.sub(lambda it: f"_x{ord(it[0]):04X}_", text)
+    is_padded = whole.startswith("0") and whole != "0"
+    if not is_padded and not decimals.endswith("0"):
+        return TypedCell(float(text))
+    return TypedCell(float(text), re.sub("[0-9]", "0", (whole if is_padded else "0") + decimals))
 
 
 def _require_room(columns: Sequence[Column]) -> None:
@@ -87,9 +129,14 @@ def _require_room(columns: Sequence[Column]) -> None:
             f"has {rows} of {len(columns)}. Save it as .csv or .tsv."
         )
     for column in columns:
-        for line, text in enumerate(column.words, start=1):
-            if len(text) > _LONGEST_CELL or _NOT_IN_A_CELL.search(text):
-                raise KnnPraatError(
-                    f'Line {line} of column "{column.heading}" has a control character or over '
-                    f"{_LONGEST_CELL} characters, which a workbook cannot hold. Save it as .tsv."
-                )
+        if unfit := set(filter(_is_unfit, set(column.words))):
+            line = next(line for line, text in enumerate(column.words, start=1) if text in unfit)
+            raise KnnPraatError(
+                f'Line {line} of column "{column.heading}" has a control character or over '
+                f"{_LONGEST_CELL} characters, which a workbook cannot hold. Save it as .tsv."
+            )
+
+
+def _is_unfit(text: str) -> bool:
+    """A workbook counts a text's length in UTF-16, where a rare character takes two places."""
+    return bool(_NOT_IN_A_CELL.search(text)) or len(text.encode("utf-16-le")) > 2 * _LONGEST_CELL
