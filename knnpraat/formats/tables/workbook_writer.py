@@ -7,14 +7,15 @@ import math
 import re
 import tempfile
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.utility import xl_rowcol_to_cell_fast
+from xlsxwriter.worksheet import CellFormulaTuple, CellNumberTuple, Worksheet
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.export import Column, in_blocks
@@ -25,22 +26,28 @@ from knnpraat.objects.numbers import POINT
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_CELL = 1_048_576, 16_384, 32_767
 _NOT_IN_A_CELL = re.compile(r"[\x00\ud800-\udfff\ufffe\uffff]")
 _STANDARD_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
+_VALUES_REMEMBERED = 100_000
 _FIXED_POINT = re.compile(r"-?([0-9]+)(\.[0-9]+)?")
 
 
 class _ExactWorksheet(Worksheet):  # type: ignore[misc]
     """XlsxWriter would round numbers to 16 digits, and has errors only as results of formulas."""
 
-    def _xml_number_element(self, number: float, attributes: Any = ()) -> None:
-        self.fh.write(f"<c{_joined(attributes)}><v>{str(number).removesuffix('.0')}</v></c>")
+    _escape_control_characters = staticmethod(
+        lru_cache(_VALUES_REMEMBERED)(Worksheet._escape_control_characters)
+    )
 
-    def _xml_formula_element(self, formula: str, result: str, attributes: Any = ()) -> None:
-        self.fh.write(f"<c{_joined(attributes)}><v>{self._escape_data(result)}</v></c>")
-
-
-def _joined(attributes: list[tuple[str, object]]) -> str:
-    """A cell's address, style and type, none of which is a user's text."""
-    return "".join([f' {name}="{value}"' for name, value in attributes])
+    def _write_cell(self, row: int, column: int, cell: Any) -> None:
+        if type(cell) is CellNumberTuple:
+            kind, value = "", str(cell.number).removesuffix(".0")
+        elif type(cell) is CellFormulaTuple:
+            kind, value = ' t="e"', cell.value
+        else:
+            super()._write_cell(row, column, cell)
+            return
+        style = f' s="{cell.format._get_xf_index()}"' if cell.format else ""
+        address = xl_rowcol_to_cell_fast(row, column)
+        self.fh.write(f'<c r="{address}"{style}{kind}><v>{value}</v></c>')
 
 
 class _Entry(NamedTuple):
@@ -70,6 +77,9 @@ class _Filler:
     def __init__(self, workbook: Workbook) -> None:
         self._sheet = workbook.add_worksheet("Table", _ExactWorksheet)
         self._style = cache(lambda form: workbook.add_format({"num_format": form}))
+        remembered = lru_cache(_VALUES_REMEMBERED)  # from one block of rows to the next
+        self._number_entry = remembered(lambda text: self._entry(_as_number(text)))
+        self._text_entry = remembered(lambda text: self._entry(TypedCell(text)))
 
     def fill(self, columns: Sequence[Column]) -> None:
         header = tuple(self._entry(TypedCell(column.heading)) for column in columns)
@@ -86,8 +96,7 @@ class _Filler:
     def _entries(self, column: Column) -> list[_Entry | None]:
         if column.typed:
             return list(map(self._entry, column.typed))
-        typed = _as_number if column.numeric else TypedCell
-        return column.formatted(lambda text: self._entry(typed(text)))
+        return column.formatted(self._number_entry if column.numeric else self._text_entry)
 
     def _entry(self, cell: TypedCell) -> _Entry | None:
         value, form, is_error = cell
