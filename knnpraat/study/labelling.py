@@ -35,7 +35,8 @@ def label_rows(
         raise KnnPraatError(f"{option('by')} splits a score, and this table has no labels.")
     patterns = with_speakers_like(patterns, classifier.patterns)
     queries, truth, table = prepare(knn, patterns, truth, context)
-    shares = len(classifier.classes) if every_share else classifier.cheap_shares or 1
+    for_score = classifier.cheap_shares if truth else 0  # otherwise the winner's share will do
+    shares = len(classifier.classes) if every_share else for_score or 1
     answers = classifier.answer(queries, shares, truth.labels if truth else None)
     return table, answers, _score(classifier, answers, queries, truth.labels, by) if truth else None
 
