@@ -77,6 +77,24 @@ WithinColumn = Annotated[
 Permutations = Annotated[
     int, About("Shuffle the labels so often, for a p value.", 0, 1_000_000, extension=True)
 ]
+PerColumn = Annotated[
+    str | None,
+    About(
+        "Give one answer for each value of this column, such as each speaker, from all its rows.",
+        extension=True,
+        since=(0, 3),
+    ),
+]
+MinShare = Annotated[
+    float | None,
+    About(
+        "Leave a row unanswered if its answer has less than this share, such as 0.9.",
+        0,
+        1,
+        extension=True,
+        since=(0, 3),
+    ),
+]
 ScaleChoice = Annotated[Scale, About("How to put the features on one scale.", extension=True)]
 MetricChoice = Annotated[Metric, About("How differences add up to a distance.", extension=True)]
 Force = Annotated[bool, About("Replace the file if it exists.", extension=True)]

@@ -52,6 +52,8 @@ class About:
     too_small: str = ""
     # What Praat did, where that is not our default. A script that leaves the setting off gets it.
     in_praat: Any = None
+    # The release that added it, where it must follow older settings that its command adopts.
+    since: tuple[int, int] = (0, 0)
 
 
 class Setting(NamedTuple):

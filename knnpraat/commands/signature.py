@@ -144,7 +144,7 @@ class Command:
         by_name: dict[str, Setting] = {}
         for setting in settings:
             by_name.setdefault(setting.name, setting)
-        return by_name
+        return dict(sorted(by_name.items(), key=lambda it: it[1].about.since))
 
     @property
     def file_argument(self) -> Setting | None:
