@@ -10,11 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from knnpraat.arrays import Array, Floats, Ints
-from knnpraat.commands.calling import (
-    require_label_apart,
-    require_same_order,
-    require_speakers_apart,
-)
+from knnpraat.commands.calling import require_same_order
 from knnpraat.commands.classification import to_categories, to_table_of_real
 from knnpraat.commands.regression import predict
 from knnpraat.commands.training import train
@@ -24,6 +20,7 @@ from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.base import is_gap, own_texts
 from knnpraat.objects.data_frames import is_data_frame
 from knnpraat.objects.labels import pick, present
+from knnpraat.preparation.given_features import checked_features
 from knnpraat.preparation.targets import Task
 
 try:
@@ -37,7 +34,8 @@ except ImportError as error:
 # A search or a cross-validation would repeat each note many times.
 _CONTEXT = Context(note=lambda text: logging.getLogger("knnpraat").info("%s", text))
 _SPEAKERS_ADVICE = (
-    'For speakers, use fit(X.drop(columns="{0}"), y, groups=X["{0}"]); for a feature, rename it.'
+    'For speakers, use fit(X.drop(columns="{0}"), y, groups=X["{0}"]); for a feature, give '
+    "X.to_numpy()."
 )
 
 
@@ -87,11 +85,11 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         try:
             with _refusals_as_value_errors():
                 require_same_order([X, y, groups])
-                X, targets = self._checked(X, reset=True), self._targets(y, dtype)
-                patterns = PatternList(X, groups=groups)
-                require_speakers_apart(patterns, _SPEAKERS_ADVICE)
+                rows, targets = self._checked(X, reset=True), self._targets(y, dtype)
+                patterns = PatternList(rows, groups=groups)
                 if patterns.columns:
-                    require_label_apart(patterns, Categories(targets, getattr(y, "name", None)))
+                    labels = Categories(targets, getattr(y, "name", None))
+                    patterns = checked_features(patterns, X, labels, _SPEAKERS_ADVICE, _CONTEXT)
                 yield patterns, targets
         except BaseException:
             for name in [it for it in vars(self) if it.endswith("_")]:

@@ -20,12 +20,13 @@ BASICS = {
     "wording",
 }
 TELLING = {"objects", "context", "results"}
-PREPARING = TELLING | {"engine", "formats", "preparation"}
+PREPARING = TELLING | {"engine", "formats", "roles", "preparation"}
 STUDYING = PREPARING | {"recipe", "study"}
 MAY_IMPORT = {
     "engine": set(),
     "objects": set(),
-    "formats": {"objects"},
+    "roles": {"engine", "objects"},
+    "formats": {"objects", "roles"},
     "plots": {"objects"},
     "store": {"objects"},
     "preparation": PREPARING,

@@ -18,8 +18,6 @@ from knnpraat.results import Named, Report
 from knnpraat.wording import listed
 
 Kind = type[PraatObject]
-# In fewer, a feature may equal the labels by chance.
-_ENOUGH_ROWS = 10
 _SAY_WHICH = (
     'Say which, with PatternList(X.drop(columns="{0}"), groups=X["{0}"]) or PatternList(X).'
 )
@@ -147,12 +145,14 @@ def _converted(command: Command, arguments: list[Argument], context: Context) ->
     objects = [_object(value, kind, knn, context) for value, kind in arguments]
     if any(slot.variadic for slot in command.slots):  # it saves or draws them, and learns nothing
         return objects
-    for (value, _), item in zip(arguments, objects, strict=True):
+    from knnpraat.preparation.given_features import checked_features, require_label_apart
+
+    labels = next((it for it in objects if isinstance(it, Categories)), None)
+    for place, ((value, _), item) in enumerate(zip(arguments, objects, strict=True)):
         if isinstance(item, PatternList) and item is not value and knn.patterns is None:
-            require_speakers_apart(item)
-    by_kind = {type(item): item for item in objects}
-    if PatternList in by_kind and Categories in by_kind:
-        require_label_apart(by_kind[PatternList], by_kind[Categories])
+            objects[place] = checked_features(item, value, labels, _SAY_WHICH, context)
+        elif isinstance(item, PatternList) and labels is not None:
+            require_label_apart(item, labels)
     return objects
 
 
@@ -178,30 +178,6 @@ def require_same_order(data: Sequence[Any]) -> None:
                 "These have the same index in different orders, so their rows could meet by "
                 "position or by index. Line them up with loc, or drop an index with to_numpy()."
             )
-
-
-def require_speakers_apart(patterns: PatternList, advice: str = _SAY_WHICH) -> None:
-    """As a feature they would not be held out, and every estimate would flatter."""
-    from knnpraat.formats.tables.roles import names_speakers
-
-    for name in filter(names_speakers, patterns.columns or ()):
-        raise KnnPraatError(
-            f'The column "{name}" could be the speakers or a feature. {advice.format(name)}'
-        )
-
-
-def require_label_apart(patterns: PatternList, categories: Categories) -> None:
-    """All columns of a data frame become features, and it is easy to leave the label among them."""
-    leaks = [name for name in patterns.columns or () if name == categories.column]
-    if patterns.columns and len(patterns) == len(categories) >= _ENOUGH_ROWS:
-        first = patterns[:_ENOUGH_ROWS]
-        alike = (it for it in first.columns if first.cells(it) == categories.labels[:_ENOUGH_ROWS])
-        leaks += [name for name in alike if patterns.cells(name) == categories.labels]
-    if leaks:
-        raise KnnPraatError(
-            f'"{leaks[0]}" is the label, and as a feature it would give the answer away. '
-            f'Leave it out of the features, as with drop(columns="{leaks[0]}").'
-        )
 
 
 def _without_names(result: Any) -> Any:

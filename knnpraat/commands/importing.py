@@ -39,11 +39,11 @@ def import_table(
     label: Annotated[str | None, _option("The column of classes: COLUMN or COLUMN:REGEX.")] = None,
     features: Annotated[
         Sequence[str],
-        _option("Columns, as in F0,F1..F3 or 2..6. Default: the numeric ones, but ids and times."),
+        _option("Columns, as in F0,F1..F3 or 2..6. Default: all that hold measurements."),
     ] = (),
     group: Annotated[
         str | None,
-        _option("The speakers: columns or COLUMN:REGEX. Default: one named speaker or the like."),
+        _option("The speakers: columns or COLUMN:REGEX. Default: found by name or by values."),
     ] = None,
     nominal: Annotated[Sequence[str], _option("Columns of words that are features too.")] = (),
     missing: Annotated[

@@ -42,7 +42,7 @@ Voting = Annotated[
 Validating = Annotated[
     Method | None,
     About(
-        "Which rows are held out together. Default: each group, or without groups each row.",
+        "Which rows are held out together. Default: each group, or else each row with its copies.",
         spellings={"10-fold cross-validation": Method.TEN_FOLD},
     ),
 ]

@@ -132,7 +132,7 @@ def train_on_table(
 ) -> Named:
     """Give it a table and --label, with any of import's options, or else name objects."""
     training = {name: settings.pop(name) for name in declaration_of(train).settings}
-    options = settings | {"label": label}
+    options: dict[str, Any] = settings | {"label": label}
     imported = import_rows(files=files, context=context, **options)
     if imported.categories is None:
         raise KnnPraatError(

@@ -21,6 +21,24 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
+# What stands for a row's file, and for its index in a data frame, where a column is asked for.
+FILE, INDEX = "@file", "@index"
+
+
+def index_columns(data: Any) -> dict[str, list[str]]:
+    """Return each level of a data frame's index as text, unless it merely numbers the rows."""
+    index = getattr(data, "index", None)
+    if index is None or not hasattr(index, "nlevels"):
+        return {}
+    levels = [index.get_level_values(at) for at in range(index.nlevels)]
+    names = [INDEX] if len(levels) == 1 else [f"{INDEX} {at + 1}" for at in range(len(levels))]
+    return {
+        name: own_texts(map(_flat, level))
+        for name, level in zip(names, levels, strict=True)
+        if level.dtype.kind not in "iufM" or not level.is_unique
+    }
+
+
 def is_data_frame(item: object) -> bool:
     """One of pandas or of its like, or a dictionary of columns."""
     return isinstance(item, Mapping) or (hasattr(item, "columns") and hasattr(item, "dtypes"))
@@ -82,6 +100,7 @@ class DataTable:
     """The columns of a data frame, or of an array with a row per token."""
 
     def __init__(self, data: Any) -> None:
+        self.data = data
         if not is_data_frame(data):
             data = dict(enumerate(np.asarray(data, dtype=object).T))
         keys = list(data if isinstance(data, Mapping) else data.columns)

@@ -13,6 +13,7 @@ from knnpraat.arrays import LARGEST_MAGNITUDE, Array, Bools, Floats, Ints, froze
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.names import matched
 from knnpraat.objects.base import own_numbers, own_texts, require_length
+from knnpraat.objects.column_parts import parts_of, split_reference
 from knnpraat.objects.data_frames import DataTable, is_data_frame, only_column
 from knnpraat.objects.frames import Frames
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
@@ -43,6 +44,10 @@ class PatternList(Tabular):
     raw_values: Floats = field(default_factory=lambda: np.empty((0, 0)))
     # If the rows were made from tracks: their frames, normalized as the rows are.
     frames: Frames | None = None
+    # What import found by the values, each as COLUMN or COLUMN:REGEX: where the groups are; or
+    # without groups, a column such as the word, whose values validation keeps whole.
+    groups_found_in: str | None = field(default=None, compare=False)
+    held_together: str | None = None
 
     if TYPE_CHECKING:  # it takes more than it keeps
 
@@ -158,19 +163,30 @@ class PatternList(Tabular):
         return pick([*levels, ""], codes)
 
     def heading(self, name: str) -> str:
-        """Return the table's own spelling of a column's name, whatever case it was typed in."""
+        """Return the table's own spelling of a column's name, whatever case it was typed in.
+
+        The name may also be COLUMN:REGEX, or `group` for the groups.
+        """
+        return ":".join(filter(None, self._column_and_expression(name)))
+
+    def _column_and_expression(self, reference: str) -> tuple[str, str]:
         features = [*self.columns, *self.raw_names, *self.feature_headings] if self.columns else []
         headings = list(dict.fromkeys([*self.other_columns, *features]))
-        if found := matched([name], headings):
-            return found[name]
+        name, expression = split_reference(reference, lambda it: matched([it], headings))
+        if found := matched([name], headings) or matched([name], ["group"] * bool(self.groups)):
+            return found[name], expression
         known = f"The table has {listed(headings)}." if headings else "No column has a name."
         raise KnnPraatError(f'There is no column "{name}". {known}{suggestion(name, headings)}')
 
     def cells(self, name: str) -> list[str]:
         """Return any column of the table as text, with an empty cell where one is missing."""
-        heading = self.heading(name)
+        heading, expression = self._column_and_expression(name)
+        if expression:
+            return parts_of(self.cells(heading), expression, heading)
         if heading in self.other_columns:
             return self.other_columns[heading]
+        if heading == "group" and self.groups and heading not in self.feature_names:
+            return self.groups
         if heading in self.levels:
             return self.words(self.feature_names.index(heading))
         if heading in self.raw_names:
@@ -180,6 +196,13 @@ class PatternList(Tabular):
             values = self.values[:, names.index(heading)]
         numbers, places = np.unique(values, return_inverse=True)
         return pick(["" if np.isnan(it) else number_text(it) for it in numbers.tolist()], places)
+
+    def as_measured(self, places: Ints) -> Floats:
+        """Return some features (rows, places) as they were before any normalization."""
+        if not self.raw_names and np.array_equal(places, np.arange(self.width)):
+            return self.values
+        raw, names = dict(zip(self.raw_names, self.raw_values.T, strict=True)), self.feature_names
+        return np.column_stack([raw.get(names[it], self.values[:, it]) for it in places])
 
     def editable_values(self) -> Floats:
         """Return the values to write into, as float64, since float32 would round new numbers."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -34,6 +35,9 @@ def with_speakers_like(patterns: PatternList, model: PatternList) -> PatternList
     """Give patterns without groups those in the column that gave the model's, if they have it."""
     if patterns.groups or not model.groups:
         return patterns
+    if reference := model.groups_found_in:
+        with suppress(KnnPraatError):
+            return replace(patterns, groups=patterns.cells(reference))
     wanted = (name for name, cells in model.other_columns.items() if cells == model.groups)
     for name in matched(wanted, list(patterns.other_columns)).values():
         return replace(patterns, groups=patterns.other_columns[name])

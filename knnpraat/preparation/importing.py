@@ -21,12 +21,62 @@ _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space"
 _DECIMAL_MARKS = {".": ".", ",": ",", "point": ".", "comma": ","}
 
 
-def import_rows(*, files: Sequence[Source], context: Context, **options: Any) -> Imported:
-    """Read the files. An option that is left out has its default."""
+def import_rows(
+    *, files: Sequence[Source], context: Context, seeks_groups: bool = True, **options: Any
+) -> Imported:
+    """Read the files. An option that is left out has its default.
+
+    Unless `seeks_groups` is off, a labelled table without named speakers is searched for them.
+    """
     from knnpraat.formats.sources import expanded, import_files
+    from knnpraat.preparation.groups import cells_of, names_an_origin, require_one_spelling
 
     request, hints = _request_and_hints(options)
-    imported = import_files(expanded(files), options.get("rows"), request, hints, context.note)
+    origin = request.group if request.group and names_an_origin(request.group) else None
+    reading = request._replace(group=None, no_group=True) if origin else request
+    imported = import_files(expanded(files), options.get("rows"), reading, hints, context.note)
+    if origin:
+        imported.patterns.groups = cells_of(origin, imported.patterns, imported.origins)
+        imported.group_columns = [origin]
+    imported = _as_tokens(imported, options, context)
+    if imported.categories is not None and seeks_groups:
+        imported = _surveyed(imported, imported.categories.labels, request)
+    if imported.patterns.groups and not hints.literal_labels:
+        require_one_spelling(imported.patterns.groups)
+    return imported
+
+
+def _surveyed(imported: Imported, labels: list[str], request: Request) -> Imported:
+    """Add what the values show: that the rows are frames, and who the speakers are."""
+    from knnpraat.preparation.groups import with_found_groups
+    from knnpraat.preparation.subsetting import with_features
+    from knnpraat.roles.features import BOOKKEEPING, LeftOut
+    from knnpraat.roles.survey import Survey
+
+    patterns, left_out = imported.patterns, dict(imported.left_out)
+    codes = [name for name, why in left_out.items() if why in BOOKKEEPING]
+    survey = Survey(patterns, labels, imported.origins, codes)
+    unasked = [] if request.features or request.nominal else patterns.columns or []
+    group_columns, dropped = imported.group_columns, set()
+    if not patterns.groups and not request.no_group:
+        patterns = with_found_groups(survey, [it for it in unasked if it in patterns.levels])
+    if found := patterns.groups_found_in:
+        group_columns = [found]
+        left_out.pop(found, None)
+        dropped.add(found)
+    if survey.frames and survey.frames.time in unasked and len(unasked) > 2:
+        left_out[survey.frames.time] = LeftOut.TIME
+        dropped.add(survey.frames.time)
+    features = imported.features
+    if not dropped.isdisjoint(unasked):
+        kept = [at for at, name in enumerate(unasked) if name not in dropped]
+        patterns, features = with_features(patterns, kept), [features[at] for at in kept]
+    changes: dict[str, Any] = {"left_out": left_out, "group_columns": group_columns}
+    return replace(imported, patterns=patterns, features=features, frames=survey.frames, **changes)
+
+
+def _as_tokens(imported: Imported, options: Mapping[str, Any], context: Context) -> Imported:
+    """Make a row per token of a table of frames, if the options ask for that."""
     tracks = {name: it for name in ("token", "time", "dct", "points") if (it := options.get(name))}
     if not tracks:
         return imported
@@ -34,10 +84,8 @@ def import_rows(*, files: Sequence[Source], context: Context, **options: Any) ->
     used = [*tokens.tracks.token, tokens.tracks.time] if tokens.tracks else []
     used += [f"column {name}" for name in used]  # in a table without a header
     left_out = {name: why for name, why in imported.left_out.items() if name not in used}
-    features = tokens.feature_names
-    return replace(
-        imported, patterns=tokens, categories=labels, features=features, left_out=left_out
-    )
+    changes: dict[str, Any] = {"features": tokens.feature_names, "left_out": left_out}
+    return replace(imported, patterns=tokens, categories=labels, origins={}, **changes)
 
 
 def first_sheet(files: Sequence[Source], **options: Any) -> Sheet | None:

@@ -9,10 +9,10 @@ from knnpraat.engine.search.ties import row_hashes
 from knnpraat.objects import FeatureWeights, PatternList
 from knnpraat.objects.identity import places_among
 from knnpraat.preparation.alignment import feature_places
+from knnpraat.roles.copies import find_originals
 
-# So many equal rows may be chance, even where the training rows all differ.
-_BY_CHANCE = 3
-_SHARE_BY_CHANCE = 0.05  # the same for weights, which keep only the ids of their rows
+# So many equal rows may be chance, for weights, which keep only the ids of their rows.
+_SHARE_BY_CHANCE = 0.05
 _SAMPLE = 1000
 _FEWEST_FOR_A_MEDIAN = 10
 
@@ -21,7 +21,7 @@ def own_instances(patterns: PatternList, model: PatternList, among: Bools | None
     """Return each pattern's place among the model's rows, or -1 if it is none of them.
 
     A new token may happen to equal an old one. So equal rows count only if one table holds all of
-    the other (or all rows `among` some), or if far more are equal than chance allows.
+    the other (or all rows `among` some), or if they are copies by the rule of `roles.copies`.
     """
     by_id = places_among(patterns.row_ids, model.row_ids)
     asked = by_id if among is None else by_id[among]
@@ -33,29 +33,19 @@ def own_instances(patterns: PatternList, model: PatternList, among: Bools | None
 def _by_measurements(patterns: PatternList, model: PatternList) -> Ints:
     """Match rows by their numbers, which outlast a new column or a corrected label."""
     none = np.full(len(patterns), -1)
-    if model.nominal.all():
+    if model.nominal.all() or len(patterns) < 2:
         return none
-    places = np.array(feature_places(patterns, model))[~model.nominal]
-    theirs = _as_measured(model, np.flatnonzero(~model.nominal))
-    own = _as_measured(patterns, places)
+    own = patterns.as_measured(np.array(feature_places(patterns, model))[~model.nominal])
+    theirs = model.as_measured(np.flatnonzero(~model.nominal))
+    if ((found := find_originals(own, theirs)) >= 0).any():
+        return found
     # Most new data give themselves away in their first feature, at no cost.
-    if np.count_nonzero(np.isin(own[:, 0], theirs[:, 0])) < min(_BY_CHANCE, len(own), len(theirs)):
+    if np.count_nonzero(np.isin(own[:, 0], theirs[:, 0])) < min(len(own), len(theirs)):
         return none
     known, keys = (row_hashes(_comparable(it, own, theirs)).view(np.int64) for it in (theirs, own))
     found = places_among(keys, known)
-    count, repeats = np.count_nonzero(found >= 0), len(known) - len(np.unique(known))
-    is_whole = count > 1 and (count == len(keys) or (count >= len(known) and not repeats))
-    by_chance = _BY_CHANCE + 10 * repeats / len(known) * len(keys)
-    return found if count > by_chance or (is_whole and not repeats) else none
-
-
-def _as_measured(patterns: PatternList, places: Ints) -> Floats:
-    """Return some features (rows, places) as they were before any normalization."""
-    if not patterns.raw_names and np.array_equal(places, np.arange(patterns.width)):
-        return patterns.values
-    raw = dict(zip(patterns.raw_names, patterns.raw_values.T, strict=True))
-    names = patterns.feature_names
-    return np.column_stack([raw.get(names[it], patterns.values[:, it]) for it in places])
+    is_whole = np.count_nonzero(found >= 0) >= min(len(keys), len(known))
+    return found if is_whole and len(np.unique(known)) == len(known) else none
 
 
 def _comparable(values: Floats, *sides: Floats) -> Floats:

@@ -14,7 +14,8 @@ from knnpraat.objects import NO_LABEL, Categories, PatternList
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.objects.numbers import are_numbers
 from knnpraat.options import option
-from knnpraat.preparation.frame_tables import frames_note, track_column
+from knnpraat.preparation.units import Kind, item_units, token_units, with_copies
+from knnpraat.roles.survey import Survey
 from knnpraat.wording import counted, listed
 
 _FAR_OFF = 0.1  # from the fraction that was asked for
@@ -26,6 +27,7 @@ class _Units(NamedTuple):
 
     names: list[str]
     noun: str
+    are_named: bool = True  # in the table, rather than numbered here
 
 
 def split_rows(
@@ -89,10 +91,15 @@ def _units(
         )
     elif patterns.groups and groups:
         return _Units(patterns.groups, "group")
-    if column := track_column(patterns, categories.labels):
-        context.note(frames_note(column))
-        return _Units(patterns.cells(column), "token")
-    return None
+    survey = Survey(patterns, categories.labels)
+    found = token_units(survey) or (item_units(survey) if by_group is None else None)
+    if (found := with_copies(found, survey, np.arange(len(patterns)))) is None:
+        return None
+    context.note(found.note)
+    noun = {Kind.TOKENS: "token", Kind.COPIES: "distinct row"}.get(
+        found.kind, f'"{found.name}" value'
+    )
+    return _Units([str(code + 1) for code in found.codes.tolist()], noun, are_named=False)
 
 
 def _known(units: _Units, usable: Bools, context: Context) -> Bools:
@@ -126,7 +133,7 @@ def _check_classes(units: _Units, labels: list[str], tested: Bools, context: Con
 def _describe(units: _Units, tested: Bools, asked: float, context: Context) -> None:
     held = sorted(set(pick(units.names, np.flatnonzero(tested))))
     everything = counted(len(set(units.names)), units.noun)
-    named = f": {listed(held)}" if len(held) <= _MOST_NAMED else ""
+    named = f": {listed(held)}" if units.are_named and len(held) <= _MOST_NAMED else ""
     context.detail(f"Held out {len(held)} of {everything}{named}")
     if abs(tested.mean() - asked) > _FAR_OFF:
         context.note(

@@ -33,7 +33,7 @@ def select(
     table = _Table(patterns, categories)
     rows, places = table.rows(where, context), table.places(features)
     kept = patterns.take(rows) if where else patterns
-    return _with_features(kept, places) if features else kept, rows
+    return with_features(kept, places) if features else kept, rows
 
 
 class _Table:
@@ -132,7 +132,7 @@ def _named(patterns: PatternList) -> PatternList:
     )
 
 
-def _with_features(patterns: PatternList, places: list[int]) -> PatternList:
+def with_features(patterns: PatternList, places: list[int]) -> PatternList:
     """Keep these features. The others become plain columns, unless they are an array's."""
     has_table = patterns.columns or "1" in patterns.table_order
     patterns = _named(patterns)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, PatternList
-from knnpraat.objects.data_frames import Source
+from knnpraat.objects.data_frames import FILE, Source
 from knnpraat.objects.recipe import Reading
 from knnpraat.options import option
 from knnpraat.preparation.compatibility import needed_columns
@@ -50,7 +50,10 @@ def import_for(
 ) -> Imported:
     """Import files as the KNN needs them. The options that are given come before its own."""
     own = {name: it for step in steps_of(knn) for name, it in step.import_options().items()}
-    return import_rows(files=files, context=context, **_options(knn, files, own, given))
+    if found_in := knn.instances.groups_found_in:
+        own["group"] = found_in
+    options = _options(knn, files, own, given)
+    return import_rows(files=files, context=context, seeks_groups=False, **options)
 
 
 def _options(
@@ -85,6 +88,7 @@ def _raw_columns(model: PatternList) -> list[str]:
 def _roles(knn: KNN, own: Mapping[str, Any], sheet: Sheet) -> dict[str, str]:
     """Find the label and the group, as far as this table has them."""
     from knnpraat.formats.tables.references import find_parts
+    from knnpraat.preparation.groups import names_an_origin
 
     model = knn.instances
     # A column's number says nothing about a table that is laid out otherwise.
@@ -93,9 +97,12 @@ def _roles(knn: KNN, own: Mapping[str, Any], sheet: Sheet) -> dict[str, str]:
     )
     places = {name: str(place) for place, name in enumerate(model.table_order, 1)}
     column = knn.label_column if sheet.headings else places.get(knn.label_column or "")
-    roles = {}
+    roles: dict[str, str] = {}
     for role, reference in [("label", column), *((it, own.get(it)) for it in ("label", "group"))]:
-        if reference and (same_layout or not reference[0].isdigit()):
+        if reference and names_an_origin(reference):
+            origins = [FILE] if sheet.is_file else sheet.index()
+            roles |= {role: reference} if reference.partition(":")[0] in origins else {}
+        elif reference and (same_layout or not reference.removeprefix("column ")[0].isdigit()):
             try:
                 find_parts(sheet, reference)
             except KnnPraatError:

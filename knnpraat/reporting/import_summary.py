@@ -11,7 +11,6 @@ import numpy as np
 from knnpraat.objects import NO_LABEL
 from knnpraat.objects.labels import present
 from knnpraat.options import option
-from knnpraat.preparation.frame_tables import track_column
 from knnpraat.results import Report
 from knnpraat.wording import counted, listed
 
@@ -41,17 +40,14 @@ class Taken(Report):
 def import_summary(imported: Imported, group_was_named: bool, regression: bool = False) -> Taken:
     patterns, categories = imported.patterns, imported.categories
     lines = [headline(imported, regression)]
-    if imported.group_columns and not group_was_named:
-        lines.append(
-            f"The groups are from {imported.group_columns[0]}. Use {option('no_group', True)} to "
-            "ignore this column."
-        )
+    if not group_was_named:
+        lines += _found_groups(imported)
     missing_words = {name: words.total() for name, words in imported.gap_words.items()}
     lines += [*_left_out(imported), *_missing(imported, missing_words), *_assumptions(imported)]
-    if categories is not None and (column := track_column(patterns, categories.labels)):
+    if frames := imported.frames:
         lines.append(
-            f"The rows are frames of tracks; {option('token', column)} with {option('time')} "
-            "makes a row per token."
+            f"The rows are frames of tracks; {option('token', frames.token)} with "
+            f"{option('time', frames.time)} makes a row per token."
         )
     return Taken(
         len(patterns),
@@ -82,6 +78,22 @@ def headline(imported: Imported, regression: bool = False) -> str:
     return f"Took {', '.join(facts)}; {counted(_incomplete(imported), f'incomplete {noun}')}."
 
 
+def _found_groups(imported: Imported) -> Iterator[str]:
+    from knnpraat.preparation.groups import group_column, in_words
+
+    patterns, declining = imported.patterns, f"Use {option('no_group', True)} to ignore"
+    if patterns.groups_found_in:
+        yield (
+            f"The groups are from {group_column(patterns)}, as rows that share a value there are "
+            f"alike, as one speaker's are. {declining} it, or {option('group')} to name another."
+        )
+    elif imported.group_columns:
+        yield f"The groups are from {imported.group_columns[0]}. {declining} this column."
+    elif patterns.held_together:
+        name = in_words(patterns.held_together, patterns)
+        yield f"Validation keeps each value of {name} whole, as it has one label. {declining} that."
+
+
 def _different(words: Sequence[str]) -> int:
     return len(set(words).difference(_ABSENT))
 
@@ -102,7 +114,7 @@ def _features(imported: Imported) -> str:
 
 
 def _left_out(imported: Imported) -> Iterator[str]:
-    from knnpraat.formats.tables.roles import LeftOut
+    from knnpraat.roles.features import LeftOut
 
     for reason in LeftOut:
         if names := [name for name, why in imported.left_out.items() if why is reason]:

@@ -9,6 +9,8 @@ from knnpraat.engine.distances import Metric
 from knnpraat.engine.statistics import DEPLETION
 from knnpraat.engine.vote import Priors
 from knnpraat.objects.labels import is_present, pick
+from knnpraat.preparation.groups import group_column
+from knnpraat.preparation.units import Kind
 from knnpraat.reporting.literature import REFERENCES
 from knnpraat.reporting.summary import settings_of
 from knnpraat.study.held_out import HeldOut, Study
@@ -39,8 +41,10 @@ def _data(found: HeldOut) -> Iterator[str]:
     target = knn.label_column or "the label"
     target += f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
     source = f" from {counted(len(speakers), 'speaker')}" if speakers else ""
-    noun = "frame" if classifier.track_column else "token"
+    noun = "frame" if classifier.survey.frames else "token"
     yield f"In {counted(len(rows), noun)}{source}, we predicted {target} from {features}."
+    if speakers and patterns.groups_found_in:
+        yield f"Each value of {group_column(patterns)} was taken for one speaker."
     if skipped := knn.rows_offered - len(rows):
         yield f"Of the {knn.rows_offered} rows in the data, {skipped} could not be used."
 
@@ -77,12 +81,16 @@ def _validation(found: HeldOut) -> Iterator[str]:
         yield f"Each value of {found.within} had a classifier of its own."
     ways = dict.fromkeys(map(_way_of_holding_out, found.parts))
     yield f"All scores are from held-out predictions, by {listed(ways, 'or')}."
+    if any(part.units and part.units.has_copies for part in found.parts):
+        yield "Rows that were exact or rounded copies of each other were held out together."
 
 
 def _statistics(found: HeldOut, study: Study) -> Iterator[str]:
     card, validation = found.card, found.validation
     units = ["speakers"] if len(set(validation.classifier.patterns.groups or ())) > 1 else []
-    if validation.unit and not validation.holds_out_speakers:
+    if validation.kind is Kind.COPIES:
+        units.append("sets of copies")
+    elif validation.unit and not validation.holds_out_speakers:
         units.append(f"values of {validation.unit}")
     if card.interval:
         yield from _interval(found.scored, units or ["tokens"])

@@ -15,11 +15,11 @@ from knnpraat.objects import Categories, Confusion, PatternList
 from knnpraat.objects.labels import pick
 from knnpraat.plots import require_matplotlib
 from knnpraat.plots.page import Page
+from knnpraat.preparation.groups import group_column
 from knnpraat.reporting.methods import methods
 from knnpraat.reporting.score_tables import breakdown_table, confusion_overview, score_tables
 from knnpraat.reporting.summary import estimate_text
 from knnpraat.study.held_out import HeldOut, Study
-from knnpraat.study.validation import group_column
 from knnpraat.wording import counted
 
 if TYPE_CHECKING:

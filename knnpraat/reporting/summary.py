@@ -9,6 +9,7 @@ from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.vote import Vote, VoteRule
 from knnpraat.objects import KNN
+from knnpraat.preparation.units import Kind
 from knnpraat.reporting.score_tables import score_tables
 from knnpraat.study.classifier import tuned_in_words
 from knnpraat.study.held_out import HeldOut
@@ -33,6 +34,7 @@ _SPACES = {
 class Trained(WithScore):
     chosen: dict[str, Any]  # the scale, metric, k and vote
     taken: dict[str, Any] | None = None  # from a table, as import tells it
+    new_values: dict[str, Any] | None = None  # the score for new words or the like, and the column
 
 
 def training_summary(knn: KNN, found: HeldOut | None) -> Trained:
@@ -40,7 +42,11 @@ def training_summary(knn: KNN, found: HeldOut | None) -> Trained:
     if found is None:
         return Trained(None, choice_text(knn), None, chosen)
     text = f"{choice_text(knn, found.within)}\n{estimate_text(found)}"
-    return Trained(found.card.value, text, found.card, chosen, grids=score_tables(found.card))
+    trained = Trained(found.card.value, text, found.card, chosen, grids=score_tables(found.card))
+    if second := found.new_items:
+        trained.text += f"\n{estimate_text(second)}"
+        trained.new_values = {"column": second.validation.plan.hold_out} | second.card.as_json()
+    return trained
 
 
 def settings_of(knn: KNN, rule: VoteRule) -> dict[str, str]:
@@ -69,16 +75,16 @@ def choice_text(knn: KNN, within: str | None = None) -> str:
 
 def novelty(validation: Validation, within: str | None = None) -> str:
     """Say what is new about the held-out rows, and so what the score holds for."""
-    speakers, unit = set(validation.classifier.patterns.groups or ()), validation.unit
+    patterns = validation.classifier.patterns
+    speakers, unit = set(patterns.groups or ()), validation.unit
     whose = "this speaker" if len(speakers) == 1 else "the same speakers"
     if validation.holds_out_speakers:
-        subject = "new speakers"
-    elif unit and not validation.holds_out_tokens:
-        subject = f"new values of {unit}" + " from the same speakers" * bool(
-            speakers and not within
-        )
+        subject = f"new values of {unit}" if patterns.groups_found_in else "new speakers"
+    elif validation.kind is Kind.VALUES:
+        subject = f"new values of {unit}"
+        subject += " from the same speakers" * bool(speakers and not within)
     else:
-        subject = "new tokens" if unit or speakers else "new rows"
+        subject = "new tokens" if validation.kind is Kind.TOKENS or speakers else "new rows"
         subject += f" of {whose}" * bool(speakers and not within)
     return f"{subject} within each {within}" if within else subject
 

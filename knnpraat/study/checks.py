@@ -10,10 +10,12 @@ from knnpraat.engine.resampling import FOLDS, Method
 from knnpraat.objects.labels import pick
 from knnpraat.objects.recipe import Pruning
 from knnpraat.options import option
+from knnpraat.preparation.groups import in_words
+from knnpraat.preparation.units import Kind
 from knnpraat.study import remarks
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.validation import Validation, plan_for
-from knnpraat.wording import counted
+from knnpraat.wording import counted, listed
 
 
 def checked_validation(
@@ -24,7 +26,8 @@ def checked_validation(
 
 
 def checked(validation: Validation) -> Validation:
-    for check in (_on_units, _on_speakers, _on_lopsided_folds, _on_steps):
+    on_columns = (_on_unnamed_speakers, _on_words, _on_codes_of_the_class)
+    for check in (_on_units, _on_speakers, *on_columns, _on_lopsided_folds, _on_steps):
         for note in check(validation):
             validation.classifier.context.note(note)
     return validation
@@ -36,10 +39,8 @@ def _on_units(validation: Validation) -> Iterator[str]:
     if validation.ungrouped:
         rows, noun = counted(validation.ungrouped, "row"), validation.plan.hold_out or "group"
         yield f"Left out {rows} without a {noun}, from training and scoring."
-    if validation.holds_out_tokens:
-        from knnpraat.preparation.frame_tables import frames_note
-
-        yield frames_note(str(validation.unit))
+    if validation.units and validation.units.note:
+        yield validation.units.note
     if lonely := validation.lonely_classes:
         which = "classes {} each occur" if lonely[1:] else "class {} occurs"
         yield (
@@ -63,6 +64,47 @@ def _on_speakers(validation: Validation) -> Iterator[str]:
                 "give it away. This figure does not hold for new speakers: leave out "
                 f"{option('hold_out')}."
             )
+
+
+def _on_unnamed_speakers(validation: Validation) -> Iterator[str]:
+    classifier = validation.classifier
+    if classifier.patterns.groups or validation.kind not in (None, Kind.COPIES):
+        return
+    if names := classifier.survey.recurring_columns():
+        yield (
+            "No column is taken for the speaker, so single rows were held out. If a speaker has "
+            f"several, that flatters the figure: name their column with {option('group')}, "
+            f"perhaps {listed(names, 'or', most=4)}."
+        )
+
+
+def familiar_items(validation: Validation) -> str | None:
+    """Find a column, such as the word, whose values the held-out rows share with the others."""
+    if validation.plan.hold_out or validation.kind is Kind.VALUES:
+        return None
+    survey = validation.classifier.survey
+    # Speakers that the user has declined as groups are no words.
+    return (
+        None if survey.items and not survey.patterns.groups and survey.speakers() else survey.items
+    )
+
+
+def _on_words(validation: Validation) -> Iterator[str]:
+    if reference := familiar_items(validation):
+        name = in_words(reference, validation.classifier.patterns)
+        yield (
+            f"Rows with one value of {name} vouch for each other, so the figure holds for the same "
+            f"values only. For new ones, use {option('hold_out', reference)}."
+        )
+
+
+def _on_codes_of_the_class(validation: Validation) -> Iterator[str]:
+    classifier = validation.classifier
+    if classifier.classes and (names := classifier.survey.telltale_features()):
+        yield (
+            f"Each value of {listed(names)} occurs in only one class. If that is the label in "
+            f"another form, leave it out with {option('ignore')}."
+        )
 
 
 def _on_lopsided_folds(validation: Validation) -> Iterator[str]:

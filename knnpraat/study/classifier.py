@@ -28,6 +28,7 @@ from knnpraat.preparation.alignment import answerable, features_of, weights_for
 from knnpraat.preparation.targets import Task, as_values, task_of
 from knnpraat.recipe import comparable, step_for
 from knnpraat.recipe.step import Step, Training
+from knnpraat.roles.survey import Survey
 from knnpraat.study import emulation, remarks
 from knnpraat.study.answers import Answers
 from knnpraat.wording import listed
@@ -114,13 +115,9 @@ class Classifier:
         return len(self.classes) if len(self.classes) <= 100 else 0
 
     @cached_property
-    def track_column(self) -> str | None:
-        """The column that names the tokens, if the instances are frames of tracks."""
-        if not self.patterns.other_columns:
-            return None
-        from knnpraat.preparation.frame_tables import track_column
-
-        return track_column(self.patterns, self.knn.labels)
+    def survey(self) -> Survey:
+        """What the values show about its instances: which are frames, copies or one word's."""
+        return Survey(self.patterns, self.knn.labels)
 
     @cached_property
     def weighing(self) -> WeighingStep | None:

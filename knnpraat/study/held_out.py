@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects.labels import pick
 from knnpraat.recipe.step import Training
 from knnpraat.study.answers import Answers
-from knnpraat.study.checks import checked_validation
+from knnpraat.study.checks import checked_validation, familiar_items
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.scorecard import Breakdown, Scorecard
 from knnpraat.study.scoring import Scored, grouping, rows_by_value
@@ -40,6 +41,7 @@ class HeldOut(NamedTuple):
     scored: Scored
     card: Scorecard
     within: str | None
+    new_items: HeldOut | None = None  # the same with words held out, where those vouch too
 
     @property
     def validation(self) -> Validation:
@@ -83,6 +85,22 @@ def held_out(classifier: Classifier, study: Study) -> HeldOut:
         card.by = card.add(scored.by(patterns.heading(study.by), pick(by, rows)))
     within = study.within and patterns.heading(study.within)
     return HeldOut(list(parts.values()), rows, scored, card, within)
+
+
+def with_new_items(found: HeldOut) -> HeldOut:
+    """Add the estimate for new words, or the like, where the first is for the same ones."""
+    if found.within or not (column := familiar_items(found.validation)):
+        return found
+    first = found.validation.classifier
+    quiet = first.context._replace(note=_ignore, detail=_ignore, used=_ignore)
+    with suppress(KnnPraatError):  # the note about that column stands in any case
+        second = held_out(Classifier(first.knn, None, quiet), Study(hold_out=column))
+        return found._replace(new_items=second)
+    return found
+
+
+def _ignore(_: object) -> None:
+    pass
 
 
 def scored_in(validation: Validation, predictions: Predictions) -> Scored:

@@ -17,10 +17,9 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, PatternList
 from knnpraat.objects.recipe import Filling, PredictorRecord, Reading, StepRecord, Tuning
 from knnpraat.options import option
-from knnpraat.study.cautions import cautions
 from knnpraat.study.checks import checked
 from knnpraat.study.classifier import Classifier
-from knnpraat.study.held_out import HeldOut, Study, held_out
+from knnpraat.study.held_out import HeldOut, Study, held_out, with_new_items
 from knnpraat.study.validation import Validation, plan_for
 
 
@@ -77,8 +76,11 @@ def trained(knn: KNN, study: Study | None, context: Context) -> tuple[KNN, HeldO
     require_k(knn.predictor.k or 1, knn.size)
     if found:
         knn.estimate = found.card
-        for caution in cautions(found):
-            context.note(caution)
+        if found.within:
+            context.note(
+                "The stored KNN is one for all rows. For this analysis in a report, give "
+                f"{option('within', found.within)} there too."
+            )
     return knn, found
 
 
@@ -101,4 +103,5 @@ def _estimate(knn: KNN, study: Study, context: Context) -> HeldOut:
     def progress(fraction: float) -> None:
         context.progress(fraction * FOLDS / (FOLDS + 1))
 
-    return held_out(Classifier(knn, None, context._replace(used=used, progress=progress)), study)
+    classifier = Classifier(knn, None, context._replace(used=used, progress=progress))
+    return with_new_items(held_out(classifier, study))

@@ -16,14 +16,15 @@ from knnpraat.engine.resampling import FOLDS, Method, dealt, one_each
 from knnpraat.engine.scores import Score
 from knnpraat.engine.vote import Vote, require_k
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import PatternList
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import encode, is_present, pick, present
 from knnpraat.objects.recipe import Pruning
 from knnpraat.options import option
-from knnpraat.preparation.tokens import combined_codes
+from knnpraat.preparation.groups import group_column, in_words
+from knnpraat.preparation.units import Kind, Units, item_units, token_units, with_copies
 from knnpraat.study import emulation
 from knnpraat.study.classifier import Classifier
+from knnpraat.wording import counted
 
 
 class Plan(NamedTuple):
@@ -59,17 +60,17 @@ class Validation:
         self.classifier, self._is_whole = classifier, rows is None
         self.plan = Plan(plan.method, plan.hold_out and classifier.patterns.heading(plan.hold_out))
         self.rows = classifier.validated if rows is None else rows
-        # The column whose values are held out; "group" if it has no name, and None for rows.
-        self.unit: str | None = None
         self.only_group: str | None = None  # if there is just one, so that rows are held out
         self.ungrouped = 0  # the number of rows that are left out for lack of a group
-        groups = self._groups()
-        self._is_by_group = groups is not None
-        if groups is None and not classifier.context.emulate_praat:
-            groups = self._tokens()
+        self.units = self._named_units()
+        self._is_by_group = self.units is not None
+        if not classifier.context.emulate_praat:
+            self.units = self._with_unasked_units(self.units)
+        # The column whose values are held out; "group" if it has no name, and None for rows.
+        self.unit = self.units.name if self.units else None
         is_all = np.array_equal(self.rows, np.arange(classifier.data.size))
         data = classifier.data if is_all else classifier.data.take(self.rows)
-        self.data = data._replace(groups=groups)
+        self.data = data._replace(groups=self.units.codes if self.units else None)
         self._is_dealt = False
         self.folds, self.method = self._folds(few_folds or not classifier.recipe.needs_no_labels)
         self.voters = int(self.data.size - np.bincount(self.folds).max())
@@ -90,12 +91,12 @@ class Validation:
 
     @property
     def holds_out_speakers(self) -> bool:
-        return self.unit in ("group", group_column(self.classifier.patterns) or "group")
+        return self.kind is Kind.SPEAKERS
 
     @property
-    def holds_out_tokens(self) -> bool:
-        """Whether the rows are frames of tracks, and each token's are held out together."""
-        return bool(self.unit) and not self._is_by_group
+    def kind(self) -> Kind | None:
+        """What is held out whole; None for single rows."""
+        return self.units.kind if self.units else None
 
     @property
     def description(self) -> str:
@@ -132,7 +133,9 @@ class Validation:
     def _settings(self) -> dict[str, object]:
         """Return the settings that give it again. A part of the rows speaks for no other part."""
         usual = Method.LEAVE_ONE_GROUP_OUT if self._is_by_group else Method.LEAVE_ONE_OUT
-        method = self.plan.method or (usual if self._is_whole else None)
+        # A method that is named holds out neither copies nor words together.
+        is_plain = self.units is None or self.kind is Kind.TOKENS or not self.units.note
+        method = self.plan.method or (usual if self._is_whole and is_plain else None)
         facts = {"validation": self.description, "folds": int(self.folds.max()) + 1}
         return {"method": method, "hold_out": self.plan.hold_out} | facts
 
@@ -155,7 +158,7 @@ class Validation:
             )
         return patterns.groups if method in (None, Method.LEAVE_ONE_GROUP_OUT) else None
 
-    def _groups(self) -> Ints | None:
+    def _named_units(self) -> Units | None:
         """Number the groups that are held out, and leave out the rows that have none."""
         if (column := self._cells()) is None:
             return None
@@ -164,20 +167,33 @@ class Validation:
         if len(names) < 2 and self.plan.demands_groups:
             found = f'every instance is in the {noun} "{names[0]}"' if names else "no row has one"
             raise KnnPraatError(f"Holding out by {noun} needs at least two of them, and {found}.")
+        known = present(cells)
+        self.ungrouped = len(cells) - int(known.sum()) if names else 0
+        if (
+            self.ungrouped
+            and not self.plan.demands_groups
+            and (len(names) < 2 or known.mean() < 0.5)
+        ):
+            raise KnnPraatError(
+                f"{counted(self.ungrouped, 'row has', 'rows have')} no speaker, out of "
+                f"{len(cells)}, so the speakers cannot be held out. Fill in the speaker of each "
+                f"row, or import the table with {option('no_group', True)} if it has none."
+            )
         if len(names) < 2:
             self.only_group = next(iter(names), None)
             return None
-        self.rows = self.rows[present(cells)]
-        self.ungrouped = len(cells) - len(self.rows)
-        self.unit = self.plan.hold_out or group_column(self.classifier.patterns) or "group"
-        return encode(column)[1][self.rows]
+        self.rows, patterns = self.rows[known], self.classifier.patterns
+        kind = Kind.SPEAKERS if column == patterns.groups else Kind.VALUES
+        name = in_words(noun, patterns) if noun != "group" else None
+        return Units(kind, name or group_column(patterns) or "group", encode(column)[1][self.rows])
 
-    def _tokens(self) -> Ints | None:
-        """Number the tokens of a table of frames, as a track's frames vouch for each other."""
-        if (column := self.classifier.track_column) is None:
-            return None
-        self.unit, patterns = column, self.classifier.patterns
-        return combined_codes([patterns.cells(column), *filter(None, [patterns.groups])])[self.rows]
+    def _with_unasked_units(self, named: Units | None) -> Units | None:
+        """Keep frames together; and unless the user chose a plan, words and copies too."""
+        survey, is_default, units = self.classifier.survey, not any(self.plan), named
+        if units is None and (found := token_units(survey) or (is_default and item_units(survey))):
+            codes = found.codes[self.rows]
+            units = found._replace(codes=codes) if codes.min() < codes.max() else None
+        return with_copies(units, survey, self.rows) if is_default else units
 
     def _folds(self, refits: bool) -> tuple[Ints, str]:
         """Return each row's fold, and a name for that way of cutting them."""
@@ -216,9 +232,3 @@ class Validation:
                 f"{option('method', 'leave-one-out')}."
             )
         return pick(classes, np.setdiff1d(data.targets, shared))
-
-
-def group_column(patterns: PatternList) -> str | None:
-    """Return the name of the table's column that holds the groups, if one does."""
-    columns = patterns.other_columns.items()
-    return next((name for name, cells in columns if cells == patterns.groups), None)

@@ -9,9 +9,9 @@ import knnpraat as kp
 from knnpraat import KnnPraatError
 from knnpraat.context import DEFAULT_CONTEXT
 from knnpraat.preparation.compatibility import needed_columns, require_prepared_alike
-from knnpraat.preparation.frame_tables import track_column
 from knnpraat.preparation.stacking import bare, stacked
 from knnpraat.preparation.tokens import as_tokens
+from knnpraat.roles.survey import Survey
 from knnpraat.store.bundle import read_bundle, write_bundle
 from tests.samples import prepared_like
 
@@ -160,7 +160,7 @@ def test_stacking_joins_all_that_rows_have(frames):
 def test_frames_are_recognized_in_any_order_and_split_by_token(frames, shell):
     patterns, categories = frames()
     order = np.random.RandomState(0).permutation(len(patterns))
-    assert track_column(patterns.take(order), categories.take(order).labels) == "id"
+    assert Survey(patterns.take(order), categories.take(order).labels).frames.token == "id"
     shell("import t.csv --label v --group spk --where spk=A")
     assert "--token id" in shell("split t").stderr
     train, test = (set(shell.object(f"PatternList:t_{it}").cells("id")) for it in ("train", "test"))
@@ -179,13 +179,13 @@ def test_frames_are_recognized_in_any_order_and_split_by_token(frames, shell):
 )
 def test_other_ids_are_no_tracks(frames, line):
     patterns, categories = frames([line(n) for n in range(24)])
-    assert track_column(patterns, categories.labels) is None
+    assert Survey(patterns, categories.labels).frames is None
 
 
 def test_real_tracks(public):
     imported = kp.import_table(files=[public / "coronals.csv"], label="vowel", features="F1,F2")
     frames, labels = (it.object for it in imported)
-    assert track_column(frames, labels.labels) == "vowel_id"
+    assert Survey(frames, labels.labels).frames == ("vowel_id", "percent")
     patterns, _ = tokens([frames, labels], token=["vowel_id"], time="percent")
     assert patterns.values.shape == (1049, 6)
     assert list(patterns.other_columns) == [

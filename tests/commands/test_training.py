@@ -180,7 +180,7 @@ def test_faves_speakers_and_codes_are_known_and_other_names_are_asked_about(shel
     taken = shell.json("train fave.csv --label dialect")["taken"]
     assert (taken["group_columns"], taken["features"]) == (["name"], 2)
     shell.write("other.csv", by_speaker(**columns, code=lambda it: it % 4 + 0.5))
-    speakers, code = shell.json("train other.csv --label dialect")["notes"]
+    speakers, code = shell.json("train other.csv --label dialect --no-group")["notes"]
     assert "--group, perhaps name" in speakers
     assert "Each value of code occurs in only one class" in code
 

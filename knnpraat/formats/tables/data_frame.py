@@ -13,7 +13,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.export import ROW_NAMES, Column, side_by_side
 from knnpraat.formats.tables.sheet import Hints, Layout, Sheet, sample_size
 from knnpraat.objects import PraatObject
-from knnpraat.objects.data_frames import DataTable, data_frame
+from knnpraat.objects.data_frames import DataTable, data_frame, index_columns
 from knnpraat.options import option
 
 if TYPE_CHECKING:
@@ -82,6 +82,9 @@ class _FrameSheet(Sheet):
 
     def texts(self, column: int) -> list[str]:
         return self.table.columns[column].texts()
+
+    def index(self) -> dict[str, list[str]]:
+        return index_columns(self.table.data)
 
     def read_in_bulk(self, columns: Collection[int], decimal_commas: bool) -> dict[int, Floats]:
         found = {at: self.table.columns[at].numbers for at in columns}

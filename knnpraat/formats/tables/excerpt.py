@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
@@ -12,7 +13,6 @@ from knnpraat.arrays import LARGEST_MAGNITUDE, Bools, Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.references import Part
-from knnpraat.formats.tables.roles import numbers_rows
 from knnpraat.formats.tables.sheet import Hints, LayoutError, Sheet, TypedCell
 from knnpraat.objects import NO_LABEL
 from knnpraat.objects.labels import pick
@@ -28,15 +28,18 @@ from knnpraat.objects.numbers import (
     evident_marks,
     is_number,
     mostly_numbers,
+    numbers_in,
     parse,
     with_truth_values,
     without_point_zero,
 )
 from knnpraat.options import option
+from knnpraat.roles.bookkeeping import may_be_times
 
 _LONGEST_QUOTATION = 40
 _FEW_CODES = 10
-_FIRST_ROW_NUMBERS = (["0", "1", "2"], ["1", "2", "3"])
+_PADDED_CODE = re.compile("0[0-9]+")
+_PLAIN_CODE = re.compile("0|[1-9][0-9]*")
 
 
 class Excerpt:
@@ -58,19 +61,15 @@ class Excerpt:
     def expect_numbers(self, columns: Collection[int]) -> None:
         """Read those that seem plain numbers the fast way, in one pass."""
         samples = {self._places[at]: self.sheet.sample(self._places[at]) for at in columns}
-        plain = [
-            place
-            for place, cells in samples.items()
-            if mostly_numbers(cells) and cells[:3] not in _FIRST_ROW_NUMBERS  # kept as text
-        ]
+        numeric = {place: cells for place, cells in samples.items() if mostly_numbers(cells)}
+        # What is likely to be left out is needed as text, and would have to be read again.
+        others = {at: it for at, it in numeric.items() if not all(map(_PLAIN_CODE.fullmatch, it))}
+        padded = {at for at, it in others.items() if _PADDED_CODE.fullmatch(it[0])}
+        times = may_be_times({at: numbers_in(it, ".,") for at, it in others.items()})
+        plain = numeric.keys() - padded - times
         notations = set(map(self._notation, plain))
         if len(notations) == 1:
             self._bulk = self.sheet.read_in_bulk(set(plain), decimal_commas=COMMA in notations)
-
-    def numbers_rows(self, column: int) -> bool:
-        cells = self.sheet.sample(self._places[column])
-        whole = all(without_point_zero(cell).isdigit() for cell in cells)
-        return whole and len(set(cells)) == len(cells) and numbers_rows(self.numbers(column).values)
 
     def keep(self, conditions: Conditions) -> None:
         for on_text in conditions.on_text:
@@ -110,7 +109,18 @@ class Excerpt:
 
     def kept_texts(self, column: int) -> list[str]:
         """Numbers get decimal points, like the features that they will be saved beside."""
-        return self._with_points(self.texts(column), column)
+        return self._whole_numbers(column) or self._with_points(self.texts(column), column)
+
+    def _whole_numbers(self, column: int) -> list[str] | None:
+        """Write plain codes out again, which is faster than reading the file once more."""
+        place = self._places[column]
+        if place not in self._bulk or not all(map(_PLAIN_CODE.fullmatch, self.sheet.sample(place))):
+            return None
+        values = self._bulk[place] if self.rows is None else self._bulk[place][self.rows]
+        distinct, codes = np.unique(values, return_inverse=True)
+        if not (np.abs(distinct) < 1e15).all() or (distinct % 1).any():
+            return None
+        return pick(list(map(str, distinct.astype(np.int64).tolist())), codes)
 
     def _with_points(self, cells: list[str], column: int) -> list[str]:
         """Rewrite a column of numbers that has decimal commas; leave any other as it is."""

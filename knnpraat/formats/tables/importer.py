@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,25 +15,22 @@ from knnpraat.formats.tables.conditions import find_conditions
 from knnpraat.formats.tables.export import feature_heading
 from knnpraat.formats.tables.original import Original
 from knnpraat.formats.tables.references import Part, find_columns, find_part, find_parts
-from knnpraat.formats.tables.roles import (
-    ENOUGH_ROWS,
-    Headings,
-    LeftOut,
-    are_measurements,
-    classes_recoded,
-    names_id_or_time,
-)
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.formats.tables.stack import Stack
 from knnpraat.objects import Categories, PatternList
-from knnpraat.objects.frequency_names import names_a_frequency
 from knnpraat.objects.labels import present
 from knnpraat.objects.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.options import option
+from knnpraat.roles.codes import ENOUGH_ROWS, text_codes
+from knnpraat.roles.features import LeftOut, objection_to_name, objections_to_values
+from knnpraat.roles.frames import FrameColumns
+from knnpraat.roles.labels import are_measurements, is_label_in_another_form
+from knnpraat.roles.names import Headings, names_id_or_time, names_speakers
 from knnpraat.wording import counted, listed
 
 _BETWEEN_GROUP_COLUMNS = " | "
+_GLANCE = 1000  # rows
 
 
 class Request(NamedTuple):
@@ -62,6 +59,9 @@ class Imported:
     gap_words: dict[str, Counter[str]] = field(default_factory=dict)
     sheets: Sequence[Sheet] = ()
     original: Original | None = None  # None where the table is no file
+    # Where each row came from, as if in further columns: its file, or its data frame's index.
+    origins: dict[str, list[str]] = field(default_factory=dict)
+    frames: FrameColumns | None = None  # if the rows are the frames of tracks
 
 
 class Importer:
@@ -89,17 +89,13 @@ class Importer:
         candidates = self._candidates()
         nominal = self._nominal(candidates)
         self.stack.expect_numbers(set(candidates) - nominal - self._spoken_for)
-        for column in set(candidates) - self.asked - nominal:
-            counts_up = any(excerpt.numbers_rows(column) for excerpt in self.stack.excerpts)
-            # The formants of a synthetic continuum may rise in steps of one.
-            if counts_up and not names_a_frequency(self.sheet.names[column]):
-                self.left_out[column] = LeftOut.ROW_NUMBERS
         self._keep_rows()
         for column in candidates:
             if column in nominal:
                 self._take_words(column)
             elif column not in self.left_out:
                 self._take_numbers(column)
+        self._leave_out_by_values(self.features.keys() - self.asked)
         if not self.features:
             self._take_text_instead()
         self.stack.refuse_totals(
@@ -148,19 +144,15 @@ class Importer:
 
     def _objection(self, column: int) -> LeftOut | None:
         """What keeps a column from being a default feature, before its cells are read."""
-        name = self.sheet.names[column]
         objections = {
             LeftOut.IGNORED: column in self.ignored,
             LeftOut.ROW_NAMES: column == 0 and self.sheet.has_row_names,
             LeftOut.TEXT: column in self.sheet.textual,
             LeftOut.UNASKED: bool(self.chosen),
             LeftOut.CONDITION: any(it.part.column == column for it in self.conditions.on_text),
-            LeftOut.SPEAKER: self.headings.is_speaker(name),
-            LeftOut.FAVE_CODE: self.headings.is_fave_code(name),
-            LeftOut.ANSWERS: self.headings.is_answer(name),
-            LeftOut.ID_OR_TIME: names_id_or_time(name),
         }
-        return next((reason for reason, holds in objections.items() if holds), None)
+        by_name = objection_to_name(self.sheet.names[column], self.headings)
+        return next((reason for reason, holds in objections.items() if holds), by_name)
 
     def _nominal(self, candidates: list[int]) -> set[int]:
         """As the user or the file says; or those asked for, in a table without numbers."""
@@ -202,38 +194,40 @@ class Importer:
 
     def _names_the_label(self, speakers: Part) -> bool:
         """Speakers who all differ in height are still to be held out when height is predicted."""
-        if not self.label or self._classes_recoded(self.stack.words(speakers)) < 2:
+        if not self.label:
             return False
-        heading = self.sheet.names[self.label.column]
-        return not are_measurements(heading, self.stack.words(self.label))
-
-    def _classes_recoded(self, cells: Iterable[str | float]) -> int:
-        return classes_recoded(cells, self.stack.words(self.label)) if self.label else 0
+        heading, labels = self.sheet.names[self.label.column], self.stack.words(self.label)
+        glance = slice(None, None, len(labels) // _GLANCE + 1)
+        cells = self.stack.words(speakers)
+        if len(set(cells[glance])) > len(set(labels[glance])) and present(labels[glance]).all():
+            return False
+        if not is_label_in_another_form(text_codes(cells), text_codes(labels)):
+            return False
+        return names_speakers(heading) or names_id_or_time(heading) or not are_measurements(labels)
 
     def _take_words(self, column: int) -> None:
         missing = set(self.request.missing)
         words = ["" if it in missing else it for it in self.stack.words(Part(column))]
-        levels, values = encode_nominal(words)
-        if self._take(column, values):
-            self.levels[column] = levels
+        self.levels[column], self.features[column] = encode_nominal(words)
 
     def _take_numbers(self, column: int) -> None:
         if (values := self.stack.numbers(column, wanted=column in self.asked)) is None:
             self.left_out[column] = LeftOut.TEXT
         else:
-            self._take(column, values)
+            self.features[column] = values
 
-    def _take(self, column: int, values: Floats) -> bool:
-        if column not in self.asked:
-            if np.isnan(values).all():
-                self.left_out[column] = LeftOut.EMPTY
-                return False
-            rows = len(values)
-            if rows >= ENOUGH_ROWS and 2 <= self._classes_recoded(values) <= rows // 2:
-                self.left_out[column] = LeftOut.LABEL
-                return False
-        self.features[column] = values
-        return True
+    def _leave_out_by_values(self, unasked: Collection[int]) -> None:
+        if not unasked:
+            return
+        names = self.sheet.names
+        numbers = {names[at]: it for at, it in self.features.items() if at not in self.levels}
+        nominal = {names[at]: self.features[at] for at in self.levels}
+        labels = self.stack.words(self.label) if self.label else None
+        objections = objections_to_values(numbers, nominal, labels)
+        for column in (at for at in unasked if names[at] in objections):
+            self.left_out[column] = objections[names[column]]
+            del self.features[column]
+            self.levels.pop(column, None)
 
     def _take_text_instead(self) -> None:
         """In a table without numbers, words are the features, if they recur."""
@@ -244,6 +238,7 @@ class Importer:
                 if len(words) < ENOUGH_ROWS or len(set(words)) < len(words):
                     del self.left_out[column]
                     self._take_words(column)
+            self._leave_out_by_values(list(self.features))
         if not self.features:
             reasons = listed(f"{name} ({why})" for name, why in self._reasons().items())
             raise KnnPraatError(
@@ -275,6 +270,7 @@ class Importer:
             {names[at]: words for at in of_words if (words := self.stack.gap_words(at))},
             [excerpt.sheet for excerpt in self.stack.excerpts],
             Original(self.stack.excerpts) if self.sheet.is_file else None,
+            self.stack.origins(),
         )
 
     def _patterns(self, values: np.ndarray[Any, Any]) -> PatternList:

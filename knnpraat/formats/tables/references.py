@@ -11,6 +11,7 @@ from typing import NamedTuple
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.formats.tables.sheet import Sheet
 from knnpraat.names import composed, folded
+from knnpraat.objects.column_parts import compiled, part_of, split_reference
 from knnpraat.options import option
 from knnpraat.wording import counted, listed
 
@@ -23,10 +24,7 @@ class Part(NamedTuple):
 
     def of(self, cell: str) -> str | None:
         """The first group in parentheses, or else the whole match; None if there is no match."""
-        if self.pattern is None:
-            return cell
-        match = self.pattern.search(cell)
-        return match and next((group for group in match.groups() if group is not None), match[0])
+        return cell if self.pattern is None else part_of(self.pattern, cell)
 
 
 def mentioned_names(references: Iterable[str]) -> set[str]:
@@ -54,13 +52,8 @@ def find_columns(sheet: Sheet, lists: Sequence[str]) -> list[int]:
 
 def find_part(sheet: Sheet, text: str) -> Part:
     """`COLUMN` or `COLUMN:REGEX`. A column's own name may have colons in it."""
-    ends = [len(text), *(place for place, sign in enumerate(text) if sign == ":")]
-    end = next((end for end in ends if sheet.columns_called(text[:end])), min(ends))
-    column, expression = _find(sheet, text[:end]), text[end + 1 :]
-    try:
-        return Part(column, re.compile(composed(expression)) if expression else None)
-    except (re.error, OverflowError) as error:
-        raise KnnPraatError(f'"{expression}" is no regular expression: {error}.') from error
+    name, expression = split_reference(text, sheet.columns_called)
+    return Part(_find(sheet, name), compiled(expression) if expression else None)
 
 
 def find_parts(sheet: Sheet, text: str) -> list[Part]:

@@ -157,6 +157,10 @@ class Sheet:
         """The cells with their types, if the format has types; otherwise none."""
         return []
 
+    def index(self) -> dict[str, list[str]]:
+        """The levels of a data frame's index. A file has none."""
+        return {}
+
     def pass_over_repeated_headers(self) -> None:
         """Files that were joined with `cat` have a header above each part."""
         names = [it for it in self.headings or [] if it]

@@ -16,11 +16,13 @@ from knnpraat.formats.tables.excerpt import Excerpt
 from knnpraat.formats.tables.references import Part
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.names import folded
-from knnpraat.objects.labels import in_one_spelling
+from knnpraat.objects.data_frames import FILE
+from knnpraat.objects.labels import in_one_spelling, pick
 from knnpraat.objects.numbers import is_number
 from knnpraat.options import option
 from knnpraat.wording import listed
 
+_FEW_CODES = 10
 _SUMMARY = re.compile(
     r"(grand )?(total|sum|mean|average"
     r"|summe|gesamt(ergebnis)?|mittelwert|(eind)?totaal|gemiddelde|somme|moyenne|suma|promedio)s?:?",
@@ -80,6 +82,19 @@ class Stack:
             self._words[part] = words if self._literal else in_one_spelling(words)
         return self._words[part]
 
+    def origins(self) -> dict[str, list[str]]:
+        """Return each row's file, or its index in a data frame, under the name for that."""
+        origins: dict[str, list[str]] = {}
+        for excerpt in self.excerpts:
+            sheet, rows = excerpt.sheet, excerpt.rows
+            own = {
+                name: it if rows is None else pick(it, rows) for name, it in sheet.index().items()
+            }
+            own |= {FILE: [sheet.source] * len(excerpt)} if sheet.is_file else {}
+            for name, cells in own.items():
+                origins.setdefault(name, []).extend(cells)
+        return {name: cells for name, cells in origins.items() if len(cells) == len(self)}
+
     def gap_words(self, column: int) -> Counter[str]:
         """Those, such as NA, that `words` has met in this column and taken for gaps."""
         return sum((it.gap_words.get(column, Counter()) for it in self.excerpts), Counter())
@@ -100,7 +115,8 @@ class Stack:
             words = sum(len(it.unreadable) for it in parsed)
             numerals = set(filter(is_number, set(cells)))
             numbers = sum(map(numerals.__contains__, cells)) if numerals else 0
-            if wanted or numbers >= words or set(cells) <= numerals | {""}:
+            is_slip = numbers >= words and not _are_mixed_codes(numerals, numbers, words)
+            if wanted or is_slip or set(cells) <= numerals | {""}:
                 raise excerpt.not_a_number(unreadable[0], column, wanted)
             return None
         return np.concatenate([it.values for it in parsed]) if parsed[1:] else parsed[0].values
@@ -119,6 +135,15 @@ class Stack:
                         f"{excerpt.quote(len(excerpt) - 1, column)} heads a row that sums up the "
                         f"others. Remove it, or leave it out with {without}."
                     )
+
+
+def _are_mixed_codes(numerals: set[str], numbers: int, words: int) -> bool:
+    """Tell whether a column is a few recurring codes, such as 0, 1 and `+` for stress.
+
+    `numbers` and `words` count its cells of either kind, and `numerals` are the distinct numbers.
+    """
+    are_few = len(numerals) <= min(_FEW_CODES, numbers / 5)
+    return words > 1 and are_few and all(it.removeprefix("-").isdigit() for it in numerals)
 
 
 def _places(sheet: Sheet, first: Sheet) -> Sequence[int]:

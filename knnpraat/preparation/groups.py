@@ -1,0 +1,80 @@
+"""Finding the speakers of a table in which no column is named as theirs, and checking groups."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+
+from knnpraat.errors import KnnPraatError
+from knnpraat.names import folded
+from knnpraat.objects import PatternList
+from knnpraat.objects.column_parts import parts_of, split_reference
+from knnpraat.objects.data_frames import FILE, INDEX
+from knnpraat.objects.labels import is_present
+from knnpraat.options import option
+from knnpraat.roles.survey import Survey
+
+# Where each row came from, by the name that stands for it: its file, or its index in a data frame.
+Origins = Mapping[str, Sequence[str]]
+
+
+def names_an_origin(reference: str) -> bool:
+    return reference.partition(":")[0].partition(" ")[0] in (FILE, INDEX)
+
+
+def cells_of(reference: str, patterns: PatternList, origins: Origins) -> list[str]:
+    """Return the cells of a column or an origin, or a part of each."""
+    if not names_an_origin(reference):
+        return patterns.cells(reference)
+    name, expression = split_reference(reference, origins.__contains__)
+    if name not in origins:
+        raise KnnPraatError(
+            f"These rows have no {name}: {FILE} is for tables in files, and {INDEX} for a data "
+            "frame that has an index of its own."
+        )
+    return parts_of(origins[name], expression, name) if expression else list(origins[name])
+
+
+def with_found_groups(survey: Survey, nominal: Collection[str] = ()) -> PatternList:
+    """Return the surveyed patterns with their speakers as groups, if their values show any.
+
+    Without speakers, a column that decides the label is marked to be held out whole.
+    """
+    patterns = copy(survey.patterns)  # `replace` would check and copy every column again
+    if reference := survey.speakers(nominal):
+        patterns.groups = list(cells_of(reference, patterns, survey.origins))
+        patterns.groups_found_in = reference
+    elif not survey.frames:
+        patterns.held_together = survey.decisive_column()
+    return patterns
+
+
+def group_column(patterns: PatternList) -> str | None:
+    """Name the column, or the part of one, that holds the groups. There may be none."""
+    if not (reference := patterns.groups_found_in) or not patterns.groups:
+        columns = patterns.other_columns.items()
+        return next((name for name, cells in columns if cells == patterns.groups), None)
+    return in_words(reference, patterns, patterns.groups)
+
+
+def in_words(reference: str, patterns: PatternList, cells: Sequence[str] = ()) -> str:
+    """Name a column. A part of one goes by an example, as its expression may be long."""
+    columns = {*patterns.other_columns, *patterns.feature_names, *patterns.raw_names}
+    name, expression = split_reference(reference, columns.__contains__)
+    name = {FILE: "the file name", INDEX: "the index"}.get(name, name)
+    if not expression:
+        return name
+    example = min(filter(is_present, cells or patterns.cells(reference)), default="")
+    return f'the part of {name} like "{example}"'
+
+
+def require_one_spelling(groups: Sequence[str]) -> None:
+    """Refuse `s01` beside `S01`: as two groups, each would vouch for the other."""
+    spellings: dict[str, str] = {}
+    for name in sorted(set(groups)):
+        if (other := spellings.setdefault(folded(name), name)) != name:
+            raise KnnPraatError(
+                f'The groups "{other}" and "{name}" differ only in letter case or spacing. If they '
+                "are one speaker, spell them alike in the table. If they are two, use "
+                f"{option('literal_labels', True)}."
+            )

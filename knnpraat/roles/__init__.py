@@ -1,0 +1,6 @@
+"""What the columns of a table are for, and which of its rows belong together.
+
+The values decide, and a name may add to that. `bookkeeping` tells counters, times and codes from
+measurements, and `labels` finds what gives the label away. `speakers`, `frames` and `copies` find
+the rows that must be held out together. These are rules on arrays and lists, and read no files.
+"""

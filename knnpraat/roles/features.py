@@ -1,0 +1,87 @@
+"""Which columns are features, where the user does not say."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.objects.labels import pick
+from knnpraat.objects.numbers import numbers_in
+from knnpraat.roles import names
+from knnpraat.roles.bookkeeping import Bookkeeping, find_bookkeeping
+from knnpraat.roles.codes import ENOUGH_ROWS, count_values, number_codes, text_codes
+from knnpraat.roles.labels import is_label_in_another_form
+
+_GLANCE = 200  # rows
+
+
+class LeftOut(StrEnum):
+    """Why a column is no feature."""
+
+    TEXT = "text"
+    SPEAKER = "named as a speaker"
+    ID_OR_TIME = "named as an id or a time"
+    COUNTER = Bookkeeping.COUNTER.value
+    TIME = Bookkeeping.TIME.value
+    CODE = Bookkeeping.CODE.value
+    ROW_NAMES = "row names"
+    LABEL = "the label in another form"
+    FAVE_CODE = "FAVE's own codes"
+    ANSWERS = "a classifier's answers"
+    CONDITION = "used to choose rows"
+    UNASKED = "not asked for"
+    IGNORED = "ignored"
+    EMPTY = "empty"
+
+
+# The reasons for which a column of numbers may hold the codes of speakers.
+BOOKKEEPING = (LeftOut.ID_OR_TIME, LeftOut.COUNTER, LeftOut.TIME, LeftOut.CODE)
+
+
+def objection_to_name(name: str, headings: names.Headings) -> LeftOut | None:
+    """Return what keeps a column from being a feature before its cells are read, if anything."""
+    objections = {
+        LeftOut.SPEAKER: headings.is_speaker(name),
+        LeftOut.FAVE_CODE: headings.is_fave_code(name),
+        LeftOut.ANSWERS: headings.is_answer(name),
+        LeftOut.ID_OR_TIME: names.names_id_or_time(name),
+    }
+    return next((reason for reason, holds in objections.items() if holds), None)
+
+
+def objections_to_values(
+    numbers: Mapping[str, Floats], nominal: Mapping[str, Floats], labels: Sequence[str] | None
+) -> dict[str, LeftOut]:
+    """Return the columns of numbers, and of words' codes, that their values rule out."""
+    columns = {**numbers, **nominal}
+    found = {name: LeftOut.EMPTY for name, it in columns.items() if np.isnan(it).all()}
+    rows = len(next(iter(columns.values()), ()))
+    if labels is not None and rows >= ENOUGH_ROWS:
+        found = dict.fromkeys(_forms_of_the_label(columns, labels), LeftOut.LABEL) | found
+    remaining = {name: it for name, it in numbers.items() if name not in found}
+    kinds = find_bookkeeping(remaining, labels)
+    kinds = {name: kind for name, kind in kinds.items() if not names.names_measurement(name)}
+    if len(found) + len(kinds) == len(columns):  # then a design's even steps are all there is
+        kinds = {name: kind for name, kind in kinds.items() if kind is Bookkeeping.COUNTER}
+    return found | {name: LeftOut(kind.value) for name, kind in kinds.items()}
+
+
+def _forms_of_the_label(columns: Mapping[str, Floats], labels: Sequence[str]) -> list[str]:
+    glance = np.arange(0, len(labels), len(labels) // _GLANCE + 1)
+    glanced = text_codes(pick(labels, glance))
+    count = count_values(glanced)
+    alike = [
+        name
+        for name, values in columns.items()
+        if count < 2 or len(np.unique(values[glance][glanced >= 0])) == count
+    ]
+    if not alike:
+        return []
+    if count_values(codes := text_codes(labels)) > len(labels) // 2:
+        # Any two columns of different numbers match one to one, so these must be the same numbers.
+        numbers = numbers_in(pick(labels, glance))
+        return [it for it in alike if np.array_equal(columns[it][glance], numbers, equal_nan=True)]
+    return [it for it in alike if is_label_in_another_form(number_codes(columns[it]), codes)]
