@@ -41,8 +41,10 @@ import knnpraat.plots.page
 import knnpraat.preparation.normalization
 import knnpraat.preparation.targets
 import knnpraat.reporting.answer_table
+import knnpraat.reporting.cues
 import knnpraat.reporting.explanation
 import knnpraat.reporting.optimum
+import knnpraat.reporting.page
 import knnpraat.reporting.suspects
 import knnpraat.results
 import knnpraat.study.scorecard
@@ -79,6 +81,7 @@ __all__ = [
     "get_rmse_on_test_set",
     "get_size_of_instance_base",
     "import_table",
+    "importance",
     "learn",
     "normalize",
     "open_workspace",
@@ -340,6 +343,8 @@ def cross_validate(
     permutations: int = 0,
     task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     shuffle_seed: int = 0,
+    per: str | None = None,
+    min_share: float | None = None,
     context: Context = ...,
 ) -> tuple[knnpraat.objects.base.PraatObject, ...]:
     r"""Give the full held-out score, each instance's held-out answer, and their confusion.
@@ -608,6 +613,25 @@ def import_table(
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
     other. Given its token and time columns, a table with a row per frame gives a row per token."""
 
+def importance(
+    knn: KNN,
+    *,
+    each: bool = False,
+    method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
+    hold_out: str | None = None,
+    k: int | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
+    output: _File | None = None,
+    force: bool = False,
+    context: Context = ...,
+) -> knnpraat.reporting.cues.Cues:
+    r"""Show which cues matter: the accuracy that is lost without each.
+
+    The classifier is trained and validated again without each measure, and with it alone, in the
+    same folds. Each loss has a 95 percent interval, by speaker where there are speakers. Measures
+    that are near copies of each other are also left out together."""
+
 def learn(
     knn: KNN,
     patterns: PatternList | _Data,
@@ -698,7 +722,7 @@ def plot(
     *objects: knnpraat.objects.base.PraatObject | _Data,
     output: _File | None = None,
     force: bool = False,
-    kind: Literal["automatic", "scatter", "regions", "accuracy", "confusion", "weights", "map", "trajectories"] | knnpraat.commands.plotting.Kind = "automatic",
+    kind: Literal["automatic", "scatter", "regions", "accuracy", "confusion", "weights", "map", "trajectories", "importance"] | knnpraat.commands.plotting.Kind = "automatic",
     x: str = "",
     y: str = "",
     k: int | None = None,
@@ -722,9 +746,10 @@ def plot(
     r"""Draw objects as a PNG, SVG or PDF figure.
 
     A PatternList gives a scatter, labelled if a Categories comes with it. A KNN, with or without
-    FeatureWeights, gives its decision regions, with --kind accuracy its accuracy against k, and
-    with --kind scatter its instances. A Confusion gives a heat map, and FeatureWeights give bars.
-    A Dissimilarity or Configuration gives a map, which a Categories can label.
+    FeatureWeights, gives its decision regions, with --kind accuracy its accuracy against k, with
+    --kind importance what each feature adds, and with --kind scatter its instances. A Confusion
+    gives a heat map, and FeatureWeights give bars. A Dissimilarity or Configuration gives a map,
+    which a Categories can label.
 
     In Python, a call without a file returns the picture, which a notebook shows."""
 
@@ -792,12 +817,16 @@ def report(
     task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
     seed: int = 0,
     force: bool = False,
+    importance: bool | None = None,
+    per: str | None = None,
+    min_share: float | None = None,
     context: Context = ...,
-) -> knnpraat.study.scorecard.WithScore:
+) -> knnpraat.reporting.page.Reported:
     r"""Write a classifier's held-out score as a web page, with all that a paper needs.
 
-    The one file opens offline. It has the data, the score, tables, figures, and a methods paragraph
-    with the settings that were used and the literature to cite."""
+    The one file opens offline. It has the score beside that of linear discriminant analysis,
+    figures, tables, and a methods paragraph with the settings that were used and the literature
+    to cite."""
 
 def reset(
     knn: KNN,

@@ -17,6 +17,7 @@ MODULES = {
     "get-rmse-estimate": ["regression"],
     "get-size-of-instance-base": ["extraction"],
     "import": ["importing"],
+    "importance": ["importance"],
     "learn": ["learning"],
     "normalize": ["preparation"],
     "outliers": ["outliers"],

@@ -9,7 +9,9 @@ from knnpraat.commands.setting_types import (
     ByColumn,
     ClassPriors,
     HoldOut,
+    MinShare,
     NeighbourCount,
+    PerColumn,
     Permutations,
     TaskChoice,
     Validating,
@@ -53,7 +55,7 @@ def evaluate(
     The full score, with its interval and baseline, is shown beside Praat's sentence. Labels that
     are many different numbers get their RMSE, but in a script they are classes, as in Praat.
     """
-    from knnpraat.reporting.score_tables import breakdown_table, class_table, overview
+    from knnpraat.reporting.score_tables import breakdown_tables, class_table, overview
     from knnpraat.study.testing import score_test_set
 
     as_in_praat = context.emulate_praat or front_end() is FrontEnd.SCRIPT
@@ -62,7 +64,7 @@ def evaluate(
         context.note("As in Praat, each different number is a class here, and has no RMSE.")
     classifier = Classifier(knn, weights, context, task=task, k=k, vote=vote, priors=priors)
     card = score_test_set(classifier, patterns, categories, by)
-    card.grids = list(map(breakdown_table, card.breakdowns))
+    card.grids = breakdown_tables(card)
     for grid in (overview(card), *class_table(card)):
         context.detail(grid)
     return card
@@ -129,6 +131,8 @@ def cross_validate(
     permutations: Permutations = 0,
     task: TaskChoice = None,
     shuffle_seed: Annotated[int, About("The seed of the permutations.", 0, 2**31 - 1, True)] = 0,
+    per: PerColumn = None,
+    min_share: MinShare = None,
     context: Context = DEFAULT_CONTEXT,
 ) -> tuple[PraatObject, ...]:
     """Give the full held-out score, each instance's held-out answer, and their confusion.
@@ -141,7 +145,7 @@ def cross_validate(
 
     task = Task.CLASSIFICATION if context.emulate_praat else task
     classifier = Classifier(knn, weights, context, task=task, k=k, vote=vote, priors=priors)
-    study = Study(method, hold_out, by, within, permutations, shuffle_seed, shares)
+    study = Study(method, hold_out, by, within, permutations, shuffle_seed, shares, per, min_share)
     found = held_out(classifier, study)
     card, answers, tables = found.card, found.answers(), score_tables(found.card)
     confusion = found.scored.confusion()

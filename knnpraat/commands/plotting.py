@@ -46,6 +46,7 @@ class Kind(StrEnum):
     WEIGHTS = "weights"
     MAP = "map"
     TRAJECTORIES = "trajectories"
+    IMPORTANCE = "importance"
 
 
 class Recipe(NamedTuple):
@@ -66,6 +67,7 @@ _RECIPES = {
     Kind.SCATTER: Recipe((PatternList,), Categories, (*_CLOUD, "facet")),
     Kind.REGIONS: Recipe((KNN,), FeatureWeights, (*_PLANE, "k", "vote")),
     Kind.ACCURACY: Recipe((KNN,), FeatureWeights, ("k_max", "method", "hold_out")),
+    Kind.IMPORTANCE: Recipe((KNN,), None, ("method", "hold_out")),
     Kind.CONFUSION: Recipe((Confusion,), None, ("percent", "order")),
     Kind.WEIGHTS: Recipe((FeatureWeights,)),
     Kind.MAP: Recipe((Configuration, Dissimilarity), Categories, _CLOUD),
@@ -130,15 +132,16 @@ def plot(
     """Draw objects as a PNG, SVG or PDF figure.
 
     A PatternList gives a scatter, labelled if a Categories comes with it. A KNN, with or without
-    FeatureWeights, gives its decision regions, with --kind accuracy its accuracy against k, and
-    with --kind scatter its instances. A Confusion gives a heat map, and FeatureWeights give bars.
-    A Dissimilarity or Configuration gives a map, which a Categories can label.
+    FeatureWeights, gives its decision regions, with --kind accuracy its accuracy against k, with
+    --kind importance what each feature adds, and with --kind scatter its instances. A Confusion
+    gives a heat map, and FeatureWeights give bars. A Dissimilarity or Configuration gives a map,
+    which a Categories can label.
 
     In Python, a call without a file returns the picture, which a notebook shows.
     """
     if output is None and context.names:  # only a call from Python has objects without names
         raise KnnPraatError(f"Name the file to draw to, as in {option('output', 'figure.pdf')}.")
-    format = _format_of(output, force, context) if output else "png"
+    format = picture_format(output, force, context) if output else "png"
     page = Page(format, dpi, x_label, y_label, size=Size.parse(size) if size else None)
     names = context.names or [""] * len(objects)
     named = [Named(*it) for it in zip(names, objects, strict=True)]
@@ -165,6 +168,7 @@ def plot(
         Kind.SCATTER: pictures.scatter,
         Kind.REGIONS: classifier_pictures.regions,
         Kind.ACCURACY: classifier_pictures.accuracy,
+        Kind.IMPORTANCE: classifier_pictures.importance,
         Kind.CONFUSION: pictures.confusion,
         Kind.WEIGHTS: pictures.bars,
         Kind.MAP: pictures.mds_map,
@@ -184,7 +188,7 @@ def plot(
     return None
 
 
-def _format_of(file: Path, force: bool, context: Context) -> str:
+def picture_format(file: Path, force: bool, context: Context) -> str:
     """The format that a file's name asks for, once it is sure that a picture may go there."""
     format = file.suffix.lower().removeprefix(".")
     if format not in FORMATS or file.is_dir():
@@ -216,6 +220,7 @@ def _choose(given: list[Named], asked: Kind, context: Context) -> tuple[Kind, li
     """
     has_tracks = any(isinstance(it.object, PatternList) and it.object.frames for it in given)
     usual = [kind for kind in _RECIPES if has_tracks or kind is not Kind.TRAJECTORIES]
+    usual.remove(Kind.IMPORTANCE)
     kinds = usual if asked is Kind.AUTOMATIC else [asked]
     for kind, drawn in _readings(given, kinds):
         rest = [it for it in given if not any(it is other for other in drawn)]

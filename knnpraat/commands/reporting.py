@@ -13,7 +13,9 @@ from knnpraat.commands.setting_types import (
     ClassPriors,
     Force,
     HoldOut,
+    MinShare,
     NeighbourCount,
+    PerColumn,
     Permutations,
     Seed,
     TaskChoice,
@@ -26,11 +28,10 @@ from knnpraat.commands.signature import Group
 from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, FeatureWeights
-from knnpraat.reporting.page import study_page
-from knnpraat.reporting.summary import estimate_text
+from knnpraat.reporting.page import Reported, report_summary, study_page
 from knnpraat.study.classifier import Classifier
-from knnpraat.study.held_out import Study, held_out
-from knnpraat.study.scorecard import WithScore
+from knnpraat.study.findings import findings_of
+from knnpraat.study.held_out import Study
 
 
 @command("Report", group=Group.EVALUATION, extension=True, example="vowels -o study.html")
@@ -50,12 +51,18 @@ def report(
     task: TaskChoice = None,
     seed: Seed = 0,
     force: Force = False,
+    per: PerColumn = None,
+    min_share: MinShare = None,
+    importance: Annotated[
+        bool | None, About("Whether to show which cues matter. Default: in a small study.")
+    ] = None,
     context: Context = DEFAULT_CONTEXT,
-) -> WithScore:
+) -> Reported:
     """Write a classifier's held-out score as a web page, with all that a paper needs.
 
-    The one file opens offline. It has the data, the score, tables, figures, and a methods paragraph
-    with the settings that were used and the literature to cite.
+    The one file opens offline. It has the score beside that of linear discriminant analysis,
+    figures, tables, and a methods paragraph with the settings that were used and the literature
+    to cite.
     """
     from knnpraat.formats.disk import written_whole
 
@@ -70,9 +77,9 @@ def report(
 
     context = context._replace(note=note)
     classifier = Classifier(knn, weights, context, task=task, k=k, vote=vote, priors=priors)
-    study = Study(method, hold_out, by, within, permutations, seed)
-    found = held_out(classifier, study)
-    page = study_page(found, study, notes, context)
+    study = Study(method, hold_out, by, within, permutations, seed, per=per, min_share=min_share)
+    findings = findings_of(classifier, study, importance)
+    page = study_page(findings, notes, context)
     with written_whole(output) as draft:
         draft.write_text(page, encoding="utf-8", errors="backslashreplace")
-    return WithScore(found.card.value, f"{estimate_text(found)}\nWrote {output}.", found.card)
+    return report_summary(findings, output)

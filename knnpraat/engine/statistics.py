@@ -121,6 +121,13 @@ def area_under_curve(shares: Floats, positive: Bools) -> float:
     return float(beaten[ranks[positive]].mean() / negatives.sum())
 
 
+def roc_curve(shares: Floats, positive: Bools) -> Floats:
+    """Return the false and the true positive rate (cut-offs, 2), from the strictest cut-off on."""
+    ranks = tied_ranks(shares)
+    passed = [np.cumsum([0, *np.bincount(ranks, it)[::-1]]) for it in (~positive, positive)]
+    return np.column_stack([it / it[-1] for it in passed])
+
+
 def is_mostly_constant(values: Targets, within: Ints) -> bool:
     return bool(constant_groups(values, within).mean() > _MOSTLY)
 

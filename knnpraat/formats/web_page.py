@@ -23,6 +23,7 @@ th, td { padding: .15rem .7rem; text-align: left; white-space: pre; }
 thead { border-top: 1.5px solid; border-bottom: 1px solid; }
 tbody { border-bottom: 1.5px solid; }
 .number { text-align: right; }
+summary { cursor: pointer; margin: .4rem 0; }
 figure { margin: 1.5rem 0; break-inside: avoid; }
 figcaption { color: #555; }
 img { max-width: 100%; }
@@ -46,9 +47,15 @@ class WebPage:
     def items(self, texts: Iterable[str]) -> None:
         self._parts += ["<ul>", *(f"<li>{_text(it)}</li>" for it in texts), "</ul>"]
 
-    def table(self, headings: Sequence[str], rows: Iterable[Sequence[str]], title: str) -> None:
-        """Columns of numbers are set flush right."""
-        rows = list(rows)
+    def table(
+        self,
+        headings: Sequence[str],
+        rows: Iterable[Sequence[str]],
+        title: str,
+        folded: bool = False,
+    ) -> None:
+        """Add a table, with its numbers flush right. A folded one opens at a click on its title."""
+        rows, title = list(rows), _text(title.removesuffix(":"))
         styles = [
             ' class="number"' * all(_NUMERIC.fullmatch(row[place]) for row in rows)
             for place in range(len(headings))
@@ -58,11 +65,12 @@ class WebPage:
             pairs = zip(styles, map(_text, cells), strict=True)
             return f"<tr>{''.join(f'<{tag}{style}>{cell}</{tag}>' for style, cell in pairs)}</tr>"
 
-        caption = title and f"<caption>{_text(title.removesuffix(':'))}</caption>"
+        caption = f"<caption>{title}</caption>" if title and not folded else ""
+        self._parts += [f"<details><summary>{title}</summary>"] * folded
         self._parts += [
             f'<div class="wide"><table>{caption}<thead>{line(headings, "th")}</thead><tbody>',
             *(line(row, "td") for row in rows),
-            "</tbody></table></div>",
+            "</tbody></table></div>" + "</details>" * folded,
         ]
 
     def figure(self, png: bytes, inches: float, caption: str) -> None:

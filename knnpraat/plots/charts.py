@@ -1,4 +1,4 @@
-"""Two charts: a score against k, and feature weights as bars."""
+"""Charts: a score against k, feature weights, the importance of cues, and an ROC curve."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from knnpraat.arrays import Floats
 from knnpraat.plots.canvas import (
+    GREY,
     INK,
     MOST_VECTOR_MARKS,
     SMALLEST_LEGIBLE,
@@ -106,6 +107,37 @@ def draw_weights(axes: Axes, weights: Floats, names: Sequence[str]) -> None:
     axes.set(xlabel="Weight", ylim=(count - 0.35, -0.65), xmargin=0.16)
     axes.tick_params(axis="y", length=0, pad=6)
     axes.spines["left"].set_visible(False)
+
+
+def draw_losses(
+    axes: Axes, names: Sequence[str], losses: Floats, intervals: Floats, title: str
+) -> None:
+    """Draw each named loss (cues,) as a dot, on a line over its interval (cues, 2)."""
+    count = len(names)
+    _open_frame(axes, height=0.3 + count * (0.3 if count <= 12 else 0.18))
+    size = min(type_size(), axes.bbox.height / count)
+    if size < SMALLEST_LEGIBLE:
+        raise no_room(f"{count} rows")
+    places = np.arange(count)
+    axes.axvline(0, color=INK, linewidth=0.6)
+    axes.hlines(places, intervals[:, 0], intervals[:, 1], color=COLOURS[0], linewidth=1.2)
+    axes.plot(losses, places, "o", color=COLOURS[0], markersize=0.55 * size)
+    axes.set_yticks(places, [shown(name) for name in names], size=size)
+    axes.set(xlabel=title, ylim=(count - 0.4, -0.6))
+    axes.grid(axis="y")
+    axes.tick_params(axis="y", length=0, pad=6)
+    axes.spines["left"].set_visible(False)
+
+
+def draw_roc(axes: Axes, curve: Floats, own: tuple[float, float]) -> None:
+    """Draw the false and true positive rates (cut-offs, 2), with a dot for the answers' own."""
+    resize(axes, 3.2, 3.2)
+    axes.plot([0, 100], [0, 100], color=GREY, linewidth=0.6, linestyle=":")
+    axes.plot(*100 * curve.T, color=COLOURS[0], linewidth=1.4)
+    axes.plot(*100 * np.array(own), "o", color=COLOURS[1], markersize=0.6 * type_size())
+    axes.set(xlabel="100 − specificity (%)", ylabel="Sensitivity (%)")
+    axes.set(xlim=(-2, 102), ylim=(-2, 102))
+    axes.grid()
 
 
 def _open_frame(axes: Axes, height: float) -> None:

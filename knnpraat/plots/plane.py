@@ -88,12 +88,17 @@ def draw_points(axes: Axes, points: Floats, names: Sequence[str] = ()) -> None:
 
 
 def draw_classes(
-    axes: Axes, points: Floats, numbers: Ints, classes: Classes, summary: Summary = NO_SUMMARY
+    axes: Axes,
+    points: Floats,
+    numbers: Ints,
+    classes: Classes,
+    summary: Summary = NO_SUMMARY,
+    labelled: bool = True,
 ) -> None:
     """Each point in the style of its class, and each class's label at its centre.
 
-    That is the median, or with a summary the mean. Axes too small for labels leave the naming to
-    the legend. `points` is (n, 2) and `numbers` (n,).
+    That is the median, or with a summary the mean. Axes that are not `labelled`, or too small for
+    labels, leave the naming to the legend. `points` is (n, 2) and `numbers` (n,).
     """
     members = _members(points, numbers)
     opacity = _opacity(len(points)) * (0.4 if summary.means else 0.65 if summary.coverage else 1)
@@ -109,7 +114,7 @@ def draw_classes(
             size = min(0.8 * type_size(), min(room_in(axes)) / 20)
             halo = [withStroke(linewidth=0.4 * size, foreground="white")]
             axes.plot(*centre, **classes.marks(number, size), path_effects=halo, zorder=2.8)
-    if len(classes) <= MOST_IN_LEGEND and not have_room(axes, len(members)):
+    if len(classes) <= MOST_IN_LEGEND and not (labelled and have_room(axes, len(members))):
         return
     names = [classes.names[number] for number in members]
     colours = [classes.colour(number) for number in members]

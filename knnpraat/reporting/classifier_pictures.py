@@ -29,6 +29,8 @@ from knnpraat.reporting.axes import frame_for, two_features
 from knnpraat.reporting.pictures import require_few
 from knnpraat.study.checks import checked_validation
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.held_out import Study
+from knnpraat.study.importance import Importance, studied_cues
 from knnpraat.wording import counted, listed
 
 MOST_POINTS_ON_REGIONS = 3000
@@ -120,6 +122,28 @@ def predictions(truth: Floats, predicted: Floats, name: str) -> Drawing:
         frame.apply(axes)
         axes.plot(*np.stack([frame.low, frame.high]).T, color=GREY, linewidth=0.6)
         plane.draw_points(axes, np.column_stack([truth, predicted]))
+
+    return draw
+
+
+def importance(
+    knn: KNN, *, method: Method | None = None, hold_out: str | None = None, context: Context
+) -> Drawing:
+    return losses(studied_cues(Classifier(knn, None, context), Study(method, hold_out))[1])
+
+
+def losses(found: Importance) -> Drawing:
+    """Draw what is lost without each cue, and without each set of near copies."""
+    cues, score = [*found.cues, *found.copies], found.score
+    title = f"{score.title} lost without it (points)" if score.unit else "Rise in RMSE without it"
+
+    def draw(axes: Axes) -> None:
+        amounts, intervals = (
+            np.array([it.loss for it in cues]),
+            np.array([it.interval for it in cues]),
+        )
+        charts.draw_losses(axes, [it.name for it in cues], amounts, intervals, title)
+        caption(axes, "Lines are 95% intervals.")
 
     return draw
 

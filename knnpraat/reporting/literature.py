@@ -1,18 +1,30 @@
 """The literature behind the methods, by how a text cites it. A step may bring its own."""
 
 REFERENCES = {
+    "Bhattacharyya, 1943": "Bhattacharyya, A. (1943). On a measure of divergence between two "
+    "statistical populations defined by their probability distributions. Bulletin of the Calcutta "
+    "Mathematical Society, 35, 99–109.",
     "Cohen, 1960": "Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational "
     "and Psychological Measurement, 20, 37–46.",
     "Cover & Hart, 1967": "Cover, T. M., & Hart, P. E. (1967). Nearest neighbor pattern "
     "classification. IEEE Transactions on Information Theory, 13, 21–27.",
+    "Fisher, 1936": "Fisher, R. A. (1936). The use of multiple measurements in taxonomic problems. "
+    "Annals of Eugenics, 7, 179–188.",
+    "Hanley & McNeil, 1982": "Hanley, J. A., & McNeil, B. J. (1982). The meaning and use of the "
+    "area under a receiver operating characteristic (ROC) curve. Radiology, 143, 29–36.",
     "Kononenko, 1994": "Kononenko, I. (1994). Estimating attributes: Analysis and extensions of "
     "RELIEF. Machine Learning: ECML-94, 171–182.",
     "Ledoit & Wolf, 2004": "Ledoit, O., & Wolf, M. (2004). A well-conditioned estimator for "
     "large-dimensional covariance matrices. Journal of Multivariate Analysis, 88, 365–411.",
+    "Lei et al., 2018": "Lei, J., G'Sell, M., Rinaldo, A., Tibshirani, R. J., & Wasserman, L. "
+    "(2018). Distribution-free predictive inference for regression. Journal of the American "
+    "Statistical Association, 113, 1094–1111.",
     "Nadeau & Bengio, 2003": "Nadeau, C., & Bengio, Y. (2003). Inference for the generalization "
     "error. Machine Learning, 52, 239–281.",
     "Ojala & Garriga, 2010": "Ojala, M., & Garriga, G. C. (2010). Permutation tests for studying "
     "classifier performance. Journal of Machine Learning Research, 11, 1833–1863.",
+    "Pillai, 1955": "Pillai, K. C. S. (1955). Some new test criteria in multivariate analysis. "
+    "Annals of Mathematical Statistics, 26, 117–121.",
     "Quinlan, 1986": "Quinlan, J. R. (1986). Induction of decision trees. Machine Learning, 1, "
     "81–106.",
     "Troyanskaya et al., 2001": "Troyanskaya, O., Cantor, M., Sherlock, G., Brown, P., Hastie, T., "

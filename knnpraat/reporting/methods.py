@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 
 from knnpraat.engine.distances import Metric
@@ -22,12 +22,12 @@ _MOST_NAMED = 60
 _WHITENED = (Metric.WITHIN_CLASS, Metric.DISCRIMINANT)
 
 
-def methods(found: HeldOut, study: Study) -> tuple[str, list[str]]:
+def methods(found: HeldOut, study: Study, last: Iterable[str] = ()) -> tuple[str, list[str]]:
     """Return the paragraph, and the references that it cites. Each step describes itself."""
     steps, training = found.validation.classifier.steps, found.training
     sentences = [*_data(found), *_predictor(found)]
     sentences += [sentence for step in steps for sentence in step.describe(training)]
-    paragraph = " ".join([*sentences, *_validation(found), *_statistics(found, study)])
+    paragraph = " ".join([*sentences, *_validation(found), *_statistics(found, study), *last])
     known = REFERENCES | {cited: it for step in steps for cited, it in step.references.items()}
     return paragraph, sorted(it for cited, it in known.items() if cited in paragraph)
 

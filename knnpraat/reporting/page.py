@@ -3,115 +3,179 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.web_page import WebPage
-from knnpraat.objects import Categories, Confusion, PatternList
-from knnpraat.objects.labels import pick
+from knnpraat.objects import PatternList
+from knnpraat.objects.labels import is_present
 from knnpraat.plots import require_matplotlib
 from knnpraat.plots.page import Page
 from knnpraat.preparation.groups import group_column
+from knnpraat.reporting import score_tables as tables
+from knnpraat.reporting.cues import cue_as_json, cue_table
 from knnpraat.reporting.methods import methods
-from knnpraat.reporting.score_tables import breakdown_table, confusion_overview, score_tables
+from knnpraat.reporting.study_methods import further_methods
 from knnpraat.reporting.summary import estimate_text
-from knnpraat.study.held_out import HeldOut, Study
+from knnpraat.results import Grid
+from knnpraat.study.findings import Findings
+from knnpraat.study.held_out import HeldOut
+from knnpraat.study.scorecard import WithScore
+from knnpraat.trigraphs import with_signs
 from knnpraat.wording import counted
 
 if TYPE_CHECKING:
     from knnpraat.plots.canvas import Drawing
 
-# Beyond these, nobody reads a table or a figure.
-_MOST_ROWS, _MOST_CLASSES_DRAWN = 200, 50
+_MOST_ROWS = 200  # beyond this, nobody reads a table
+_MOST_ROWS_UNFOLDED = 16
 _DPI = 200
 
 
-def study_page(found: HeldOut, study: Study, notes: list[str], context: Context) -> str:
+@dataclass
+class Reported(WithScore):
+    """The result of `report`: the score, and what else the page has worked out."""
+
+    lda: dict[str, Any] | None  # the score of linear discriminant analysis
+    cues: list[dict[str, Any]] | None  # as `importance` gives them
+
+
+def report_summary(findings: Findings, file: Path) -> Reported:
+    _, found, yardstick, weighed = findings
+    lda = yardstick.card.as_json() if yardstick else None
+    cues = list(map(cue_as_json, weighed.cues)) if weighed else None
+    return Reported(
+        found.card.value, f"{estimate_text(found)}\nWrote {file}.", found.card, lda, cues
+    )
+
+
+def study_page(findings: Findings, notes: list[str], context: Context) -> str:
     """Return the page as HTML. `notes` are those that the context has been given so far."""
-    page = WebPage(f"{context.names[0] if context.names else 'KNN'}: a kNN study")
+    found, has_figures = findings.held_out, _can_draw(context)
+    page = _StudyPage(f"{context.names[0] if context.names else 'KNN'}: a kNN study", found)
     page.paragraph(estimate_text(found), lead=True)
-    _results(page, found, context)
-    _speakers(page, found)
-    _data(page, found)
-    paragraph, references = methods(found, study)
-    page.heading("Methods")
-    page.paragraph(paragraph)
     if notes:
         page.heading("Notes")
-        page.items(notes)
+        page.items(map(page.spelled, notes))
+    page.heading("Score")
+    results = list(_results(findings))
+    page.grids(it for it in results if not _is_long(it))
+    if has_figures:
+        from knnpraat.reporting.page_figures import figures
+
+        page.drawings(figures(findings))
+    if weighed := findings.importance:
+        page.heading("Which cues matter")
+        results.append(cues := cue_table(found, weighed))
+        page.grids([] if _is_long(cues) else [cues])
+        if has_figures:
+            from knnpraat.reporting.classifier_pictures import losses
+
+            page.drawings([(losses(weighed), "What is lost without each cue.")])
+    paragraph, references = methods(found, findings.study, further_methods(findings))
+    page.heading("Methods")
+    page.paragraph(page.spelled(paragraph))
     page.heading("References")
     page.items(references)
+    page.heading("More tables")
+    page.grids([*filter(_is_long, results), *_details(found), *_data(found)], folded=True)
     return page.html()
 
 
-def _results(page: WebPage, found: HeldOut, context: Context) -> None:
-    page.heading("Score")
-    for grid in score_tables(found.card):
-        page.table(*grid)
-    if confusion := found.scored.confusion():
-        page.heading("Confusions")
-        page.table(*confusion_overview(confusion))
+class _StudyPage(WebPage):
+    """A page that shows Praat's trigraphs as signs."""
+
+    def __init__(self, title: str, found: HeldOut) -> None:
+        super().__init__(title)
+        labels = [it for it in found.scored.classes if with_signs(it) != it]
+        self._labels = sorted(labels, key=len, reverse=True)
+
+    def spelled(self, prose: str) -> str:
+        """Give the labels their signs. Any other backslash may be part of a regular expression."""
+        for label in self._labels:
+            prose = prose.replace(label, with_signs(label))
+        return prose
+
+    def grids(self, grids: Iterable[Grid], folded: bool = False) -> None:
+        for headings, rows, title in grids:
+            cells = [[with_signs(cell) for cell in row] for row in rows]
+            self.table([headings[0], *map(with_signs, headings[1:])], cells, title, folded)
+
+    def drawings(self, drawings: Iterable[tuple[Drawing, str]]) -> None:
+        from knnpraat.plots.canvas import render
+
+        for drawing, caption in drawings:
+            picture = render(drawing, Page("png", _DPI))
+            self.figure(picture.content, picture.width, self.spelled(caption))
+
+
+def _can_draw(context: Context) -> bool:
     try:
         require_matplotlib()
     except KnnPraatError as error:
         context.note(f"The report has no figures. {error}")
-        return
-    from knnpraat.plots.canvas import render
-
-    for number, (drawing, caption) in enumerate(_figures(found, confusion)):
-        if number == 0:
-            page.heading("Figures")
-        picture = render(drawing, Page("png", _DPI))
-        page.figure(picture.content, picture.width, caption)
+        return False
+    return True
 
 
-def _speakers(page: WebPage, found: HeldOut) -> None:
+def _is_long(grid: Grid) -> bool:
+    return bool(grid.title) and len(list(grid.rows)) > _MOST_ROWS_UNFOLDED
+
+
+def _results(findings: Findings) -> Iterator[Grid]:
+    found, card = findings.held_out, findings.held_out.card
+    yield tables.overview(card, _yardstick(findings))
+    yield from tables.breakdown_tables(card, most_rates=None)
+    for grid in tables.class_table(card):
+        yield grid._replace(title=grid.title or "Each class:")
+    if found.scored.predictions.shares.size and not found.within:
+        yield tables.cut_off_table(found.scored, card)
+
+
+def _yardstick(findings: Findings) -> list[Sequence[str]]:
+    if findings.yardstick is None:
+        return []
+    (card, lead), score = findings.yardstick, findings.held_out.validation.score
+    low, high = (tables.signed(it, score) for it in lead.interval)
+    span = tables.interval_remark(card, card.interval)
+    points = f"points of {score.title.lower()}; 95 % interval {low} to {high}"
+    return [
+        ["LDA", card.figure(card.value), f"linear discriminant analysis; {span}"],
+        ["kNN less LDA", tables.signed(lead.mean, score), points],
+    ]
+
+
+def _details(found: HeldOut) -> Iterator[Grid]:
+    """Yield the confusions, and each speaker's score unless the page has that already."""
+    if confusion := found.scored.confusion():
+        yield tables.confusion_overview(confusion)
     patterns, card = found.validation.classifier.patterns, found.card
-    speakers = set(patterns.groups or ())
+    speakers = set(filter(is_present, patterns.groups or ()))
     is_shown = speakers in (set(card.by or ()), set(card.within or ()))
-    if patterns.groups and 1 < len(speakers) <= _MOST_ROWS and not is_shown:
-        cards = found.scored.by(
-            group_column(patterns) or "Speaker", pick(patterns.groups, found.rows)
-        )
-        page.heading("Each speaker")
-        page.table(*breakdown_table(cards))
+    if patterns.groups and 1 < len(speakers) <= _MOST_ROWS and not is_shown and not card.per:
+        cards = found.breakdown(group_column(patterns) or "Speaker", patterns.groups)
+        yield tables.breakdown_table(cards)._replace(title="Each speaker:")
 
 
-def _figures(found: HeldOut, confusion: Confusion | None) -> Iterator[tuple[Drawing, str]]:
-    from knnpraat.reporting import classifier_pictures, pictures
-
-    quiet, knn = Context(note=lambda _: None), found.validation.classifier.knn
-    patterns = found.validation.classifier.patterns
-    if confusion is None:
-        pair = found.scored.truth, found.scored.predictions.answers
-        drawing = classifier_pictures.predictions(*pair, knn.label_column or "Value")
-        yield drawing, "Each row's held-out prediction. On the line it would be exact."
-    elif len(found.scored.classes) <= _MOST_CLASSES_DRAWN:
-        yield pictures.confusion(confusion, percent=True), "The held-out answers to each class."
-        if np.count_nonzero(~patterns.nominal) > 1 and patterns.complete.any():
-            labels = Categories(knn.labels, knn.label_column)
-            drawing = pictures.scatter(patterns, labels, ellipses=True, means=True, context=quiet)
-            yield drawing, "The tokens by their true class."
-
-
-def _data(page: WebPage, found: HeldOut) -> None:
+def _data(found: HeldOut) -> Iterator[Grid]:
     classifier = found.validation.classifier
     patterns, labels = classifier.patterns, classifier.knn.labels
-    page.heading("Data")
     features = [_feature(patterns, place) for place in range(min(patterns.width, _MOST_ROWS))]
     title = counted(patterns.width, "feature") + f" of {counted(len(patterns), 'row')}"
     title += f" (the first {_MOST_ROWS})" * (patterns.width > _MOST_ROWS)
-    page.table(["Feature", "Missing", "Mean", "SD", "Minimum", "Maximum"], features, title)
+    yield Grid(["Feature", "Missing", "Mean", "SD", "Minimum", "Maximum"], features, title)
     if 0 < len(classifier.classes) <= _MOST_ROWS:
         counts = Counter(labels)
         pairs = Counter(label for label, _ in set(zip(labels, patterns.groups or (), strict=False)))
         rows = [[it, str(counts[it]), *[str(pairs[it])] * bool(pairs)] for it in sorted(counts)]
         headings = ["Class", "Rows", *["Speakers"] * bool(pairs)]
-        page.table(headings, rows, counted(len(counts), "class", "classes"))
+        yield Grid(headings, rows, f"The sizes of the {counted(len(counts), 'class', 'classes')}")
 
 
 def _feature(patterns: PatternList, place: int) -> list[str]:

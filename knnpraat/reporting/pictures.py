@@ -38,6 +38,8 @@ MOST_CLASSES = 500
 MOST_NAMED_POINTS = 200
 MOST_PANELS = 100
 USUAL_COVERAGE = 68.0
+# In a panel a label would hide tokens, and so few classes are easily told by the legend.
+_MOST_CLASSES_UNLABELLED = 3
 
 
 def scatter(
@@ -61,6 +63,8 @@ def scatter(
     usable, categories = _usable(pair, categories, context)
     cloud = _cloud(pair.values, categories, summary, order)
     parts = _facets(patterns, facet, usable, context) if facet else {"": np.flatnonzero(usable)}
+    if facet and len(cloud.classes or ()) <= _MOST_CLASSES_UNLABELLED:
+        cloud = cloud._replace(labelled=False)
     extent = _extent(cloud, list(parts.values()), context)
     frame = frame_for(pair, extent, named=bool(patterns.columns) or principal)
     frame = frame._replace(to_scale=principal)
@@ -166,11 +170,12 @@ class _Cloud(NamedTuple):
     classes: Classes | None = None
     title: str = ""
     summary: Summary = plane.NO_SUMMARY
+    labelled: bool = True  # whether each class is named at its centre
 
     def draw(self, axes: Axes, rows: Ints, names: Sequence[str] = ()) -> None:
         points, numbers = self.points[rows], self.numbers[rows]
         if self.classes:
-            plane.draw_classes(axes, points, numbers, self.classes, self.summary)
+            plane.draw_classes(axes, points, numbers, self.classes, self.summary, self.labelled)
         else:
             plane.draw_points(axes, points, names)
 

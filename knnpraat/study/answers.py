@@ -11,6 +11,7 @@ from knnpraat.arrays import Bools, Ints
 from knnpraat.engine.predictor import Predictions
 from knnpraat.objects import NO_LABEL, Categories, TableOfReal
 from knnpraat.objects.labels import pick
+from knnpraat.study.scoring import reaches
 
 
 class Answers(NamedTuple):
@@ -22,6 +23,7 @@ class Answers(NamedTuple):
     row_ids: Ints
     classes: Sequence[str]
     filled: Bools = np.zeros(0, bool)  # (size,): whether it rests on values that were filled in
+    min_share: float | None = None  # an answer with a smaller share is withheld
 
     @property
     def answered(self) -> Bools:
@@ -31,6 +33,8 @@ class Answers(NamedTuple):
     def categories(self) -> Categories:
         codes = np.full(self.size, len(self.classes))
         codes[self.rows] = self.predictions.answers
+        if self.min_share is not None:
+            codes[self.rows[~reaches(self.predictions, self.min_share)]] = len(self.classes)
         labels = pick([*self.classes, NO_LABEL], codes)
         return Categories(labels, row_ids=self.row_ids, are_answers=True)
 

@@ -12,7 +12,8 @@ import numpy as np
 from knnpraat.arrays import Floats, Ints
 from knnpraat.context import Context
 from knnpraat.engine.parallel import stage
-from knnpraat.engine.statistics import holm_adjusted, paired_difference
+from knnpraat.engine.scores import Scoring
+from knnpraat.engine.statistics import Difference, holm_adjusted, paired_difference
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import pick
@@ -113,22 +114,23 @@ def _shared_ids(classifiers: list[Classifier], names: list[str], context: Contex
 
 
 def differences(scored: dict[str, Scored], validation: Validation) -> list[dict[str, Any]]:
-    """Test each pair's difference, by whichever grouping of the rows leaves it least sure."""
-    every, found = np.arange(validation.data.size), []
-    losses = {
-        name: validation.classifier.scoring.of(it.truth).losses(it.predictions.answers, every)
-        for name, it in scored.items()
-    }
+    """Test each pair's difference, and allow for their number."""
+    found: list[dict[str, Any]] = []
     for first, second in combinations(scored, 2):
-        gains, one_row = _gains(losses[first], losses[second], validation.data.is_regression)
-        tests = [paired_difference(gains, it, one_row) for it in scored[first].samples()]
-        tested = max(tests, key=lambda it: it.interval.width)
+        tested = score_difference(scored[first], scored[second], validation.classifier.scoring)
         found.append(
             {"first": first, "second": second, "difference": tested.mean}
             | {"interval": list(tested.interval), "p_value": tested.p_value}
         )
     adjusted = holm_adjusted(np.array([it["p_value"] for it in found])).tolist()
     return [it | {"p_holm": p} for it, p in zip(found, adjusted, strict=True)]
+
+
+def score_difference(first: Scored, second: Scored, scoring: Scoring) -> Difference:
+    """Test the first score less the second, by whichever grouping leaves that least sure."""
+    gains, one_row = _gains(first.losses(scoring), second.losses(scoring), not first.classes)
+    tests = [paired_difference(gains, it, one_row) for it in first.samples()]
+    return max(tests, key=lambda it: it.interval.width)
 
 
 def _gains(first: Floats, second: Floats, regression: bool) -> tuple[Floats, float]:

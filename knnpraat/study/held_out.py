@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,13 +15,17 @@ from knnpraat.engine.permutation import Shuffler, permutation_p
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import Method
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects.labels import pick
+from knnpraat.objects import NO_LABEL
+from knnpraat.objects.labels import pick, present
+from knnpraat.options import option
 from knnpraat.recipe.step import Training
 from knnpraat.study.answers import Answers
 from knnpraat.study.checks import checked_validation, familiar_items
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.overlap import add_overlap
+from knnpraat.study.pooling import Pools, unit_to_hold_out
 from knnpraat.study.scorecard import Breakdown, Scorecard
-from knnpraat.study.scoring import Scored, grouping, rows_by_value
+from knnpraat.study.scoring import Scored, grouping, require_shares, rows_by_value
 from knnpraat.study.validation import Validation, plan_for
 
 
@@ -33,15 +39,18 @@ class Study(NamedTuple):
     permutations: int = 0
     seed: int = 0
     shares: bool = False
+    per: str | None = None
+    min_share: float | None = None
 
 
 class HeldOut(NamedTuple):
     parts: list[Validation]  # one of all rows, or under `within` one for each value
     rows: Ints  # the instances that were answered
-    scored: Scored
+    scored: Scored  # an answer for each of those, or for each pool
     card: Scorecard
     within: str | None
     new_items: HeldOut | None = None  # the same with words held out, where those vouch too
+    pools: Sequence[Pools] = ()  # under `per`, those of each part
 
     @property
     def validation(self) -> Validation:
@@ -58,33 +67,64 @@ class HeldOut(NamedTuple):
         """Return them for the table that the KNN learned from, whose skipped rows have none."""
         knn = self.validation.classifier.knn
         table = knn.source_rows[self.rows], knn.rows_offered, knn.offered_ids
-        return Answers(self.scored.predictions, *table, self.scored.classes)
+        starts = np.cumsum([0, *(len(it.names) for it in self.pools)])
+        places = [it.of_row + start for it, start in zip(self.pools, starts, strict=False)]
+        scored = self.scored.take(np.concatenate(places)) if places else self.scored
+        return Answers(scored.predictions, *table, scored.classes, min_share=scored.min_share)
+
+    def breakdown(self, column: str, cells: Sequence[str]) -> Breakdown:
+        """Score each value of a column, which has a cell for each instance."""
+        if not self.pools:
+            return self.scored.by(column, pick(cells, self.rows))
+        pairs = zip(self.parts, self.pools, strict=True)
+        pooled = [pools.cells(column, pick(cells, part.rows)) for part, pools in pairs]
+        return self.scored.by(column, list(chain(*pooled)))
+
+    def rival(
+        self, predict: Callable[[Validation, int, Progress], Predictions], progress: Progress
+    ) -> Scored:
+        """Answer the same rows in the same folds in another way, and pool those answers alike.
+
+        `predict` is given each part, and the number of shares to return.
+        """
+        shares = len(self.scored.classes) if self.pools else 0
+        answered = []
+        for number, part in enumerate(self.parts):
+            predictions = predict(part, shares, stage(progress, number, len(self.parts)))
+            pools = self.pools[number] if self.pools else None
+            answered.append(scored_in(part, predictions).pooled(pools))
+        return _joined(answered)
 
 
-def held_out(classifier: Classifier, study: Study) -> HeldOut:
-    patterns, progress = classifier.patterns, classifier.context.progress
+def held_out(classifier: Classifier, study: Study, progress: Progress | None = None) -> HeldOut:
+    patterns, progress = classifier.patterns, progress or classifier.context.progress
     by = patterns.cells(study.by) if study.by else None  # a mistyped name is refused at once
+    require_shares(classifier.classes, study.min_share)
+    if not any(plan_for(classifier, study.method, study.hold_out)):
+        study = study._replace(hold_out=unit_to_hold_out(patterns, study.per))
     plans = _plans(classifier, study)
     parts = {name: it for name, it in plans.items() if isinstance(it, Validation)}
+    pools = [_pools(it, study.per) for it in parts.values()] if study.per else []
     next(iter(parts.values())).tell_settings()
-    shares = len(classifier.classes) if study.shares else classifier.cheap_shares
     answered, losses = [], []
-    for number, validation in enumerate(parts.values()):
-        its_progress = stage(progress, number, len(parts))
-        predictions = validation.predict(shares, stage(its_progress, 0, 1 + study.permutations))
-        answered.append(scored_in(validation, predictions))
-        losses.append(_losses(validation, answered[-1], study, its_progress))
+    for number, part in enumerate(parts.values()):
+        its_pools = pools[number] if pools else None
+        scored, its_losses = _answer(part, its_pools, study, stage(progress, number, len(parts)))
+        answered.append(scored)
+        losses.append(its_losses)
     rows, scored = np.concatenate([it.rows for it in parts.values()]), _joined(answered)
     card = _tested(scored.scorecard(), np.sum(losses, axis=0))
-    if study.within:
-        cards = zip(parts, (it.scorecard() for it in answered), losses, strict=True)
-        found = {name: _tested(its_card, its_losses) for name, its_card, its_losses in cards}
-        every = {name: it if isinstance(it, str) else found[name] for name, it in plans.items()}
-        card.within = card.add(Breakdown(patterns.heading(study.within), every))
-    if study.by and by:
-        card.by = card.add(scored.by(patterns.heading(study.by), pick(by, rows)))
+    card.per = pools[0].column if pools else None
     within = study.within and patterns.heading(study.within)
-    return HeldOut(list(parts.values()), rows, scored, card, within)
+    if study.within:
+        cards = map(_card_within, parts.values(), answered, losses)
+        missing = np.count_nonzero(~present(patterns.cells(study.within))[classifier.validated])
+        every = {name: it if isinstance(it, str) else next(cards) for name, it in plans.items()}
+        card.within = card.add(Breakdown(str(within), every, int(missing)))
+    found = HeldOut(list(parts.values()), rows, scored, card, within, pools=pools)
+    if study.by and by:
+        card.by = card.add(found.breakdown(patterns.heading(study.by), by))
+    return found
 
 
 def with_new_items(found: HeldOut) -> HeldOut:
@@ -116,10 +156,11 @@ def _plans(classifier: Classifier, study: Study) -> dict[str, Validation | str]:
     if not study.within:
         return {"": checked_validation(classifier, study.method, study.hold_out)}
     column, every = classifier.patterns.heading(study.within), classifier.validated
-    plans = {
-        name: f"no {column}" if name == "?" else _plan_within(classifier, study, every[rows])
-        for name, rows in rows_by_value(pick(classifier.patterns.cells(column), every)).items()
-    }
+    values = rows_by_value(pick(classifier.patterns.cells(study.within), every))
+    values.pop(NO_LABEL, None)
+    if not values:
+        raise KnnPraatError(f"None of the rows has a value for {column}.")
+    plans = {name: _plan_within(classifier, study, every[rows]) for name, rows in values.items()}
     if all(isinstance(it, str) for it in plans.values()):
         name, problem = next(iter(plans.items()))
         raise KnnPraatError(f'No value of {column} can be validated by itself. "{name}": {problem}')
@@ -142,32 +183,62 @@ def _plan_within(classifier: Classifier, study: Study, rows: Ints) -> Validation
     return validation
 
 
+def _pools(validation: Validation, column: str) -> Pools:
+    """Gather the rows, and refuse a pool with several labels before the long work."""
+    classifier = validation.classifier
+    pools = Pools.by(classifier.patterns, column, validation.rows)
+    pools.truth(validation.data.targets, classifier.classes)
+    if not validation.unit and len(pools.names) < validation.data.size:
+        classifier.context.note(
+            f"Single rows were held out, so the other rows of their {pools.column} vouch for them. "
+            f"For new values of it, use {option('hold_out', column)}."
+        )
+    return pools
+
+
+def _card_within(validation: Validation, scored: Scored, losses: Floats) -> Scorecard:
+    card = _tested(scored.scorecard(), losses)
+    if len(scored.classes) == 2:
+        add_overlap(card, validation.data)
+    return card
+
+
 def _joined(parts: list[Scored]) -> Scored:
     if len(parts) == 1:
         return parts[0]
     predictions = map(np.concatenate, zip(*(it.predictions for it in parts), strict=True))
     groupings = map(np.concatenate, zip(*(it.groupings for it in parts), strict=True))
-    truth, folds = np.concatenate([it.truth for it in parts]), min(it.folds for it in parts)
-    numbers = np.repeat(np.arange(len(parts)), [len(it.truth) for it in parts])
-    classes = parts[0].classes
-    return Scored(truth, Predictions(*predictions), classes, list(groupings), folds, numbers)
+    return parts[0]._replace(
+        truth=np.concatenate([it.truth for it in parts]),
+        predictions=Predictions(*predictions),
+        groupings=list(groupings),
+        folds=min(it.folds for it in parts),
+        parts=np.repeat(np.arange(len(parts)), [len(it.truth) for it in parts]),
+    )
 
 
-def _losses(validation: Validation, scored: Scored, study: Study, progress: Progress) -> Floats:
-    """Return the loss with the true labels, and then with each shuffling, all steps redone."""
-    data, every = validation.data, np.arange(validation.data.size)
-    observed = validation.score.losses(scored.predictions.answers, every).sum()
+def _answer(
+    validation: Validation, pools: Pools | None, study: Study, progress: Progress
+) -> tuple[Scored, Floats]:
+    """Return the held-out answers, and the losses with the true labels and with each shuffling."""
+    classifier, data, rounds = validation.classifier, validation.data, 1 + study.permutations
+    shares = len(classifier.classes) if study.shares or pools else classifier.cheap_shares
+    shares = shares or int(study.min_share is not None)
+    of_rows = scored_in(validation, validation.predict(shares, stage(progress, 0, rounds)))
+    scored = of_rows.pooled(pools)._replace(min_share=study.min_share)
+    losses = [scored.losses(classifier.scoring).sum()]
     if not study.permutations:
-        return np.array([observed])
+        return scored, np.array(losses)
     groupings = [it for it in scored.groupings if it.min() < it.max()]
-    shuffler = Shuffler(data.targets, groupings, study.seed + int(validation.rows[0]))
-    losses = [observed]
-    for number in range(study.permutations):
-        targets = shuffler.shuffled()
-        answers = validation.predict(0, unreported, data._replace(targets=targets)).answers
-        losses.append(validation.classifier.scoring.of(targets).losses(answers, every).sum())
-        progress((number + 2) / (study.permutations + 1))
-    return np.array(losses)
+    shuffler = Shuffler(scored.truth, groupings, study.seed + int(validation.rows[0]))
+    for number in range(1, rounds):
+        labels = shuffler.shuffled()
+        shuffled = data._replace(targets=labels[pools.of_row] if pools else labels)
+        predictions = validation.predict(shares if pools else 0, unreported, shuffled)
+        by_chance = of_rows._replace(truth=shuffled.targets, predictions=predictions)
+        losses.append(by_chance.pooled(pools).losses(classifier.scoring).sum())
+        progress((number + 1) / rounds)
+    return scored, np.array(losses)
 
 
 def _tested(card: Scorecard, losses: Floats) -> Scorecard:

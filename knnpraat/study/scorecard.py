@@ -19,12 +19,22 @@ class Breakdown(NamedTuple):
 
     column: str
     cards: Mapping[str, Scorecard | str]
+    missing: int = 0  # the number of rows without a value
 
     def as_json(self) -> dict[str, dict[str, Any]]:
         return {
             name: {"problem": card} if isinstance(card, str) else card.as_json()
             for name, card in self.cards.items()
         }
+
+
+class Answered(NamedTuple):
+    """The answers that have at least some share."""
+
+    min_share: float
+    size: int
+    accuracy: float | None  # in percent; None if there are no such answers
+    interval: Sequence[float] | None
 
 
 @dataclass
@@ -41,11 +51,28 @@ class Scorecard(Report):
     precision: dict[str, float] | None = None
     recall: dict[str, float] | None = None
     f1: dict[str, float] | None = None
+    true_rate: dict[str, float] | None = None
+    answered_rate: dict[str, float] | None = None
+    # With two classes: the one that is looked for, its recall, and the other one's.
+    positive: str | None = None
+    sensitivity: float | None = None
+    specificity: float | None = None
     rmse: float | None = None
     mae: float | None = None
     r2: float | None = None
     p_value: float | None = None
     permutations: int | None = None
+    # How many answers have at least this share, and how accurate those are.
+    min_share: float | None = None
+    answered: int | None = None
+    answered_accuracy: float | None = None
+    answered_interval: Sequence[float] | None = None
+    per: str | None = None  # the column whose values were answered, in place of rows
+    # For one value of `within`: the overlap of its two classes, or why that is unknown.
+    pillai: float | None = None
+    pillai_p: float | None = None
+    bhattacharyya: float | None = None
+    problem: str | None = None
     by: dict[str, dict[str, Any]] | None = None
     within: dict[str, dict[str, Any]] | None = None
     breakdowns: list[Breakdown] = field(default_factory=list, metadata=NOT_IN_JSON)  # of those two

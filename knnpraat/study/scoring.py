@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.agreement import ClassCounts, cohens_kappa, count_classes
 from knnpraat.engine.dataset import Targets
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import rows_by_fold
+from knnpraat.engine.scores import Scoring
+from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.engine.statistics import (
     Interval,
     Sample,
@@ -20,11 +22,18 @@ from knnpraat.engine.statistics import (
     describe_sample,
     proportion_interval,
     rmse_interval,
+    roc_curve,
 )
+from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Confusion
 from knnpraat.objects.labels import encode, pick, present
+from knnpraat.options import option
 from knnpraat.study.confusion import count_confusions
-from knnpraat.study.scorecard import Breakdown, Scorecard, brief_score
+from knnpraat.study.pooling import Pools
+from knnpraat.study.scorecard import Answered, Breakdown, Scorecard, brief_score
+
+# Of two classes the positive one is the later in the alphabet, unless it has one of these names.
+_NEGATIVES = ("control", "controls", "hc", "healthy", "no", "none", "normal", "typical")
 
 
 class Scored(NamedTuple):
@@ -39,6 +48,7 @@ class Scored(NamedTuple):
     # Where parts of the rows had classifiers of their own: each row's part. Chance is judged
     # within each, as knowing which classes a speaker favours is no skill.
     parts: Ints | None = None
+    min_share: float | None = None  # asks for the score of the answers that reach it, too
 
     def samples(self) -> list[Sample]:
         """Return the units of each grouping that has several groups, or else single rows."""
@@ -51,7 +61,18 @@ class Scored(NamedTuple):
         predictions = Predictions(*(it[rows] for it in self.predictions))
         groupings = [it[rows] for it in self.groupings]
         parts = None if self.parts is None else self.parts[rows]
-        return Scored(self.truth[rows], predictions, self.classes, groupings, self.folds, parts)
+        truth = self.truth[rows]
+        return self._replace(truth=truth, predictions=predictions, groupings=groupings, parts=parts)
+
+    def pooled(self, pools: Pools | None) -> Scored:
+        """Return one answer for each pool of these rows, if there are pools."""
+        if pools is None:
+            return self
+        return self._replace(
+            truth=pools.truth(self.truth, self.classes),
+            predictions=pools.predictions(self.predictions),
+            groupings=[pools.grouping(it) for it in self.groupings],
+        )
 
     def scorecard(self) -> Scorecard:
         card = brief_score(self.truth, self.predictions.answers)
@@ -62,7 +83,36 @@ class Scored(NamedTuple):
     def by(self, column: str, cells: Sequence[str]) -> Breakdown:
         """Score each value of a column, which has a cell for each row."""
         rows = rows_by_value(cells)
-        return Breakdown(column, {name: self.take(it).scorecard() for name, it in rows.items()})
+        missing = len(rows.pop(NO_LABEL, ()))
+        if not rows:
+            raise KnnPraatError(f"None of the scored rows has a value for {column}.")
+        cards = {name: self.take(it).scorecard() for name, it in rows.items()}
+        return Breakdown(column, cards, missing)
+
+    def answered(self, min_share: float) -> Answered:
+        """Score only the answers that have at least this share."""
+        rows = np.flatnonzero(reaches(self.predictions, min_share))
+        if not len(rows):
+            return Answered(min_share, 0, None, None)
+        sure = self.take(rows)
+        accuracy = 100 * float(np.mean(sure.predictions.answers == sure.truth))
+        return Answered(min_share, len(rows), accuracy, sure._accuracy_interval())
+
+    @property
+    def positive(self) -> int | None:
+        """The class that a diagnosis looks for, if there are two."""
+        if len(self.classes) != 2:
+            return None
+        names = [it.casefold() for it in self.classes]
+        return max((0, 1), key=lambda it: (names[it] not in _NEGATIVES, names[it]))
+
+    def roc_curve(self, positive: int) -> Floats:
+        """Return the false and the true positive rate (cut-offs, 2) for one of two classes."""
+        return roc_curve(self._lead(positive, 1 - positive), self.truth == positive)
+
+    def losses(self, scoring: Scoring) -> Floats:
+        """Return what each answer costs."""
+        return scoring.of(self.truth).losses(self.predictions.answers, np.arange(len(self.truth)))
 
     def confusion(self) -> Confusion | None:
         labels = (pick(self.classes, it) for it in (self.truth, self.predictions.answers))
@@ -72,9 +122,8 @@ class Scored(NamedTuple):
         return count_classes(self.truth, self.predictions.answers, len(self.classes))
 
     def _score_classes(self, card: Scorecard, parts: list[Scored]) -> None:
-        counts, right, total = self._counts(), self.predictions.answers == self.truth, card.total
-        interval = _widest(proportion_interval(right, it) for it in self.samples())
-        card.interval = interval and [100 * it for it in interval]
+        counts, total = self._counts(), card.total
+        card.interval = self._accuracy_interval()
         by_part = [it._counts() for it in parts]
         card.baseline = 100 * sum(float(it.true.max()) for it in by_part) / total
         card.balanced_accuracy = float(100 * np.mean(counts.recall[counts.true > 0]))
@@ -85,17 +134,32 @@ class Scored(NamedTuple):
         if areas and np.count_nonzero(counts.true) == 2:
             card.auc = sum(area * size for area, size in areas) / sum(size for _, size in areas)
         met = np.flatnonzero(counts.true + counts.answered)
-        card.precision, card.recall, card.f1 = (
+        rates = counts.true / total, counts.answered / total
+        card.precision, card.recall, card.f1, card.true_rate, card.answered_rate = (
             dict(zip(pick(self.classes, met), fractions[met].tolist(), strict=True))
-            for fractions in (counts.precision, counts.recall, counts.f_score)
+            for fractions in (counts.precision, counts.recall, counts.f_score, *rates)
         )
+        if (positive := self.positive) is not None and counts.true.all():
+            card.positive = self.classes[positive]
+            card.sensitivity, card.specificity = counts.recall[[positive, 1 - positive]].tolist()
+        if self.min_share is not None:
+            answered = self.answered(self.min_share)
+            card.min_share, card.answered, card.answered_accuracy, card.answered_interval = answered
+
+    def _accuracy_interval(self) -> list[float] | None:
+        right = self.predictions.answers == self.truth
+        interval = _widest(proportion_interval(right, it) for it in self.samples())
+        return interval and [100 * it for it in interval]
 
     def _auc(self) -> float | None:
         both, shares = np.unique(self.truth), self.predictions.shares
         if len(both) != 2 or shares.shape[1] <= both[1]:
             return None
-        lead = (1 + shares[:, both[1]] - shares[:, both[0]]) / 2
-        return area_under_curve(lead, self.truth == both[1])
+        return area_under_curve(self._lead(both[1], both[0]), self.truth == both[1])
+
+    def _lead(self, one: int, other: int) -> Floats:
+        shares = self.predictions.shares
+        return np.asarray((1 + shares[:, one] - shares[:, other]) / 2)
 
     def _score_numbers(self, card: Scorecard, parts: list[Scored]) -> None:
         errors: Floats = self.predictions.answers - self.truth
@@ -105,6 +169,18 @@ class Scored(NamedTuple):
         card.baseline = math.sqrt(sum(len(it) * np.var(it) for it in truths) / len(errors))
         if any(map(np.ptp, truths)):
             card.r2 = 1 - (card.value / card.baseline) ** 2
+
+
+def reaches(predictions: Predictions, min_share: float) -> Bools:
+    """Say which answers have at least this share. Nine votes of ten reach 0.9, however summed."""
+    return np.asarray(predictions.shares.max(axis=1) >= min_share * (1 - TOLERANCE))
+
+
+def require_shares(classes: Sequence[str], min_share: float | None) -> None:
+    if min_share is not None and not classes:
+        raise KnnPraatError(
+            f"This KNN predicts a number, which has no share. Leave out {option('min_share')}."
+        )
 
 
 def _widest(intervals: Iterable[Interval | None]) -> Interval | None:

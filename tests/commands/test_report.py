@@ -41,7 +41,7 @@ def test_it_has_the_score_the_figures_and_the_real_settings(shell):
     trained = shell.json(f"train --label Vowel --normalize lobanov {CHILDREN}", VOWELS)
     score, page = report(shell, "--by Sex")
     assert (score["value"], score["interval"]) == (trained["value"], trained["interval"])
-    assert [it[:22] for it in page.sources] == ["data:image/png;base64,"] * 2
+    assert [it[:22] for it in page.sources] == ["data:image/png;base64,"] * 3
     for fact in (
         f"{score['value']:.1f} %",
         "from vowels-train.csv, where Type=c.",
@@ -79,7 +79,7 @@ def test_regression_has_a_report_too(shell):
     shell(f"train --label F3 -k 5 --no-estimate {CHILDREN}", VOWELS)
     score, page = report(shell, "")
     assert f"RMSE for new speakers: {score['rmse']:.1f}" in page.text
-    assert len(page.sources) == 1
+    assert len(page.sources) == 2, "the predictions and the cues"
 
 
 def test_no_file_is_lost(vowels):
