@@ -22,6 +22,9 @@ from knnpraat.options import FrontEnd, spelled_for
 
 # The modules whose subcommands work on the workspace itself, and so are written out by hand.
 _HANDWRITTEN = ("listing", "organizing", "scripts", "checking")
+_LEADING = ("train", "classify", "report")  # each comes first in its group
+_MANUALS_COMMANDS = " Step by step, as in Praat's kNN manual "
+_EVERYDAY_WIDTH, _MANUALS_WIDTH = 14, 26  # of the column of names
 
 
 def handwritten() -> dict[str, Subcommand]:
@@ -32,7 +35,9 @@ def handwritten() -> dict[str, Subcommand]:
 
 def by_group() -> dict[Group, list[Subcommand]]:
     declared = [build_subcommand(name, overloads) for name, overloads in subcommands().items()]
-    every = sorted([*declared, *handwritten().values()], key=lambda item: item.name != "train")
+    ranks = {name: rank for rank, name in enumerate(_LEADING)}
+    every = [*declared, *handwritten().values()]
+    every.sort(key=lambda item: ranks.get(str(item.name), len(ranks)))
     groups = {group: [item for item in every if item.group is group] for group in Group}
     return {group: members for group, members in groups.items() if members}
 
@@ -66,10 +71,19 @@ class Program(click.Group):
         hint = " Use train, and then classify." if key == "fit" else hint
         raise click.UsageError(f'No such command "{cmd_name}".{hint}', ctx)
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the everyday commands first, and the program's own options last."""
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = _EVERYDAY_WIDTH
         for group, members in by_group().items():
+            if group is Group.CREATION:
+                formatter.write(f"\n{_MANUALS_COMMANDS.center(formatter.width, '-')}\n")
+                width = _MANUALS_WIDTH
             with formatter.section(group):
-                formatter.write_dl([(f"{item.name:26}", item.summary) for item in members])
+                formatter.write_dl([(f"{item.name:{width}}", item.summary) for item in members])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -91,7 +105,12 @@ class Program(click.Group):
         raise click.exceptions.Exit(1)
 
 
-@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Program,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    epilog="Objects live in a workspace file. Name one by its id (3), its name (vowels) or its "
+    "type and name (KNN:vowels); name none to use the selection.",
+)
 @click.option(
     "-w",
     "--workspace",
@@ -104,9 +123,5 @@ class Program(click.Group):
 @click.version_option(package_name="knnpraat")
 @click.pass_context
 def cli(ctx: click.Context, workspace: Path) -> None:
-    """Classify by nearest neighbours, with the commands of Praat's kNN module.
-
-    Objects live in a workspace file. Name one by its id (3), its name (vowels) or its type and
-    name (KNN:vowels); name none to use the selection. Every command's --help has an example.
-    """
+    """Classify speech by nearest neighbours. Each command's --help has an example."""
     ctx.obj = workspace

@@ -12,6 +12,7 @@ import click
 from knnpraat.cli import terminal
 from knnpraat.cli.completion import object_names
 from knnpraat.cli.pipes import unread_output_dropped
+from knnpraat.cli.topics import by_topic
 from knnpraat.commands.resources import parallel
 from knnpraat.commands.signature import Group
 
@@ -63,6 +64,12 @@ class Subcommand(click.Command):
         pipes = nullcontext() if settings.get("keep") is False else unread_output_dropped()
         with terminal.running_with(settings), pipes, means:
             return super().invoke(ctx)
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [it for it in self.get_params(ctx) if isinstance(it, click.Option)]
+        for topic, members in by_topic(options).items():
+            with formatter.section(topic):
+                formatter.write_dl(list(filter(None, (it.get_help_record(ctx) for it in members))))
 
     def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Example"):

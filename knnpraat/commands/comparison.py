@@ -42,7 +42,7 @@ class Comparison(Report):
     differences: list[dict[str, Any]]
 
 
-@command("Compare", group=Group.EVALUATION, extension=True, example="vowels lobanov")
+@command("Compare", group=Group.STUDIES, extension=True, example="vowels lobanov")
 def compare(
     *knns: KNN,
     method: Validating = None,

@@ -108,7 +108,7 @@ def estimate(classifier: Classifier, method: Method | None, hold_out: str | None
 @command(
     "Cross-validate",
     "Cross validate",
-    group=Group.EVALUATION,
+    group=Group.STUDIES,
     extension=True,
     example="vowels -k 5 --by Sex",
     makes="{knn}_heldout",

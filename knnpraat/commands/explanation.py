@@ -17,7 +17,7 @@ from knnpraat.study.classifier import Classifier
 
 @command(
     "Explain",
-    group=Group.CLASSIFICATION,
+    group=Group.STUDIES,
     extension=True,
     example="vowels test --rows 3,10..12 -k 5",
 )

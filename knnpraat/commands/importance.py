@@ -29,7 +29,7 @@ from knnpraat.study.importance import studied_cues
 _DPI = 300
 
 
-@command("Importance", group=Group.EVALUATION, extension=True, example="vowels -k 5")
+@command("Importance", group=Group.STUDIES, extension=True, example="vowels -k 5")
 def importance(
     knn: KNN,
     *,

@@ -23,7 +23,7 @@ Top = Annotated[int, About("How many tokens to list.", 1)]
 Output = Annotated[Path | None, About("A .csv, .tsv or .xlsx file to write them to.", flag="-o")]
 
 
-@command("Outliers", group=Group.EVALUATION, extension=True, example="vowels --top 10")
+@command("Outliers", group=Group.STUDIES, extension=True, example="vowels --top 10")
 def outliers(
     knn: KNN,
     *,
@@ -50,7 +50,7 @@ def outliers(
 
 @command(
     "Outliers",
-    group=Group.EVALUATION,
+    group=Group.STUDIES,
     extension=True,
     subcommand="outliers",
     example="train --within Sex",

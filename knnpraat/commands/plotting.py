@@ -95,7 +95,7 @@ _ORDER = About("The classes of a heat map or legend in your order: i,e,a.", exte
 _HOLD_OUT = About("For accuracy: the column whose values are held out whole.", extension=True)
 
 
-@command("Plot", group=Group.FILES, example="train -o vowels.png")
+@command("Plot", group=Group.STUDIES, example="train -o vowels.png")
 def plot(
     *objects: PraatObject,
     output: Annotated[

@@ -20,7 +20,7 @@ from knnpraat.wording import counted
 
 @command(
     "Split",
-    group=Group.PROCESSING,
+    group=Group.FILES,
     extension=True,
     example="train --test 0.25",
     makes="{patterns}",
@@ -55,7 +55,7 @@ def split(
 
 @command(
     "Normalize",
-    group=Group.PROCESSING,
+    group=Group.FILES,
     extension=True,
     example="train --method lobanov",
     makes="{patterns}_normalized",

@@ -34,7 +34,7 @@ from knnpraat.study.findings import findings_of
 from knnpraat.study.held_out import Study
 
 
-@command("Report", group=Group.EVALUATION, extension=True, example="vowels -o study.html")
+@command("Report", group=Group.STUDIES, extension=True, example="vowels -o study.html")
 def report(
     knn: KNN,
     weights: FeatureWeights | None = None,

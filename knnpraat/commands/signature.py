@@ -27,10 +27,13 @@ EMULATE_PRAAT = Setting(
 
 
 class Group(StrEnum):
-    """The headings of `--help` and of the reference, in their order."""
+    """The headings of `--help` and of the reference. Those from CREATION on are the manual's."""
 
     FIRST_STEPS = "From a table to its answers"
-    FILES = "Files"
+    STUDIES = "Results to publish"
+    FILES = "Tables and files"
+    WORKSPACE = "Workspace"
+    SCRIPTS = "Scripts and checks"
     CREATION = "Creation"
     LEARNING = "Learning"
     CLASSIFICATION = "Classification"
@@ -41,8 +44,6 @@ class Group(StrEnum):
     FEATURE_WEIGHTS = "Feature weights"
     PROCESSING = "Pre- and post-processing"
     REGRESSION = "Regression"
-    WORKSPACE = "Workspace"
-    SCRIPTS = "Scripts and checks"
 
 
 class Slot(NamedTuple):

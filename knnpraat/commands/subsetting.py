@@ -20,7 +20,7 @@ from knnpraat.wording import counted, listed
 
 @command(
     "Subset",
-    group=Group.PROCESSING,
+    group=Group.FILES,
     extension=True,
     example="train --where Vowel=iy,ih --features F1,F2",
     makes="{objects}_subset",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.permutation import Shuffler, permutation_p
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import Method
+from knnpraat.engine.statistics import constant_groups
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL
 from knnpraat.objects.labels import pick, present
@@ -188,9 +189,10 @@ def _pools(validation: Validation, column: str) -> Pools:
     classifier = validation.classifier
     pools = Pools.by(classifier.patterns, column, validation.rows)
     pools.truth(validation.data.targets, classifier.classes)
-    if not validation.unit and len(pools.names) < validation.data.size:
+    is_whole = constant_groups(validation.folds, within=pools.of_row).all()
+    if not is_whole and not validation.holds_out_speakers:
         classifier.context.note(
-            f"Single rows were held out, so the other rows of their {pools.column} vouch for them. "
+            f"The rows of one {pools.column} were not held out together, and vouch for each other. "
             f"For new values of it, use {option('hold_out', column)}."
         )
     return pools

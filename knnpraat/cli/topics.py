@@ -1,0 +1,37 @@
+"""The headings under which a command's help lists its options, if it has many."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import click
+
+_MOST_UNGROUPED = 16
+_OWN = "Options"
+# An option that is named nowhere here is one of the command's own, which come first.
+_TOPICS = {
+    "Columns and rows": "label features ignore nominal group no_group where rows",
+    "The classifier": "k vote scale metric normalize columns priors score task incomplete",
+    "The score": (
+        "estimate method hold_out by within per min_share permutations seed shuffle_seed"
+    ),
+    "Reading a table": (
+        "sheet delimiter decimal skip header missing encoding literal_labels rename"
+    ),
+    "Tracks": "token time dct points",
+    "Recordings": "tier measures window channel ceiling band model layer skip_bad",
+    "The figure": "size dpi x_label y_label reverse order",
+    "Running it": "as_json jobs scheduler help",
+}
+_TOPIC_OF = {name: topic for topic, names in _TOPICS.items() for name in names.split()}
+
+
+def by_topic(options: Sequence[click.Option]) -> dict[str, list[click.Option]]:
+    """Sort options under their headings. A topic with a single option gets no heading."""
+    if len(options) <= _MOST_UNGROUPED:
+        return {_OWN: list(options)}
+    topics = [_TOPIC_OF.get(str(option.name), _OWN) for option in options]
+    sections: dict[str, list[click.Option]] = {topic: [] for topic in (_OWN, *_TOPICS)}
+    for option, topic in zip(options, topics, strict=True):
+        sections[topic if topics.count(topic) > 1 else _OWN].append(option)
+    return {topic: members for topic, members in sections.items() if members}
