@@ -45,6 +45,7 @@ import knnpraat.reporting.cues
 import knnpraat.reporting.explanation
 import knnpraat.reporting.optimum
 import knnpraat.reporting.page
+import knnpraat.reporting.recordings
 import knnpraat.reporting.suspects
 import knnpraat.results
 import knnpraat.study.scorecard
@@ -83,6 +84,7 @@ __all__ = [
     "import_table",
     "importance",
     "learn",
+    "measure",
     "normalize",
     "open_workspace",
     "outliers",
@@ -180,6 +182,15 @@ def classify(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
     r"""Add a classifier's answers to a table, and score them if the table has the labels.
@@ -222,9 +233,18 @@ def classify_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
-    r"""Give it a table, with any of import's options, or else name a PatternList."""
+    r"""Give it a table or recordings, with any of import's options, or else name a PatternList."""
 
 @overload
 def classify_table(
@@ -260,9 +280,18 @@ def classify_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
-    r"""Give it a table, with any of import's options, or else name a PatternList."""
+    r"""Give it a table or recordings, with any of import's options, or else name a PatternList."""
 
 @overload
 def classify_table(
@@ -280,7 +309,7 @@ def classify_table(
     force: bool = False,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
-    r"""Give it a table, with any of import's options, or else name a PatternList."""
+    r"""Give it a table or recordings, with any of import's options, or else name a PatternList."""
 
 def compare(
     *knns: KNN,
@@ -535,14 +564,24 @@ def import_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> tuple[PatternList, Categories]:
-    r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
+    r"""Import a table, recordings, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
     Categories if a label column is named. Its layout is found from its content. An array is an
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
-    other. Given its token and time columns, a table with a row per frame gives a row per token."""
+    other. Given its token and time columns, a table with a row per frame gives a row per token.
+    Recordings are sounds, or folders of them, and are measured as by the command measure."""
 
 @overload
 def import_table(
@@ -570,14 +609,24 @@ def import_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> Any:
-    r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
+    r"""Import a table, recordings, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
     Categories if a label column is named. Its layout is found from its content. An array is an
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
-    other. Given its token and time columns, a table with a row per frame gives a row per token."""
+    other. Given its token and time columns, a table with a row per frame gives a row per token.
+    Recordings are sounds, or folders of them, and are measured as by the command measure."""
 
 @overload
 def import_table(
@@ -604,14 +653,24 @@ def import_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> list[knnpraat.results.Named]:
-    r"""Import a table, an array or text bitmaps as a PatternList and a Categories.
+    r"""Import a table, recordings, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
     Categories if a label column is named. Its layout is found from its content. An array is an
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
-    other. Given its token and time columns, a table with a row per frame gives a row per token."""
+    other. Given its token and time columns, a table with a row per frame gives a row per token.
+    Recordings are sounds, or folders of them, and are measured as by the command measure."""
 
 def importance(
     knn: KNN,
@@ -647,6 +706,65 @@ def learn(
 
     It skips the rows that have no label, and those that lack the features that it needs. A
     classifier from train makes its choices anew."""
+
+@overload
+def measure(
+    files: _Tables,
+    /,
+    *,
+    output: _File | None = None,
+    where: str | Iterable[str] = (),
+    points: float | Iterable[float] = (),
+    dct: int | None = None,
+    group: str | None = None,
+    rows: _File | None = None,
+    literal_labels: bool = False,
+    force: bool = False,
+    tier: str | None = None,
+    measures: str | Iterable[str] = (),
+    window: float | None = None,
+    channel: int | None = None,
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
+    context: Context = ...,
+) -> knnpraat.reporting.recordings.Measurements:
+    r"""Measure the tokens in recordings, and write a table with a row for each.
+
+    Recordings are WAV, FLAC or AIFF files, with or without TextGrids of the same names. A token is
+    a labelled interval or point of a tier, or else a whole file. The commands train, classify and
+    import take recordings too, and measure them in the same way."""
+
+@overload
+def measure(
+    *,
+    files: _Tables,
+    output: _File | None = None,
+    where: str | Iterable[str] = (),
+    points: float | Iterable[float] = (),
+    dct: int | None = None,
+    group: str | None = None,
+    rows: _File | None = None,
+    literal_labels: bool = False,
+    force: bool = False,
+    tier: str | None = None,
+    measures: str | Iterable[str] = (),
+    window: float | None = None,
+    channel: int | None = None,
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
+    context: Context = ...,
+) -> knnpraat.reporting.recordings.Measurements:
+    r"""Measure the tokens in recordings, and write a table with a row for each.
+
+    Recordings are WAV, FLAC or AIFF files, with or without TextGrids of the same names. A token is
+    a labelled interval or point of a tier, or else a whole file. The commands train, classify and
+    import take recordings too, and measure them in the same way."""
 
 def normalize(
     patterns: PatternList | _Data,
@@ -1177,6 +1295,15 @@ def train(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> KNN:
     r"""Make the best classifier that the data allow, and say how good it is.
@@ -1228,6 +1355,15 @@ def train_on_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> KNN:
     r"""Give it a table and --label, with any of import's options, or else name objects."""
@@ -1274,6 +1410,15 @@ def train_on_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    tier: str | None = None,
+    window: float | None = None,
+    channel: int | None = None,
+    measures: str | Iterable[str] = (),
+    ceiling: float | None = None,
+    band: int | None = None,
+    model: str | None = None,
+    layer: int | None = None,
+    skip_bad: bool = False,
     context: Context = ...,
 ) -> knnpraat.results.Named:
     r"""Give it a table and --label, with any of import's options, or else name objects."""

@@ -60,6 +60,8 @@ def test_an_example_runs_repeats_and_leaves_its_inputs_alone(example, stage, tmp
     for name in ("first", "second"):
         shell = Shell(shutil.copytree(stage, tmp_path / name))
         monkeypatch.chdir(shell.folder)
+        if "corpus/" in example:
+            pytest.importorskip("tests.recordings.samples").record(shell.folder / "corpus/s1")
         runs.append((shell(example.removeprefix("knnpraat ")).stdout, contents(shell.workspace)))
     assert runs[0] == runs[1]
     for entry in (entry for workspace in opened for entry in workspace.entries.values()):

@@ -5,6 +5,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -22,6 +23,9 @@ def printed_by(shell, line):
     program, _, rest = line.partition(" ")
     if program == "cat":
         return (shell.folder / rest).read_text(encoding="utf-8-sig")
+    if program == "python":
+        pytest.importorskip("tests.recordings.samples")
+        return subprocess.run([sys.executable, rest], capture_output=True, text=True).stdout
     assert program == "knnpraat", line
     if redirected := re.fullmatch(r"(.*) > ([\w.]+)", rest):
         shell.write(redirected[2], shell(redirected[1]).stdout)
@@ -73,3 +77,4 @@ def test_the_demo_labels_the_test_vowels():
     )
     assert b"Accuracy for new speakers: 85.8 %" in demo.stdout
     assert b"labelled.csv has 760 rows" in demo.stdout
+    assert (b"Wrote 2 TextGrids with 60 answers" in demo.stdout) == bool(find_spec("soundfile"))

@@ -20,7 +20,7 @@ BASICS = {
     "wording",
 }
 TELLING = {"objects", "context", "results"}
-PREPARING = TELLING | {"engine", "formats", "roles", "preparation"}
+PREPARING = TELLING | {"engine", "formats", "roles", "recordings", "preparation"}
 STUDYING = PREPARING | {"recipe", "study"}
 MAY_IMPORT = {
     "engine": set(),
@@ -29,6 +29,7 @@ MAY_IMPORT = {
     "formats": {"objects", "roles"},
     "plots": {"objects"},
     "store": {"objects"},
+    "recordings": TELLING | {"engine", "formats", "roles"},
     "preparation": PREPARING,
     "recipe": PREPARING,
     "study": STUDYING,

@@ -19,6 +19,7 @@ MODULES = {
     "import": ["importing"],
     "importance": ["importance"],
     "learn": ["learning"],
+    "measure": ["measuring"],
     "normalize": ["preparation"],
     "outliers": ["outliers"],
     "plot": ["plotting"],

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
+from knnpraat.commands import recording_settings as recordings
 from knnpraat.commands.declaration import command
 from knnpraat.commands.settings import About
 from knnpraat.commands.signature import Group
@@ -71,7 +72,8 @@ def import_table(
         Sequence[str], _option("New names, as in 4=F1,5=F2, which the other options then use.")
     ] = (),
     rows: Annotated[
-        Path | None, _option("For an array: the table of its rows' labels and groups.")
+        Path | None,
+        _option("The table of labels and groups for an array, or for recordings."),
     ] = None,
     token: Annotated[
         Sequence[str], _option("For tracks: the columns that tell the tokens apart.")
@@ -83,14 +85,24 @@ def import_table(
     points: Annotated[
         Sequence[float], About("Or its values at these percentages, as in 20,50,80.", 0, 100, True)
     ] = (),
+    tier: recordings.Tier = None,
+    window: recordings.Window = None,
+    channel: recordings.Channel = None,
+    measures: recordings.Measures = (),
+    ceiling: recordings.Ceiling = None,
+    band: recordings.Band = None,
+    model: recordings.Model = None,
+    layer: recordings.Layer = None,
+    skip_bad: recordings.SkipBad = False,
     context: Context = DEFAULT_CONTEXT,
 ) -> list[Named]:
-    """Import a table, an array or text bitmaps as a PatternList and a Categories.
+    """Import a table, recordings, an array or text bitmaps as a PatternList and a Categories.
 
     A table is delimited text or ARFF, perhaps packed as .gz, or an .xlsx workbook; it gives a
     Categories if a label column is named. Its layout is found from its content. An array is an
     .npy or .npz file, and bitmaps are a folder or zip. Several files are joined, one below the
     other. Given its token and time columns, a table with a row per frame gives a row per token.
+    Recordings are sounds, or folders of them, and are measured as by the command measure.
     """
     imported = import_rows(**locals())
     context.report(import_summary(imported, group_was_named=group is not None))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,6 +20,7 @@ from knnpraat.objects.labels import present
 from knnpraat.recipe.reading import import_for
 from knnpraat.reporting.answer_table import Labelled, delivered, with_answers
 from knnpraat.reporting.import_summary import headline
+from knnpraat.reporting.recordings import delivered_as_grids, folder_for_grids
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.labelling import is_scorable, label_rows
 from knnpraat.wording import listed
@@ -36,7 +38,11 @@ def classify(
     *,
     output: Annotated[
         Path | None,
-        About("The .csv, .tsv or .xlsx file to write. Default: standard output.", flag="-o"),
+        About(
+            "The .csv, .tsv or .xlsx file to write, or for recordings a folder for labelled "
+            "TextGrids. Default: standard output.",
+            flag="-o",
+        ),
     ] = None,
     shares: Annotated[bool, About("Add every class's share of the vote.")] = False,
     k: NeighbourCount = None,
@@ -70,13 +76,15 @@ def classify_table(
     context: Context = DEFAULT_CONTEXT,
     **settings: Any,
 ) -> Labelled:
-    """Give it a table, with any of import's options, or else name a PatternList."""
+    """Give it a table or recordings, with any of import's options, or else name a PatternList."""
     own = {name: settings.pop(name) for name in declaration_of(classify).settings}
-    table_file(own["output"], own["force"], context)  # refused before a long read
+    folder = folder_for_grids(own["output"], files, own["force"])
+    if folder is None:
+        table_file(own["output"], own["force"], context)  # refused before a long read
     usual = declaration_of(import_table).settings
     given = {name: it for name, it in settings.items() if it != usual[name].default}
     imported = import_for(knn, files, given, context)
-    context.detail(headline(imported))
+    context.detail("\n".join([*imported.remarks, headline(imported)]))
     labels = imported.categories
     if labels and "label" not in given and not is_scorable(knn, labels):
         if present(labels.labels).any():
@@ -85,7 +93,10 @@ def classify_table(
                 f"{listed(sorted(set(labels.labels)), most=6)}."
             )
         labels = None
-    return _classify(knn, imported.patterns, labels, weights, imported.original, context, **own)
+    deliver = partial(delivered_as_grids, folder, imported) if folder else None
+    return _classify(
+        knn, imported.patterns, labels, weights, imported.original, context, deliver, **own
+    )
 
 
 def _classify(
@@ -95,6 +106,7 @@ def _classify(
     weights: FeatureWeights | None,
     original: Original | None,
     context: Context,
+    deliver: Callable[[Labelled], Labelled] | None = None,
     *,
     output: Path | None,
     shares: bool,
@@ -103,9 +115,11 @@ def _classify(
     **voting: Any,
 ) -> Labelled:
     """`original` has the cells of the files that the patterns were just read from, if any."""
-    output = table_file(output, force, context)
+    output = None if deliver else table_file(output, force, context)
     classifier = Classifier(knn, weights, context, **voting)
     table, answers, card = label_rows(classifier, patterns, categories, shares, by)
     labelled = with_answers(table, answers, shares, card, context)
+    if deliver:
+        return deliver(labelled)
     # A token's row is none of the file's.
     return delivered(labelled, output, None if table.tracks else original, context)

@@ -34,6 +34,7 @@ from knnpraat.options import option
 from knnpraat.preparation.importing import import_rows, name_of
 from knnpraat.preparation.normalization import Normalization
 from knnpraat.preparation.normalizing import normalize_columns
+from knnpraat.preparation.recordings import recordings_among
 from knnpraat.preparation.targets import Task, task_of
 from knnpraat.recipe.reading import reading_of
 from knnpraat.reporting.import_summary import import_summary
@@ -133,6 +134,11 @@ def train_on_table(
     """Give it a table and --label, with any of import's options, or else name objects."""
     training = {name: settings.pop(name) for name in declaration_of(train).settings}
     options: dict[str, Any] = settings | {"label": label}
+    if label is None and recordings_among(files):  # refused before the long work of measuring
+        raise KnnPraatError(
+            f"Name what is to be predicted: {option('label', 'label')} for the tokens' own labels, "
+            "another tier's name, or a part of the files' names such as file:^[a-z]+."
+        )
     imported = import_rows(files=files, context=context, **options)
     if imported.categories is None:
         raise KnnPraatError(

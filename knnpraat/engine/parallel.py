@@ -185,6 +185,25 @@ def spread(
     return in_threads(work, tasks)
 
 
+def spread_over_processes(
+    work: Callable[[Task], Result], tasks: Sequence[Task], most: int
+) -> Iterator[Result]:
+    """As `spread`, for work that holds on to the interpreter, as Praat's analyses do.
+
+    A process takes a while to start, so `most` says how many the work is worth.
+    """
+    if on_cluster():
+        return spread(work, tasks)
+    if (processes := min(_means().threads, len(tasks), most)) < 2:
+        return map(work, tasks)
+    from joblib import Parallel, delayed
+
+    results: Iterator[Result] = Parallel(processes, return_as="generator")(
+        map(delayed(work), tasks)
+    )
+    return results
+
+
 def each_with_progress(
     work: Callable[[int, Progress], Result], count: int, progress: Progress, threaded: bool
 ) -> Iterator[Result]:

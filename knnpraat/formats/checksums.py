@@ -11,12 +11,16 @@ from knnpraat.sqlite_files import opened_safely
 def checksum(path: Path) -> str | None:
     """The SHA-256 of a file, or of the names and contents of the files of a folder or `*.csv`.
 
-    A folder inside a zip file has that of the zip file. None for a pipe, or if nothing is there.
+    A folder of recordings has that of its sounds and TextGrids, at any depth. A folder inside a
+    zip file has that of the zip file. None for a pipe, or if nothing is there.
     """
     import hashlib
 
     if (files := _members(path)) != [path]:
-        listing = "".join(f"{checksum(file)}  {file.name}\n" for file in files)
+        names = (it.relative_to(path).as_posix() if path.is_dir() else it.name for it in files)
+        listing = "".join(
+            f"{checksum(it)}  {name}\n" for it, name in zip(files, names, strict=True)
+        )
         return hashlib.sha256(os.fsencode(listing)).hexdigest()
     file = next(filter(os.path.isfile, [path, *path.parents]), None)
     if file is None:
@@ -27,6 +31,10 @@ def checksum(path: Path) -> str | None:
 
 def _members(path: Path) -> list[Path]:
     if path.is_dir():
+        from knnpraat.formats.recordings import holds_recordings, recordings_in
+
+        if holds_recordings(path):
+            return list(recordings_in(path))
         files = [it for it in path.iterdir() if it.is_file() and not it.name.startswith(".")]
         return sorted(files, key=str)
     if path.exists():

@@ -70,7 +70,7 @@ def import_files(
                 "labelled by their names. Leave out tables, and the options for them."
             )
         return Imported(*read_bitmaps(paths))
-    sheets = [_sheet(source, request, hints) for source in sources]
+    sheets = [table_in(source, request, hints) for source in sources]
     for remark in (remark for sheet in sheets for remark in _notes(sheet)):
         note(remark)
     return Importer(sheets, request, hints, note).from_table()
@@ -79,18 +79,18 @@ def import_files(
 def peek(path: Source, rows: Path | None, request: Request, hints: Hints) -> Sheet | None:
     """A file's table, or that beside an array, if there is one. A pipe can be read again."""
     if isinstance(path, DataTable):
-        return _sheet(path, request, hints)
+        return table_in(path, request, hints)
     if holds_bitmaps(path):
         return None
     if not holds_array(path):
-        return _sheet(path, request, hints, read_ahead)
+        return table_in(path, request, hints, read_ahead)
     if rows is not None:
-        return _sheet(rows, request, _for_rows(hints, path), read_ahead)
+        return table_in(rows, request, _for_rows(hints, path), read_ahead)
     arrays = read_arrays([path], hints.sheet) if path.suffix.lower() == ".npz" else None
     return _own_table(arrays, str(path)) if arrays and arrays.columns else None
 
 
-def _sheet(
+def table_in(
     path: Source, request: Request, hints: Hints, read: Callable[[Path], bytes] = read_bytes
 ) -> Sheet:
     if isinstance(path, DataTable):
@@ -135,7 +135,7 @@ def _import_arrays(
     if rows is None:
         _require_columns(arrays, request, source)
     if rows is not None:
-        sheet = _sheet(rows, request, _for_rows(hints, paths[0]))
+        sheet = table_in(rows, request, _for_rows(hints, paths[0]))
     elif arrays.columns:
         sheet = renamed(_own_table(arrays, source), hints.rename)
     elif request.label or request.group or request.where or hints.rename:

@@ -18,7 +18,7 @@ from knnpraat.objects.data_frames import DataTable, is_data_frame, only_column
 from knnpraat.objects.frames import Frames
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
-from knnpraat.objects.recipe import Normalizing, StepRecord, Tracks
+from knnpraat.objects.recipe import Measuring, Normalizing, StepRecord, Tracks
 from knnpraat.objects.tabular import Tabular, text_array
 from knnpraat.wording import counted, listed, number_text, numerals
 
@@ -119,6 +119,10 @@ class PatternList(Tabular):
         if not np.isnan(self.values.min(initial=0)):
             return np.ones(len(self), dtype=bool)
         return np.asarray(~np.isnan(self.values).any(axis=1))
+
+    @property
+    def measuring(self) -> Measuring | None:
+        return next((step for step in self.steps if isinstance(step, Measuring)), None)
 
     @property
     def tracks(self) -> Tracks | None:

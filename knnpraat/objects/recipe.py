@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from knnpraat.arrays import Ints
+from knnpraat.arrays import Floats, Ints
 from knnpraat.objects.base import PraatObject
 from knnpraat.wording import number_text
 
@@ -34,6 +34,29 @@ class Reading(StepRecord):
     # The options with which its table was imported, as far as new tables need them too.
     options: dict[str, Any] = field(default_factory=dict, compare=False)
     origin: str = field(default="", compare=False)  # the file and its rows, in words
+
+
+@dataclass(eq=False)
+class Measuring(StepRecord):
+    """How recordings become rows. Measuring fills in what later recordings must share."""
+
+    tier: str | None = None
+    tokens: str = ""  # what they turned out to be: intervals, points or whole files
+    window: float = 0.05  # the length in seconds of the token around a point
+    channel: int | None = None  # from 1; None finds each speaker's
+    speaker: str | None = None  # the COLUMN:REGEX that gives the speaker where no tier does
+    where: list[str] = field(default_factory=list)  # conditions that say which kind of token it is
+    measures: list[str] = field(default_factory=lambda: ["formants", "pitch", "duration", "mfcc"])
+    points: list[float] = field(default_factory=lambda: [20, 50, 80])  # in percent of a token
+    dct: int | None = None  # so many coefficients stand for a track, in place of the points
+    ceiling: float | None = None  # of the formants, in hertz; None chooses one for each speaker
+    band: int | None = None  # the highest frequency that is measured, in hertz
+    model: str | None = None  # a speech model's name on the hub, or its folder
+    layer: int | None = None
+    revision: str | None = None  # the model's commit on the hub, or a digest of its folder
+    # The mean (values,) and the principal axes (values, components) of the model's values.
+    centre: Floats | None = None
+    axes: Floats | None = None
 
 
 @dataclass(eq=False)
@@ -118,5 +141,5 @@ class PredictorRecord(Record):
 
 
 # The order in which a row meets the steps.
-STEP_ORDER = (Reading, Tracks, Normalizing, Filling, Tuning, Pruning)
+STEP_ORDER = (Reading, Measuring, Tracks, Normalizing, Filling, Tuning, Pruning)
 RECORDS = (*STEP_ORDER, Tally, PruningRound, PredictorRecord)

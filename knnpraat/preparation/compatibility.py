@@ -12,6 +12,7 @@ from knnpraat.options import option
 from knnpraat.preparation.alignment import counterparts
 from knnpraat.preparation.coverage import Side, require_same_coverage
 from knnpraat.preparation.normalization import method_called
+from knnpraat.preparation.recordings import require_measured_alike
 from knnpraat.preparation.tokens import are_frames_for
 from knnpraat.wording import listed
 
@@ -42,6 +43,8 @@ def require_prepared_alike(
             f"not. Import their table with {option('token', ','.join(model.tracks.token))} and "
             f"{option('time', model.tracks.time)}, before any normalization."
         )
+    if patterns.measuring and model.measuring:
+        require_measured_alike(patterns.measuring, model.measuring)
     names = counterparts(patterns, model)
     for step, other in _paired_steps(patterns, model, names):
         if method_called(step.method).pools_columns:

@@ -11,11 +11,13 @@ from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.data_frames import Source
 from knnpraat.options import option
+from knnpraat.preparation import recordings
 from knnpraat.preparation.tokens import as_tokens
 
 if TYPE_CHECKING:
     from knnpraat.formats.tables.importer import Imported, Request
     from knnpraat.formats.tables.sheet import Hints, Sheet
+    from knnpraat.recordings.measuring import Measured
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " "}
 _DECIMAL_MARKS = {".": ".", ",": ",", "point": ".", "comma": ","}
@@ -32,6 +34,8 @@ def import_rows(
     from knnpraat.preparation.groups import cells_of, names_an_origin, require_one_spelling
 
     request, hints = _request_and_hints(options)
+    if measured := measured_files(files, options, context):
+        return recordings.import_measured(measured, request, context, seeks_groups)
     origin = request.group if request.group and names_an_origin(request.group) else None
     reading = request._replace(group=None, no_group=True) if origin else request
     imported = import_files(expanded(files), options.get("rows"), reading, hints, context.note)
@@ -86,6 +90,17 @@ def _as_tokens(imported: Imported, options: Mapping[str, Any], context: Context)
     left_out = {name: why for name, why in imported.left_out.items() if name not in used}
     changes: dict[str, Any] = {"features": tokens.feature_names, "left_out": left_out}
     return replace(imported, patterns=tokens, categories=labels, origins={}, **changes)
+
+
+def measured_files(
+    files: Sequence[Source], options: Mapping[str, Any], context: Context, **more: Any
+) -> Measured | None:
+    """Measure the files if they are recordings. `more` is as for `measure_files`."""
+    from knnpraat.formats.sources import expanded
+
+    return recordings.measure_files(
+        expanded(files), options, *_request_and_hints(options), context, **more
+    )
 
 
 def first_sheet(files: Sequence[Source], **options: Any) -> Sheet | None:

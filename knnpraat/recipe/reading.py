@@ -13,7 +13,8 @@ from knnpraat.objects.data_frames import FILE, Source
 from knnpraat.objects.recipe import Reading
 from knnpraat.options import option
 from knnpraat.preparation.compatibility import needed_columns
-from knnpraat.preparation.importing import first_sheet, import_rows
+from knnpraat.preparation.importing import first_sheet, import_rows, measured_files
+from knnpraat.preparation.recordings import import_measured
 from knnpraat.recipe import steps_of
 from knnpraat.recipe.step import Step, Training
 from knnpraat.wording import counted, listed
@@ -21,6 +22,7 @@ from knnpraat.wording import counted, listed
 if TYPE_CHECKING:
     from knnpraat.formats.tables.importer import Imported
     from knnpraat.formats.tables.sheet import Sheet
+    from knnpraat.recordings.measuring import Measured
 
 # The options that hold for new tables too.
 # The others are about one file, such as its encoding, or follow from the KNN's features.
@@ -52,8 +54,32 @@ def import_for(
     own = {name: it for step in steps_of(knn) for name, it in step.import_options().items()}
     if found_in := knn.instances.groups_found_in:
         own["group"] = found_in
+    if measured := measured_files(files, given, context, like=knn.instances.measuring, usual=own):
+        return _import_measured(knn, measured, own, given, context)
     options = _options(knn, files, own, given)
     return import_rows(files=files, context=context, seeks_groups=False, **options)
+
+
+def _import_measured(
+    knn: KNN, measured: Measured, own: dict[str, Any], given: Mapping[str, Any], context: Context
+) -> Imported:
+    from knnpraat.formats.tables.importer import Request
+
+    if knn.instances.measuring is None:
+        context.note(
+            "The KNN was trained on a table, so it cannot tell how its tokens were measured. Its "
+            "answers hold only if that was with the same options, and in the same band."
+        )
+    table = measured.table
+    roles = {
+        role: it for role, it in _roles(knn, own, table.renamed).items() if any(table.cells(it))
+    }
+    options: dict[str, Any] = (
+        own | {"label": None, "group": None} | roles | _by_name(knn.instances, table.renamed)
+    )
+    options |= given
+    request = Request(**{key: options[key] for key in Request._fields if key in options})
+    return import_measured(measured, request, context)
 
 
 def _options(

@@ -66,7 +66,7 @@ def explanation(
         accounts.append(
             {"row": number, "label": label, "neighbours": neighbours} | dict.fromkeys(marked, True)
         )
-        name = f" ({patterns.row_names[row]})" if patterns.row_names else ""
+        name = f" ({_name(patterns, row)})" if _name(patterns, row) else ""
         remark = "".join(f" ({_MARKS[mark]})" for mark in marked)
         paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}")
         if width := patterns.width == instances.width and patterns.bitmap_width:
@@ -121,16 +121,27 @@ def _neighbour(
     classifier: Classifier, voter: Voter, columns: dict[str, list[str]]
 ) -> dict[str, Any]:
     knn, patterns = classifier.knn, classifier.patterns
-    known = {"name": patterns.row_names, "group": patterns.groups, "label": knn.labels}
+    name = _name(patterns, voter.row)
+    known = {"group": patterns.groups, "label": knn.labels}
     own = {"columns": {name: cells[voter.row] for name, cells in columns.items()}}
     return {
         "source_row": int(knn.source_rows[voter.row]) + 1,
+        **({} if name is None else {"name": name}),
         **{key: texts[voter.row] for key, texts in known.items() if texts},
         "distance": voter.distance,
         "share": voter.share,
         "ballot": voter.ballot,
         **(own if columns else {}),
     }
+
+
+def _name(patterns: PatternList, row: int) -> str | None:
+    """Return a row's name; or for a token from a recording, where to listen to it."""
+    columns, place = patterns.other_columns, ("folder", "file", "start", "end")
+    if patterns.row_names or not columns.keys() >= set(place):
+        return patterns.row_names[row] if patterns.row_names else None
+    folder, file, start, end = (columns[name][row] for name in place)
+    return f"{folder}/{file} {start}–{end} s"
 
 
 def _table(neighbours: list[dict[str, Any]]) -> str:

@@ -39,8 +39,8 @@ class Taken(Report):
 
 def import_summary(imported: Imported, group_was_named: bool, regression: bool = False) -> Taken:
     patterns, categories = imported.patterns, imported.categories
-    lines = [headline(imported, regression)]
-    if not group_was_named:
+    lines = [*imported.remarks, headline(imported, regression)]
+    if not group_was_named and (patterns.groups_found_in or not patterns.measuring):
         lines += _found_groups(imported)
     missing_words = {name: words.total() for name, words in imported.gap_words.items()}
     lines += [*_left_out(imported), *_missing(imported, missing_words), *_assumptions(imported)]

@@ -21,6 +21,7 @@ from corpus import CORPUS_JOBS, many_groups_and_classes
 from honesty import HONESTY_JOBS
 from jobs import JOBS, Limit, Race, Work, heavy_ties
 from praat_scripts import SCRIPT_JOBS
+from recordings import RECORDING_JOBS
 from saving import SAVING_JOBS
 from shell import SHELL_JOBS, Process, full_workspace, large_estimates
 from training import training
@@ -120,7 +121,7 @@ def at_usual_size(job: Callable[[int], Race]) -> Iterator[Race]:
 
 
 RACES = {name: partial(at_usual_size, job) for name, job in JOBS.items()}
-RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | SCRIPT_JOBS
+RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | SCRIPT_JOBS | RECORDING_JOBS
 # These print tables of their own.
 TABLES = {"training": training}
 ON_REQUEST = {"growth": growth, **HONESTY_JOBS}

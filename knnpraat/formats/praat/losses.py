@@ -28,6 +28,7 @@ def essentials(item: PraatObject) -> list[str]:
         "the missing values": patterns and not patterns.complete.all(),
         "the equal priors": own.priors == "equal",
         "the tracks": patterns and patterns.tracks,
+        "the way its recordings were measured": patterns and patterns.measuring,
     }
     return _present(found) + (essentials(patterns) if patterns else [])
 

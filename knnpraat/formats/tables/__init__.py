@@ -44,8 +44,8 @@ _OTHER_FORMATS = {
     rb"SQLite format 3": "a workspace or another database. Use the command read",
     rb"\x93NUMPY": "a NumPy array. Import it from a file whose name ends in .npy",
     rb"(RIFF|RF64)....WAVE|FORM....AIF[FC]|fLaC[\0\x80]|OggS\0|ID3[\2-\4]|NIST_1A\n": (
-        "a sound, and not a table of measurements. Measure it first, in Praat or in a Praat "
-        "script given to the command run, and import the table of results"
+        "a sound, and not a table of measurements. To have it measured, save it as a file whose "
+        "name ends in .wav, .flac or .aiff"
     ),
     rb"(RD[XA][23]\n)?(X\n\0\0\0[\2\3]|A\n[23]\n[0-9]{6}\n[0-9]{6}\n)": f"in {_FROM_R}",
     rb"BZh[1-9]1AY&SY|\xfd7zXZ\0|\x28\xb5\x2f\xfd": (

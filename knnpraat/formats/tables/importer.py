@@ -62,6 +62,7 @@ class Imported:
     # Where each row came from, as if in further columns: its file, or its data frame's index.
     origins: dict[str, list[str]] = field(default_factory=dict)
     frames: FrameColumns | None = None  # if the rows are the frames of tracks
+    remarks: Sequence[str] = ()  # on how the rows came about, for the summary
 
 
 class Importer:

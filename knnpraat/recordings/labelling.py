@@ -1,0 +1,125 @@
+"""Writing a copy of each TextGrid, with a classifier's answers on new tiers."""
+
+from __future__ import annotations
+
+import contextvars
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+
+from knnpraat.errors import KnnPraatError, system_problem
+from knnpraat.formats.praat.textgrid import Mark, TextGrid, Tier, read_textgrid, write_textgrid
+from knnpraat.formats.recordings import find_pairs
+from knnpraat.options import option
+from knnpraat.recordings.tokens import Recording, Token
+
+ANSWER = "answer"
+_ANSWER_TIER = re.compile(rf"(.* - )?{ANSWER}(_\d+)?")
+
+
+def require_room_for_grids(folder: Path, sources: Sequence[Path], force: bool) -> None:
+    """Refuse a folder in which the copies would replace an original, or be taken for one."""
+    if folder.exists() and not folder.is_dir():
+        raise KnnPraatError(f"{folder} is a file, and the labelled TextGrids need a folder.")
+    pairs, _ = find_pairs(sources)
+    targets = [folder / pair.place for pair in pairs]
+    originals = [file for pair in pairs for file in (pair.sound, pair.grid) if file]
+    homes = {it for file in originals for it in (file.parent.resolve(), file.resolve().parent)}
+    is_inside = any(folder.resolve().is_relative_to(it.resolve()) for it in sources)
+    if is_inside or any(it.resolve().parent in homes for it in targets):
+        raise KnnPraatError(
+            f"In {folder} the labelled TextGrids would lie among the recordings, and be taken for "
+            "their own. Name a folder outside those."
+        )
+    for target in filter(Path.exists, targets):
+        # In a context of its own, or it would count as an input, which nothing may replace.
+        tiers = contextvars.Context().run(read_textgrid, target).tiers
+        if not any(_ANSWER_TIER.fullmatch(tier.name) for tier in tiers):
+            raise KnnPraatError(
+                f"{target} exists already and has no tier of answers, so it may be an original. "
+                "Name another folder."
+            )
+        if not force:
+            raise KnnPraatError(
+                f"{target} exists already. Use {option('force', True)} to replace it, or another "
+                "folder."
+            )
+
+
+def write_labelled_grids(
+    folder: Path,
+    recordings: Sequence[Recording],
+    tokens: Sequence[Token],
+    columns: Mapping[str, Sequence[str]],
+) -> None:
+    """Write each recording's TextGrid with a new tier for each column, which has a text per token.
+
+    A sound without a TextGrid gets a new one.
+    """
+    rows = defaultdict(list)
+    for row, token in enumerate(tokens):
+        rows[token.recording].append(row)
+    for recording in recordings:
+        files = recording.files
+        grid = (
+            read_textgrid(files.grid) if files.grid else TextGrid(0, recording.format.duration, [])
+        )
+        own = [tokens[row] for row in rows[recording]]
+        texts = {name: [cells[row] for row in rows[recording]] for name, cells in columns.items()}
+        target = folder / files.place
+        try:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise KnnPraatError(system_problem(error)) from error
+        write_textgrid(target, grid._replace(tiers=[*grid.tiers, *_new_tiers(grid, own, texts)]))
+
+
+def _new_tiers(grid: TextGrid, tokens: list[Token], texts: dict[str, list[str]]) -> Iterator[Tier]:
+    taken = {tier.name.casefold() for tier in grid.tiers}
+    for speaker, has_points, rows in _lanes(tokens):
+        names = [f"{speaker} - {name}" if speaker else name for name in texts]
+        # Earlier answers stay, as someone may have corrected them.
+        suffixes = chain([""], (f"_{number}" for number in count(2)))
+        suffix = next(s for s in suffixes if taken.isdisjoint((it + s).casefold() for it in names))
+        for name, cells in zip(names, texts.values(), strict=True):
+            marks = [Mark(*_times(tokens[row]), cells[row]) for row in rows]
+            start = min([grid.start, *(mark.start for mark in marks)])
+            end = max([grid.end, *(mark.end for mark in marks)])
+            marks = marks if has_points else _without_gaps(marks, start, end)
+            taken.add((name + suffix).casefold())
+            yield Tier(name + suffix, start, end, marks, has_points)
+
+
+def _times(token: Token) -> tuple[float, float]:
+    return (token.start, token.end) if token.point is None else (token.point, token.point)
+
+
+def _lanes(tokens: list[Token]) -> list[tuple[str, bool, list[int]]]:
+    """Deal the tokens out over tiers on which Praat keeps them all: the speaker, kind and rows.
+
+    One for each speaker is the rule. Tokens that overlap need a further tier, and those of no
+    length a tier of points.
+    """
+    lanes: dict[tuple[str, bool], list[list[int]]] = {
+        (speaker, has_points): []
+        for speaker in dict.fromkeys(token.speaker for token in tokens)
+        for has_points in (False, True)
+    }
+    for row in sorted(range(len(tokens)), key=lambda row: _times(tokens[row])):
+        start, end = _times(tokens[row])
+        own = lanes[tokens[row].speaker, start == end]
+        ends = (_times(tokens[lane[-1]])[1] for lane in own)
+        free = (at for at, taken in enumerate(ends) if taken <= start and taken < end)
+        if (at := next(free, len(own))) == len(own):
+            own.append([])
+        own[at].append(row)
+    found = [(*key, rows) for key, own in lanes.items() for rows in own]
+    return found or [("", False, [])]
+
+
+def _without_gaps(marks: list[Mark], start: float, end: float) -> list[Mark]:
+    """Fill the time between the marks with empty intervals, as Praat's tiers have no gaps."""
+    gaps = zip([start, *(it.end for it in marks)], [*(it.start for it in marks), end], strict=True)
+    return sorted([*marks, *(Mark(left, right, "") for left, right in gaps if left < right)])

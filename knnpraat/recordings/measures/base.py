@@ -1,0 +1,140 @@
+"""What a measure is, and the excerpt of sound that it is given for each token."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.engine.tracks import cosine_coefficients
+from knnpraat.objects.recipe import Measuring
+from knnpraat.recordings.sounds import SoundReader, resampled
+from knnpraat.recordings.tasks import Span
+from knnpraat.wording import counted, listed, number_text
+
+# The seconds of sound on either side of a token: enough for any window that is centred inside it.
+MARGIN = 0.05
+# Most of what tells speech sounds apart lies below this many hertz.
+SPEECH_BAND = 8000
+# Tracks are read at steps of this many seconds for their DCT.
+_TRACK_STEP = 0.005
+
+
+@dataclass
+class Excerpt:
+    """A token with the sound around it, so that even the shortest can be measured."""
+
+    samples: Floats
+    rate: int
+    offset: float  # the time in the recording at which the samples begin
+    start: float
+    end: float
+    recording_duration: float
+    ceilings: Sequence[float]  # the formant ceilings of its speaker
+
+    @classmethod
+    def read(cls, sound: SoundReader, span: Span, band: int) -> Excerpt:
+        rate = 2 * band
+        samples, offset = sound.stretch(span.start - MARGIN, span.end + MARGIN, span.channel, rate)
+        return cls(
+            samples, rate, offset, span.start, span.end, sound.format.duration, span.ceilings
+        )
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    def sound(self, window: float, step: float, rate: int | None = None) -> Any:
+        """Return one of Praat's Sounds, for an analysis with this window and step in seconds.
+
+        Praat centres its frames in a sound. This one is cut so that they fall where they would in
+        the whole recording, and so give the values that a script on that recording gets.
+        """
+        import parselmouth
+
+        frames = math.floor((self.recording_duration - window) / step) + 1
+        origin = (self.recording_duration - (frames - 1) * step) / 2
+        reach = window / 2 + step / 4  # of the outer frames: too little for one more
+        first = math.ceil((self.start - MARGIN + reach - origin) / step)
+        last = math.floor((self.end + MARGIN - reach - origin) / step)
+        rate = rate or self.rate
+        begin = max(0, round((origin + first * step - reach - self.offset) * rate))
+        count = round(((last - first) * step + 2 * reach) * rate)
+        samples = resampled(self.samples, self.rate, rate)[begin : begin + count]
+        return parselmouth.Sound(samples, rate, self.offset + begin / rate)
+
+    def times(self, positions: Floats) -> list[float]:
+        """Return the times at these fractions of the token."""
+        return list(self.start + positions * self.duration)
+
+    def windows(self, positions: Floats, seconds: float) -> Floats:
+        """Return (positions, samples): the sound around each of these fractions of the token."""
+        size = round(seconds * self.rate)
+        firsts = np.round((np.array(self.times(positions)) - self.offset) * self.rate - size / 2)
+        return np.asarray(self.samples[firsts.astype(int)[:, None] + np.arange(size)])
+
+
+@dataclass(frozen=True)
+class Measure(ABC):
+    """One kind of measurement. A new one is a file in this folder, and a name in `MEASURES`."""
+
+    settings: Measuring
+    # The highest frequency that it has a use for, in hertz.
+    band: ClassVar[int] = SPEECH_BAND
+
+    @abstractmethod
+    def columns(self) -> list[str]:
+        """Return the names of its columns in the table."""
+
+    @abstractmethod
+    def values(self, excerpt: Excerpt) -> Floats:
+        """Return one token's value for each column, with NaN for what cannot be measured."""
+
+    @abstractmethod
+    def sentence(self) -> str:
+        """Say how it was measured, for the methods paragraph."""
+
+
+class TrackMeasure(Measure):
+    """A measure that changes over a token, and is given at some points or as DCT coefficients."""
+
+    tracks: ClassVar[Sequence[str]]
+
+    @abstractmethod
+    def values_at(self, excerpt: Excerpt, times: list[float]) -> Floats:
+        """Return (times, tracks)."""
+
+    def columns(self) -> list[str]:
+        if count := self.settings.dct:
+            return [f"{track}_dct{order}" for track in self.tracks for order in range(count)]
+        return [
+            f"{track}_{number_text(it)}" for track in self.tracks for it in self.settings.points
+        ]
+
+    def values(self, excerpt: Excerpt) -> Floats:
+        if not self.settings.dct:
+            times = excerpt.times(np.array(self.settings.points) / 100)
+            return self.values_at(excerpt, times).T.ravel()
+        positions = np.linspace(0, 1, 2 + int(excerpt.duration / _TRACK_STEP))
+        tracks = self.values_at(excerpt, excerpt.times(positions))
+        one_token = np.zeros(len(positions), np.int64)
+        return cosine_coefficients(one_token, positions, tracks, self.settings.dct).ravel()
+
+    @property
+    def where(self) -> str:
+        """The end of a sentence that says what stands for a track."""
+        if count := self.settings.dct:
+            coefficients = counted(count, "DCT coefficient")
+            return f"as the first {coefficients} of each track (Watson & Harrington, 1999)"
+        points = listed(map(number_text, self.settings.points), most=100)
+        return f"at {points} percent of each token"
+
+
+def column_of(value_at: Callable[[float], float], times: list[float]) -> Floats:
+    """Return (times, 1): one track, from a query of Praat's."""
+    return np.array([[value_at(time)] for time in times])

@@ -1,0 +1,22 @@
+"""The length of a token, in seconds."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.recordings.measures.base import Excerpt, Measure
+
+
+class Duration(Measure):
+    band = 1000  # any will do
+
+    def columns(self) -> list[str]:
+        return ["duration"]
+
+    def values(self, excerpt: Excerpt) -> Floats:
+        """An interval of no length is a slip in the TextGrid, and no measurement."""
+        return np.array([excerpt.duration or np.nan])
+
+    def sentence(self) -> str:
+        return "Each token's duration was taken from its boundaries."

@@ -1,0 +1,25 @@
+"""The fundamental frequency, by Praat's autocorrelation method."""
+
+from __future__ import annotations
+
+from knnpraat.arrays import Floats
+from knnpraat.recordings.measures.base import Excerpt, TrackMeasure, column_of
+
+_FLOOR, _CEILING = 75, 600
+_WINDOW, _STEP = 3 / _FLOOR, 0.01
+
+
+class Pitch(TrackMeasure):
+    tracks = ("F0",)
+
+    def values_at(self, excerpt: Excerpt, times: list[float]) -> Floats:
+        pitch = excerpt.sound(_WINDOW, _STEP).to_pitch_ac(
+            _STEP, pitch_floor=_FLOOR, pitch_ceiling=_CEILING
+        )
+        return column_of(pitch.get_value_at_time, times)
+
+    def sentence(self) -> str:
+        return (
+            f"F0 was measured {self.where}, by Praat's autocorrelation method (Boersma, 1993) "
+            f"between {_FLOOR} and {_CEILING} Hz."
+        )

@@ -1,0 +1,171 @@
+"""From recordings to a table with a row per token, of the kind that a CSV file gives."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from knnpraat.arrays import Floats
+from knnpraat.context import Context
+from knnpraat.engine.parallel import Progress
+from knnpraat.errors import KnnPraatError
+from knnpraat.formats.tables.importer import Imported
+from knnpraat.objects.recipe import Measuring
+from knnpraat.options import option
+from knnpraat.recordings import acoustics, components, models
+from knnpraat.recordings.channels import spans_of
+from knnpraat.recordings.corpus import Corpus, read_corpus
+from knnpraat.recordings.measures import measures_of
+from knnpraat.recordings.measures.base import SPEECH_BAND
+from knnpraat.recordings.selection import Order, selected
+from knnpraat.recordings.table import TokenTable
+from knnpraat.recordings.tasks import Span
+from knnpraat.recordings.tokens import Token
+from knnpraat.roles.codes import text_codes
+from knnpraat.roles.labels import is_label_in_another_form
+from knnpraat.wording import counted, listed
+
+# Measurements are rounded, so that a table that is written and read again gives the same answers.
+_DECIMALS = 6
+
+
+@dataclass
+class Measured:
+    table: TokenTable
+    corpus: Corpus
+    settings: Measuring  # with all that later recordings must share filled in
+    ceilings: dict[str, float]  # those that were chosen, by speaker
+
+    def summary(self, names_speakers: bool = True) -> list[str]:
+        """Return the sentences that say what was measured, and what was chosen."""
+        tokens, silences, settings = self.table.tokens, self.corpus.silences, self.settings
+        files = counted(len({token.recording for token in tokens}), "recording")
+        lines = [f"Measured {counted(len(tokens), 'token')} in {files}, up to {settings.band} Hz."]
+        if silences:
+            marks = counted(silences.total(), "mark")
+            lines.append(f"Passed over {marks} for silence ({listed(sorted(silences))}).")
+        if settings.speaker and names_speakers:
+            speakers = sorted(set(self.table.texts["speaker"]))
+            lines.append(
+                f"Took {counted(len(speakers), 'speaker')} ({listed(speakers, most=6)}) from the "
+                f"column {settings.speaker.partition(':')[0]}. Name others with {option('group')}."
+            )
+        if ceilings := sorted(set(self.ceilings.values())):
+            lowest = f"{ceilings[0]:g} to " if ceilings[1:] else ""
+            lines.append(f"Chose a formant ceiling for each speaker: {lowest}{ceilings[-1]:g} Hz.")
+        return lines
+
+
+@dataclass(kw_only=True)
+class ImportedTokens(Imported):
+    measured: Measured
+
+
+def measure_recordings(order: Order, settings: Measuring, context: Context) -> Measured:
+    """Check all recordings, and then measure the tokens that are asked for."""
+    measures_of(settings)  # a mistyped one is refused before any file is read
+    corpus = read_corpus(order.paths, settings, order.skip_bad, order.hints.literal_labels)
+    for problem in corpus.problems:
+        context.note(f"Passed over a recording: {problem}")
+    settings = models.with_model_pinned(settings)
+    names = _columns(settings, order, len(corpus.tokens))
+    table = TokenTable.of(order.source, corpus.tokens, names, order.hints)
+    table, settings = selected(table, order, settings, context)
+
+    settings = replace(settings, band=_band(table.tokens, settings))
+    spans = spans_of(table.tokens, settings.channel)
+    choosing, measuring, hearing = _stages(context.progress, len(spans), settings)
+    groups = table.cells(order.group)
+    speakers = groups if all(groups) else table.texts["speaker"]
+    settings, ceilings = _ceilings(spans, speakers, table.cells(order.label), settings, choosing)
+    blocks = [_acoustic_values(spans, list(map(ceilings.get, speakers)), settings, measuring)]
+    if settings.model:
+        blocks.append(models.model_values(spans, settings, hearing))
+        if order.as_components:
+            blocks[-1], settings = components.reduced(blocks[-1], settings)
+
+    values = np.hstack(blocks, dtype=np.float64)
+    names = _columns(settings, order, len(spans))
+    table = replace(table, measurements=names, values=values.round(_DECIMALS, out=values))
+    on_values = [it for it in order.request.where if table.subject_of(it) not in table.texts]
+    table = table.where(on_values, order.request.missing, context.note)
+    return Measured(table, corpus, settings, ceilings)
+
+
+def _columns(settings: Measuring, order: Order, tokens: int) -> list[str]:
+    names = [name for measure in measures_of(settings) for name in measure.columns()]
+    if settings.model is None:
+        return names
+    units = models.model_columns(settings)
+    return names + (
+        components.columns(settings, tokens, len(units)) if order.as_components else units
+    )
+
+
+def _band(tokens: Sequence[Token], settings: Measuring) -> int:
+    """Return the highest frequency to measure: one that all recordings have, and that is of use.
+
+    The same sound gives other values in a wider band, so a classifier would learn the equipment.
+    """
+    limits = {it.recording.files.sound: it.recording.format.rate // 2 for it in tokens}
+    useful = [it.band for it in measures_of(settings)] + [SPEECH_BAND] * bool(settings.model)
+    ceiling, narrowest = math.ceil(settings.ceiling or 0), min(limits.values())
+    band = settings.band or min(max(ceiling, *useful), narrowest)
+    if too_narrow := [file for file, limit in limits.items() if limit < band]:
+        raise KnnPraatError(
+            f"Measuring in the band up to {band} Hz needs a sampling rate of {2 * band} Hz, but "
+            f"that of {listed(too_narrow, most=4)} is as low as {2 * narrowest} Hz. A narrower "
+            f"band gives other values, so train with {option('band', narrowest)} for such files."
+        )
+    if ceiling > band:
+        raise KnnPraatError(
+            f"The recordings are measured in the band up to {band} Hz, which is at most half of "
+            f"their sampling rate, and {option('ceiling')} can be no higher."
+        )
+    return band
+
+
+def _ceilings(
+    spans: list[Span],
+    speakers: list[str],
+    labels: list[str],
+    settings: Measuring,
+    progress: Progress,
+) -> tuple[Measuring, dict[str, float]]:
+    """Choose each speaker's formant ceiling, or else one for all, which goes in the settings."""
+    assert settings.band is not None
+    if settings.ceiling or "formants" not in settings.measures:
+        return settings, {}
+    if is_label_in_another_form(text_codes(speakers), text_codes(labels)):
+        # A ceiling for each class would write the label into the formants.
+        common = acoustics.speaker_ceilings(spans, [""] * len(spans), settings.band, progress)
+        return replace(settings, ceiling=common[""]), {}
+    return settings, acoustics.speaker_ceilings(spans, speakers, settings.band, progress)
+
+
+def _acoustic_values(
+    spans: list[Span], chosen: list[float | None], settings: Measuring, progress: Progress
+) -> Floats:
+    """Measure each span under the ceiling that was chosen for it, or else the fixed one."""
+    assert settings.band is not None
+    fixed = (settings.ceiling,) if settings.ceiling else ()
+    spans = [
+        span._replace(ceilings=acoustics.with_neighbours(own, settings.band) if own else fixed)
+        for span, own in zip(spans, chosen, strict=True)
+    ]
+    light = replace(settings, centre=None, axes=None)  # it is sent along with every task
+    return acoustics.measured(spans, measures_of(light), settings.band, progress)
+
+
+def _stages(progress: Progress, tokens: int, settings: Measuring) -> list[Progress]:
+    """Share the progress among choosing ceilings, measuring and the model, as they take time."""
+    chooses = "formants" in settings.measures and not settings.ceiling
+    edges = np.cumsum([0, chooses * min(1, 500 / tokens), 1, bool(settings.model)]).tolist()
+
+    def between(start: float, end: float) -> Progress:
+        return lambda fraction: progress((start + fraction * (end - start)) / edges[-1])
+
+    return list(map(between, edges, edges[1:]))

@@ -1,0 +1,84 @@
+"""Choosing the tokens that are to be measured, with all that is known about them beforehand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from knnpraat.context import Context
+from knnpraat.formats.tables.importer import Request
+from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.objects.recipe import Measuring
+from knnpraat.recordings.joining import joined, joins_by_speaker
+from knnpraat.recordings.speakers import with_speakers
+from knnpraat.recordings.table import TokenTable
+from knnpraat.recordings.tiers import is_phone_kind
+from knnpraat.recordings.tokens import Token
+from knnpraat.wording import counted, listed
+
+# The columns that say where a token is from, and not what kind of token it is.
+_ORIGIN = {"file", "folder", "speaker", "start", "end"}
+
+
+@dataclass
+class Order:
+    """What is asked of some recordings, besides how to measure them."""
+
+    paths: Sequence[Path]
+    request: Request
+    hints: Hints
+    rows: Sheet | None = None  # a table to join to the tokens
+    skip_bad: bool = False
+    as_components: bool = True  # whether a model's values are reduced to principal components
+    is_for_knn: bool = False  # whether they are to be classified, and so not to be learned from
+    usual_group: str | None = None  # a KNN's own, which these recordings need not have
+
+    @property
+    def source(self) -> str:
+        first, *others = self.paths
+        return str(first) + (f" with {counted(len(others), 'other')}" if others else "")
+
+    @property
+    def label(self) -> str | None:
+        """The label that will be learned. No measurement may follow it."""
+        return None if self.is_for_knn else self.request.label
+
+    @property
+    def group(self) -> str | None:
+        return self.request.group or self.usual_group
+
+
+def selected(
+    table: TokenTable, order: Order, settings: Measuring, context: Context
+) -> tuple[TokenTable, Measuring]:
+    """Add the speakers and the user's table, and apply the conditions that need no measurements."""
+    request, from_tiers = order.request, set(table.texts) - _ORIGIN
+    if order.rows and not joins_by_speaker(order.rows):
+        table = joined(table, order.rows)
+    table, settings = with_speakers(table, settings, order.label, order.group)
+    if order.rows and joins_by_speaker(order.rows):
+        table = joined(table, order.rows)
+    table.require_columns(request)
+    settings = _with_kind_of_token(settings, table.tokens, context)
+    if settings.where and not request.where:
+        context.detail(f"Kept the tokens where {listed(settings.where)}, as for training.")
+        return table.where_as_before(settings.where), settings
+    conditions = [it for it in request.where if table.subject_of(it) in table.texts]
+    # New recordings are to give the same kind of token, but cannot be chosen by the answer.
+    lasting = from_tiers - {table.column_of(request.label)}
+    settings = replace(settings, where=[it for it in conditions if table.subject_of(it) in lasting])
+    return table.where(conditions, request.missing, context.note), settings
+
+
+def _with_kind_of_token(settings: Measuring, tokens: list[Token], context: Context) -> Measuring:
+    """Note what the tokens are, and their tier if it was taken for being the only one."""
+    kind = "intervals" if tokens[0].point is None else "points"
+    kind = kind if tokens[0].recording.files.grid else "whole files"
+    if settings.tokens not in ("", kind):
+        context.note(f"The KNN's tokens were {settings.tokens}, but these are {kind}.")
+    tier, *others = {token.tier for token in tokens}
+    is_implied = bool(others) or is_phone_kind(tier)
+    return replace(
+        settings, tokens=kind, tier=settings.tier or (None if is_implied else tier or None)
+    )

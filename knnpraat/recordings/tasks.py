@@ -1,0 +1,48 @@
+"""Cutting the work on tokens into tasks: a file each, or a part of a long file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Array, Floats
+from knnpraat.engine.parallel import Progress
+
+# So that one long recording keeps all cores busy too, and its progress shows.
+_MOST_TOKENS = 200
+
+
+class Span(NamedTuple):
+    """Where a token's sound is, and nothing of its labels."""
+
+    file: Path
+    channel: int
+    start: float
+    end: float
+    ceilings: tuple[float, ...] = ()
+
+
+class Tasks:
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self._order = sorted(range(len(spans)), key=spans.__getitem__)
+        by_file = [list(it) for _, it in groupby(sorted(spans), key=lambda span: span.file)]
+        self.parts = [
+            own[first : first + _MOST_TOKENS]
+            for own in by_file
+            for first in range(0, len(own), _MOST_TOKENS)
+        ]
+
+    def collect(self, results: Iterable[Array], progress: Progress) -> Floats:
+        """Return (spans, values) in the order of the spans, from the result of each part."""
+        rows, done = np.empty(0), 0
+        for result in results:
+            if not done:
+                rows = np.empty((len(self._order), result.shape[1]), result.dtype)
+            rows[self._order[done : done + len(result)]] = result
+            done += len(result)
+            progress(done / len(rows))
+        return rows

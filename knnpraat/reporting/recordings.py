@@ -1,0 +1,107 @@
+"""What comes of recordings: the table of `measure`, and the labelled TextGrids of `classify`."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from knnpraat.context import Context
+from knnpraat.objects import PatternList
+from knnpraat.objects.data_frames import Source
+from knnpraat.preparation.recordings import recordings_among
+from knnpraat.reporting.answer_table import Labelled
+from knnpraat.reporting.score_tables import score_tables
+from knnpraat.results import NOT_IN_JSON, Report
+from knnpraat.wording import counted
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from knnpraat.formats.tables.importer import Imported
+    from knnpraat.recordings.measuring import Measured
+
+
+@dataclass
+class Measurements(Report):
+    """The result of `measure`. Its value is the number of tokens."""
+
+    recordings: int
+    band: int | None
+    ceilings: dict[str, float]  # those that were chosen, by speaker
+    silences: dict[str, int]
+    passed_over: list[str]
+    model_revision: str | None
+    table: PatternList = field(repr=False, metadata=NOT_IN_JSON)
+
+    def to_frame(self) -> DataFrame:
+        from knnpraat.formats.tables.data_frame import frame_of
+
+        return frame_of([("tokens", self.table)], None)
+
+
+def measurements(measured: Measured, output: Path | None, context: Context) -> Measurements:
+    """Write the table of tokens to a file, or else make it the text."""
+    from knnpraat.formats.tables import print_table, write_table
+
+    patterns, corpus, settings = measured.table.as_patterns(), measured.corpus, measured.settings
+    if output:
+        write_table(output, [("tokens", patterns)])
+        text = "\n".join(
+            [*measured.summary(), f"Wrote {counted(len(patterns), 'row')} to {output}."]
+        )
+    else:
+        print_table([("tokens", patterns)], stream := io.StringIO())
+        text = stream.getvalue().removesuffix("\n")
+        context.detail("\n".join(measured.summary()))
+    return Measurements(
+        len(patterns),
+        text,
+        recordings=len(corpus.recordings),
+        band=settings.band,
+        ceilings=measured.ceilings,
+        silences=dict(corpus.silences),
+        passed_over=corpus.problems,
+        model_revision=settings.revision,
+        table=patterns,
+    )
+
+
+def folder_for_grids(output: Path | None, files: Sequence[Source], force: bool) -> Path | None:
+    """Return the output if it is a folder for TextGrids, once it is sure that they may go there."""
+    from knnpraat.formats.sources import expanded
+
+    if output is None or str(output) == "-" or (output.suffix and not output.is_dir()):
+        return None
+    if not (recordings := recordings_among(expanded(files))):
+        return None
+    from knnpraat.recordings.labelling import require_room_for_grids
+
+    require_room_for_grids(output, recordings, force)
+    return output
+
+
+def delivered_as_grids(folder: Path, imported: Imported, labelled: Labelled) -> Labelled:
+    """Write a copy of each recording's TextGrid, with the answers and their shares."""
+    from knnpraat.recordings.labelling import ANSWER, write_labelled_grids
+    from knnpraat.recordings.measuring import ImportedTokens
+
+    assert isinstance(imported, ImportedTokens)
+    shares = {"share": labelled.share} if labelled.share else {}
+    shares |= {f"share_{label}": it for label, it in (labelled.shares or {}).items()}
+    columns = {ANSWER: [_text(it, "{:.6g}") for it in labelled.answers]}
+    columns |= {name: [_text(it, "{:.2f}") for it in values] for name, values in shares.items()}
+    recordings = imported.measured.corpus.recordings
+    write_labelled_grids(folder, recordings, imported.measured.table.tokens, columns)
+    grids, answers = counted(len(recordings), "TextGrid"), counted(len(labelled), "answer")
+    labelled.text = f"Wrote {grids} with {answers} to {folder}."
+    labelled.grids = score_tables(labelled.score) if labelled.score else []
+    return labelled
+
+
+def _text(value: str | float, pattern: str) -> str:
+    if isinstance(value, str):
+        return value
+    return pattern.format(value) if value == value else "?"

@@ -1,0 +1,102 @@
+"""Synthesize recordings of vowels, with TextGrids: `python scripts/synthesize.py [FOLDER]`.
+
+Nobody spoke these. Each vowel is a buzz through seven resonances, after a hiss for an /s/. The
+folder `corpus` gets six voices whose sounds are labelled, and `new` gets two whose sounds are
+marked only by a question mark.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from knnpraat.formats.praat.textgrid import Mark, TextGrid, Tier, write_textgrid
+
+RATE = 16000
+# F1 to F3 of a long vocal tract, in hertz.
+VOWELS = {
+    "i": (290, 2250, 2950),
+    "e": (430, 1950, 2600),
+    "a": (730, 1250, 2500),
+    "o": (460, 850, 2450),
+    "u": (310, 800, 2300),
+}
+HIGHER_FORMANTS = (3500, 4500, 5500, 6500)
+# Each voice's pitch in hertz, and the factor by which its formants are higher.
+CORPUS = {"s1": (105, 1.0), "s2": (205, 1.16), "s3": (120, 1.04), "s4": (225, 1.2)}
+CORPUS |= {"s5": (95, 0.97), "s6": (185, 1.12)}
+NEW = {"s7": (115, 1.02), "s8": (210, 1.18)}
+
+
+def vowel(formants: Sequence[float], pitch: float, seconds: float, rate: int = RATE) -> np.ndarray:
+    """Add up the harmonics of a steady pitch, each as strong as the resonances make it."""
+    harmonics = np.arange(pitch, min(rate / 2, 8000), pitch)
+    response = 1 / harmonics.astype(complex)
+    for formant in formants:
+        bandwidth = 50 + formant / 30
+        response *= formant**2 / (formant**2 - harmonics**2 + 1j * bandwidth * harmonics)
+    times = np.arange(round(seconds * rate)) / rate
+    wave = np.cos(2 * np.pi * np.outer(times, harmonics) + np.angle(response)) @ np.abs(response)
+    fade = np.minimum(1, np.minimum(times, seconds - times) / 0.01)
+    return 0.4 * fade * wave / np.abs(wave).max()
+
+
+def word_list(
+    voice: tuple[float, float],
+    vowels: Sequence[str],
+    random: np.random.RandomState,
+    rate: int = RATE,
+) -> tuple[np.ndarray, TextGrid]:
+    """Return one voice saying /s/ and a vowel for each vowel, and the TextGrid of that."""
+    pitch, size = voice
+    pieces, words, phones = [], [], []
+
+    def add(samples: np.ndarray, label: str) -> None:
+        start = phones[-1].end if phones else 0
+        pieces.append(samples)
+        phones.append(Mark(start, round(start + len(samples) / rate, 6), label))
+
+    for name in vowels:
+        formants = size * np.array([*VOWELS[name] * random.normal(1, 0.04, 3), *HIGHER_FORMANTS])
+        add(np.zeros(rate // 10), "sil")
+        add(np.diff(random.normal(0, 0.03, rate // 10 + 1)), "s")
+        add(
+            vowel(formants, pitch * random.normal(1, 0.05), random.randint(9, 20) / 100, rate), name
+        )
+        words += [phones[-3]._replace(text=""), Mark(phones[-2].start, phones[-1].end, f"s{name}")]
+    samples, end = np.concatenate(pieces), phones[-1].end
+    tiers = [Tier("words", 0, end, words), Tier("phones", 0, end, phones)]
+    return samples + random.normal(0, 1e-3, len(samples)), TextGrid(0, end, tiers)
+
+
+def without_answers(grid: TextGrid) -> TextGrid:
+    phones = grid.tiers[-1]
+    marks = [it if it.text == "sil" else it._replace(text="?") for it in phones.marks]
+    return grid._replace(tiers=[phones._replace(marks=marks)])
+
+
+def save(stem: Path, samples: np.ndarray, grid: TextGrid, rate: int = RATE) -> None:
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    soundfile.write(stem.with_suffix(".wav"), samples, rate)
+    write_textgrid(stem.with_suffix(".TextGrid"), grid)
+
+
+def main(folder: Path) -> None:
+    if taken := [it for it in (folder / "corpus", folder / "new") if it.exists()]:
+        sys.exit(f"{taken[0]} exists already. Name another folder.")
+    random = np.random.RandomState(0)
+    for speaker, voice in (CORPUS | NEW).items():
+        samples, grid = word_list(voice, random.permutation([*VOWELS] * 3).tolist(), random)
+        if speaker in NEW:
+            save(folder / "new" / speaker / f"{speaker}_list", samples, without_answers(grid))
+        else:
+            save(folder / "corpus" / speaker / f"{speaker}_list", samples, grid)
+    print(f"Synthesized {len(CORPUS)} voices in corpus/ and {len(NEW)} in new/.")
+
+
+if __name__ == "__main__":
+    main(Path(*sys.argv[1:]))
