@@ -136,16 +136,19 @@ def classify(
     output: _File | None = None,
     shares: bool = False,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
     force: bool = False,
+    normalize: bool = False,
+    allow_unfamiliar: bool = False,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
     r"""Add a classifier's answers to a table, and score them if the table has the labels.
 
-    Columns are found by name, and prepared as they were for training. The new columns are answer,
-    its share of the vote, and filled where an answer rests on values that were missing."""
+    Columns are found by name, and prepared as they were for training. The new columns are answer
+    and share, which for a KNN from train is the probability that the answer is right. Further
+    columns mark the rows that were filled in, were not normalized, or are unfamiliar."""
 
 @overload
 def classify(
@@ -157,7 +160,7 @@ def classify(
     output: _File | None = None,
     shares: bool = False,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
     force: bool = False,
@@ -182,6 +185,8 @@ def classify(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    normalize: bool = False,
+    allow_unfamiliar: bool = False,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -195,8 +200,9 @@ def classify(
 ) -> knnpraat.reporting.answer_table.Labelled:
     r"""Add a classifier's answers to a table, and score them if the table has the labels.
 
-    Columns are found by name, and prepared as they were for training. The new columns are answer,
-    its share of the vote, and filled where an answer rests on values that were missing."""
+    Columns are found by name, and prepared as they were for training. The new columns are answer
+    and share, which for a KNN from train is the probability that the answer is right. Further
+    columns mark the rows that were filled in, were not normalized, or are unfamiliar."""
 
 @overload
 def classify_table(
@@ -208,7 +214,7 @@ def classify_table(
     output: _File | None = None,
     shares: bool = False,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
     force: bool = False,
@@ -233,6 +239,8 @@ def classify_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    normalize: bool = False,
+    allow_unfamiliar: bool = False,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -255,7 +263,7 @@ def classify_table(
     output: _File | None = None,
     shares: bool = False,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
     force: bool = False,
@@ -280,6 +288,8 @@ def classify_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    normalize: bool = False,
+    allow_unfamiliar: bool = False,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -303,10 +313,12 @@ def classify_table(
     output: _File | None = None,
     shares: bool = False,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
     force: bool = False,
+    normalize: bool = False,
+    allow_unfamiliar: bool = False,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
     r"""Give it a table or recordings, with any of import's options, or else name a PatternList."""
@@ -316,7 +328,7 @@ def compare(
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
     task: Literal["classification", "regression"] | knnpraat.preparation.targets.Task | None = None,
@@ -350,7 +362,7 @@ def create_knn(
     *,
     name: str = "Classifier",
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale = "none",
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric = "euclidean",
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric = "euclidean",
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
     context: Context = ...,
 ) -> KNN:
@@ -362,7 +374,7 @@ def cross_validate(
     *,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     emulate_praat: bool = False,
     hold_out: str | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
@@ -388,7 +400,7 @@ def evaluate(
     weights: FeatureWeights | _Data | None = None,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     emulate_praat: bool = False,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
@@ -407,7 +419,7 @@ def explain(
     *,
     rows: str = "",
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     show: str | Iterable[str] = (),
     context: Context = ...,
@@ -438,7 +450,7 @@ def get_accuracy_estimate(
     *,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     emulate_praat: bool = False,
     hold_out: str | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
@@ -486,7 +498,7 @@ def get_rmse_estimate(
     *,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     hold_out: str | None = None,
     context: Context = ...,
 ) -> knnpraat.study.scorecard.Scorecard:
@@ -500,7 +512,7 @@ def get_rmse_estimate(
     weights: FeatureWeights | _Data | None = None,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     context: Context = ...,
 ) -> knnpraat.study.scorecard.Scorecard:
     r"""Estimate the root-mean-square error of predictions."""
@@ -513,7 +525,7 @@ def get_rmse_on_test_set(
     weights: FeatureWeights | _Data | None = None,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     context: Context = ...,
 ) -> knnpraat.study.scorecard.Scorecard:
     r"""With a test set, it is the error on that, and there is no method."""
@@ -525,7 +537,7 @@ def get_rmse_on_test_set(
     *,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     hold_out: str | None = None,
     context: Context = ...,
 ) -> knnpraat.study.scorecard.Scorecard:
@@ -679,7 +691,7 @@ def importance(
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     output: _File | None = None,
     force: bool = False,
@@ -844,7 +856,7 @@ def plot(
     x: str = "",
     y: str = "",
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     k_max: int | None = None,
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     x_label: str = "",
@@ -877,7 +889,7 @@ def predict(
     weights: FeatureWeights | _Data | None = None,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     context: Context = ...,
 ) -> TableOfReal:
     r"""Predict a number for each pattern: its neighbours' mean."""
@@ -927,7 +939,7 @@ def report(
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     hold_out: str | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     by: str | None = None,
     within: str | None = None,
@@ -984,7 +996,7 @@ def set_defaults(
     knn: KNN,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     context: Context = ...,
 ) -> KNN:
@@ -1036,7 +1048,7 @@ def to_categories(
     weights: FeatureWeights | _Data | None = None,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     emulate_praat: bool = False,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     context: Context = ...,
@@ -1103,7 +1115,7 @@ def to_feature_weights(
     optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     seed: int = 0,
     threshold: float = 0,
     emulate_praat: bool = False,
@@ -1125,7 +1137,7 @@ def to_feature_weights(
     stop_at: float = 1,
     optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     seed: int = 0,
     threshold: float = 0,
     emulate_praat: bool = False,
@@ -1146,7 +1158,7 @@ def to_feature_weights_on_test_set(
     stop_at: float = 1,
     optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     seed: int = 0,
     threshold: float = 0,
     emulate_praat: bool = False,
@@ -1166,7 +1178,7 @@ def to_feature_weights_on_test_set(
     optimization: Literal["co-optimization", "single-feature"] | knnpraat.engine.steps.wrapper.Optimization = "co-optimization",
     method: Literal["leave-one-out", "10-fold", "leave-one-group-out"] | knnpraat.engine.resampling.Method | None = None,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     seed: int = 0,
     threshold: float = 0,
     emulate_praat: bool = False,
@@ -1198,7 +1210,7 @@ def to_knn_classifier(
     name: str = "Classifier",
     ordering: Literal["random", "sequential"] | knnpraat.commands.learning.Ordering = "random",
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale = "none",
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric = "euclidean",
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric = "euclidean",
     seed: int = 0,
     emulate_praat: bool = False,
     incomplete: Literal["fill", "skip"] | knnpraat.commands.setting_types.Incomplete = "fill",
@@ -1214,7 +1226,7 @@ def to_table_of_real(
     weights: FeatureWeights | _Data | None = None,
     *,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     output: Literal["all-candidates", "winners-only"] | knnpraat.commands.classification.Output = "all-candidates",
     emulate_praat: bool = False,
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
@@ -1229,10 +1241,10 @@ def train(
     *,
     estimate: bool = True,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb"] | knnpraat.preparation.normalization.Normalization | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb", "none"] | knnpraat.preparation.normalization.NormalizationOrNone | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
@@ -1248,9 +1260,9 @@ def train(
 ) -> KNN:
     r"""Make the best classifier that the data allow, and say how good it is.
 
-    It chooses the space, k and the vote by validation, with speakers held out. The estimate makes
-    that choice anew in each fold, so it holds for new data. If the labels are many different
-    numbers, the KNN predicts a number."""
+    It chooses by validation, with speakers held out, whether to normalize the speakers, and which
+    spaces and votes to blend. The estimate makes that choice anew in each fold, so it holds for new
+    data. If the labels are many different numbers, the KNN predicts a number."""
 
 @overload
 def train(
@@ -1260,10 +1272,10 @@ def train(
     label: str | None = None,
     estimate: bool = True,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb"] | knnpraat.preparation.normalization.Normalization | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb", "none"] | knnpraat.preparation.normalization.NormalizationOrNone | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
@@ -1308,9 +1320,9 @@ def train(
 ) -> KNN:
     r"""Make the best classifier that the data allow, and say how good it is.
 
-    It chooses the space, k and the vote by validation, with speakers held out. The estimate makes
-    that choice anew in each fold, so it holds for new data. If the labels are many different
-    numbers, the KNN predicts a number."""
+    It chooses by validation, with speakers held out, whether to normalize the speakers, and which
+    spaces and votes to blend. The estimate makes that choice anew in each fold, so it holds for new
+    data. If the labels are many different numbers, the KNN predicts a number."""
 
 @overload
 def train_on_table(
@@ -1320,10 +1332,10 @@ def train_on_table(
     label: str | None = None,
     estimate: bool = True,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb"] | knnpraat.preparation.normalization.Normalization | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb", "none"] | knnpraat.preparation.normalization.NormalizationOrNone | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
@@ -1375,10 +1387,10 @@ def train_on_table(
     label: str | None = None,
     estimate: bool = True,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb"] | knnpraat.preparation.normalization.Normalization | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb", "none"] | knnpraat.preparation.normalization.NormalizationOrNone | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,
@@ -1430,10 +1442,10 @@ def train_on_table(
     *,
     estimate: bool = True,
     k: int | None = None,
-    vote: Literal["inverse-squared-distance", "inverse-distance", "flat"] | knnpraat.engine.vote.Vote | None = None,
+    vote: Literal["inverse-squared-distance", "inverse-distance", "flat", "kriging"] | knnpraat.engine.vote.Vote | None = None,
     scale: Literal["none", "range", "symmetric", "zscore"] | knnpraat.engine.distances.scales.Scale | None = None,
-    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant"] | knnpraat.engine.distances.Metric | None = None,
-    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb"] | knnpraat.preparation.normalization.Normalization | None = None,
+    metric: Literal["euclidean", "manhattan", "mahalanobis", "cosine", "within-class", "discriminant", "rank"] | knnpraat.engine.distances.Metric | None = None,
+    normalize: Literal["lobanov", "nearey", "bark", "log", "gerstman", "erb", "none"] | knnpraat.preparation.normalization.NormalizationOrNone | None = None,
     columns: str | Iterable[str] = (),
     priors: Literal["data", "equal"] | knnpraat.engine.vote.Priors | None = None,
     score: Literal["accuracy", "balanced"] | knnpraat.engine.scores.Scoring | None = None,

@@ -182,7 +182,7 @@ def test_a_workspace_of_format_2_opens_whole(shell):
     assert (vowels.size, vowels.tuned) == (140, ["scale", "metric", "k", "vote"])
     steps = [it.type_name for it in vowels.recipe]
     assert (steps, vowels.predictor.weighs_nominal) == (
-        ["Reading", "Normalizing", "Filling", "Tuning"],
+        ["Reading", "Profiling", "Normalizing", "Filling", "Tuning"],
         True,
     )
     assert (vowels.defaults["priors"], vowels.recipe[0].options["label"]) == ("equal", "Vowel")

@@ -34,9 +34,9 @@ def printed_by(shell, line):
 
 
 def matches(shown, printed):
-    """A line of three dots stands for any lines."""
+    """A line of three dots stands for any lines, and three dots after a digit for more digits."""
     lines = [r"(.*\n)*" if it == "..." else re.escape(it.rstrip()) + r"\s*?\n" for it in shown]
-    return re.fullmatch("".join(lines), printed)
+    return re.fullmatch(re.sub(r"(?<=\d)(\\\.){3}", r"\\d*", "".join(lines)), printed)
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,6 @@ def test_the_demo_labels_the_test_vowels():
     demo = subprocess.run(
         [sys.executable, ROOT / "scripts/demo.py"], capture_output=True, check=True
     )
-    assert b"Accuracy for new speakers: 85.8 %" in demo.stdout
+    assert b"Accuracy for new speakers: 92.4 %" in demo.stdout
     assert b"labelled.csv has 760 rows" in demo.stdout
     assert (b"Wrote 2 TextGrids with 60 answers" in demo.stdout) == bool(find_spec("soundfile"))

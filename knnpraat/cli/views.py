@@ -70,6 +70,7 @@ def document(item: PraatObject) -> dict[str, Any]:
                 "metric": item.predictor.metric,
                 "defaults": item.defaults,
                 "tuned": item.tuned,
+                "blend": [vars(member) for member in item.blend],
                 "incomplete": "fill" if item.step(Filling) else "skip",
             }
         case FeatureWeights(weights):

@@ -17,15 +17,18 @@ from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.labels import present
+from knnpraat.preparation.class_conditions import tokens_of_all_classes
+from knnpraat.recipe.profiling import SpeakerRule
 from knnpraat.recipe.reading import import_for
 from knnpraat.reporting.answer_table import Labelled, delivered, with_answers
 from knnpraat.reporting.import_summary import headline
 from knnpraat.reporting.recordings import delivered_as_grids, folder_for_grids
 from knnpraat.study.classifier import Classifier
-from knnpraat.study.labelling import is_scorable, label_rows
+from knnpraat.study.labelling import Leeway, is_scorable, label_rows
 from knnpraat.wording import listed
 
 if TYPE_CHECKING:
+    from knnpraat.formats.tables.importer import Imported
     from knnpraat.formats.tables.original import Original
 
 
@@ -50,14 +53,26 @@ def classify(
     priors: ClassPriors = None,
     by: ByColumn = None,
     force: Force = False,
+    normalize: Annotated[
+        bool,
+        About(
+            "Normalize even the speakers whose tokens are unlike the training speakers'.",
+            since=(0, 3),
+        ),
+    ] = False,
+    allow_unfamiliar: Annotated[
+        bool,
+        About("Answer even a table that is unlike all that the KNN has learned.", since=(0, 3)),
+    ] = False,
     context: Context = DEFAULT_CONTEXT,
 ) -> Labelled:
     """Add a classifier's answers to a table, and score them if the table has the labels.
 
-    Columns are found by name, and prepared as they were for training. The new columns are answer,
-    its share of the vote, and filled where an answer rests on values that were missing.
+    Columns are found by name, and prepared as they were for training. The new columns are answer
+    and share, which for a KNN from train is the probability that the answer is right. Further
+    columns mark the rows that were filled in, were not normalized, or are unfamiliar.
     """
-    return _classify(original=None, **locals())
+    return _classify(original=None, tokens=None, **locals())
 
 
 @command(
@@ -94,9 +109,15 @@ def classify_table(
             )
         labels = None
     deliver = partial(delivered_as_grids, folder, imported) if folder else None
-    return _classify(
-        knn, imported.patterns, labels, weights, imported.original, context, deliver, **own
-    )
+    tokens = None
+    if SpeakerRule.of(knn):
+
+        def read(context: Context, **options: Any) -> Imported:
+            return import_for(knn, files, given | {"where": options["where"]}, context)
+
+        tokens = tokens_of_all_classes(imported, given.get("where", ()), read, context)
+    patterns, original = imported.patterns, imported.original
+    return _classify(knn, patterns, labels, weights, original, tokens, context, deliver, **own)
 
 
 def _classify(
@@ -105,6 +126,7 @@ def _classify(
     categories: Categories | None,
     weights: FeatureWeights | None,
     original: Original | None,
+    tokens: PatternList | None,
     context: Context,
     deliver: Callable[[Labelled], Labelled] | None = None,
     *,
@@ -112,12 +134,16 @@ def _classify(
     shares: bool,
     by: str | None,
     force: bool,
+    normalize: bool,
+    allow_unfamiliar: bool,
     **voting: Any,
 ) -> Labelled:
     """`original` has the cells of the files that the patterns were just read from, if any."""
     output = None if deliver else table_file(output, force, context)
     classifier = Classifier(knn, weights, context, **voting)
-    table, answers, card = label_rows(classifier, patterns, categories, shares, by)
+    table, answers, card = label_rows(
+        classifier, patterns, categories, shares, by, Leeway(normalize, allow_unfamiliar), tokens
+    )
     labelled = with_answers(table, answers, shares, card, context)
     if deliver:
         return deliver(labelled)

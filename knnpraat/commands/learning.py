@@ -21,7 +21,8 @@ from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.objects import KNN, Categories, PatternList
-from knnpraat.objects.recipe import Reading
+from knnpraat.objects.recipe import Blending, Reading
+from knnpraat.preparation.alignment import aligned
 from knnpraat.recipe import comparable
 from knnpraat.reporting.distance_shares import show_shares
 from knnpraat.study import emulation
@@ -97,11 +98,11 @@ def learn(
     if mode is Mode.REPLACE:
         reading = knn.step(Reading)
         if reading and knn.instances.normalization:
-            patterns = comparable(knn, patterns, None, context)
+            patterns = aligned(comparable(knn, patterns, context), knn.instances)
         knn = knn.emptied()
         knn.steps[:0] = [reading] if reading else []
     knn = extended(knn, patterns, categories, context)
-    if knn.tuned:
+    if knn.tuned or knn.step(Blending):
         knn = tuned_again(knn, context)
     show_shares(knn, context)
     return shuffle(knn, seed=seed, context=context) if ordering is Ordering.RANDOM else knn

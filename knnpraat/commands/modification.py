@@ -15,7 +15,7 @@ from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.vote import require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN
-from knnpraat.objects.recipe import Pruning, PruningRound, Reading, Tuning
+from knnpraat.objects.recipe import Blending, Pruning, PruningRound, Reading, Tuning
 from knnpraat.options import option
 from knnpraat.preparation.targets import Task
 from knnpraat.results import Report
@@ -65,6 +65,10 @@ def prune(
     from knnpraat.engine.steps import prune as engine
 
     emulation.note_unavailable("Prune", "its cover sets were empty and its order random", context)
+    if knn.step(Blending):
+        from knnpraat.study.training import with_one_plain_vote
+
+        knn = with_one_plain_vote(knn, context)
     model = Classifier(knn, None, context, task=Task.CLASSIFICATION, k=k, own_arithmetic=True).model
     k = model.rule.k
     require_k(k, knn.size - 1)
@@ -121,8 +125,10 @@ def set_defaults(
         require_k(k, knn.size or k)
     still_open = [name for name in knn.tuned if name not in given]
     steps = [*knn.steps_without(Tuning), *[Tuning(still_open)] * bool(still_open)]
+    if knn.step(Blending):
+        steps = [*knn.steps_without(Blending), Blending(still_open)]
     knn = replace(knn, steps=steps, predictor=replace(knn.predictor, **given))
-    return tuned_again(knn, context) if knn.tuned and knn.patterns else knn
+    return tuned_again(knn, context) if knn.patterns and (knn.tuned or knn.step(Blending)) else knn
 
 
 def tuned_again(knn: KNN, context: Context) -> KNN:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from knnpraat.commands.declaration import command
@@ -31,9 +32,11 @@ from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.recipe import Reading
 from knnpraat.options import option
+from knnpraat.preparation.class_conditions import tokens_of_all_classes, with_statistics_of
 from knnpraat.preparation.importing import import_rows, name_of
-from knnpraat.preparation.normalization import Normalization
+from knnpraat.preparation.normalization import NormalizationOrNone, method_called
 from knnpraat.preparation.normalizing import normalize_columns
+from knnpraat.preparation.profiles import profiled, with_profiling
 from knnpraat.preparation.recordings import recordings_among
 from knnpraat.preparation.targets import Task, task_of
 from knnpraat.recipe.reading import reading_of
@@ -59,7 +62,10 @@ def train(
     scale: Annotated[Scale | None, About("The features' common scale." + _CHOSEN)] = None,
     metric: Annotated[Metric | None, About("The kind of distance." + _CHOSEN)] = None,
     normalize: Annotated[
-        Normalization | None, About("Normalize each speaker, here and in every new table.")
+        NormalizationOrNone | None,
+        About(
+            "How to normalize, here and in new tables. Default: lobanov if that is clearly better."
+        ),
     ] = None,
     columns: Annotated[
         Sequence[str], About("The features to normalize. Default: as for normalize.")
@@ -80,11 +86,12 @@ def train(
 ) -> KNN:
     """Make the best classifier that the data allow, and say how good it is.
 
-    It chooses the space, k and the vote by validation, with speakers held out. The estimate makes
-    that choice anew in each fold, so it holds for new data. If the labels are many different
-    numbers, the KNN predicts a number.
+    It chooses by validation, with speakers held out, whether to normalize the speakers, and which
+    spaces and votes to blend. The estimate makes that choice anew in each fold, so it holds for new
+    data. If the labels are many different numbers, the KNN predicts a number.
     """
-    if columns and not normalize:
+    declines = normalize is NormalizationOrNone.NONE
+    if columns and (declines or not normalize):
         raise KnnPraatError(
             f"{option('columns')} goes with {option('normalize')}. To choose the features, "
             f"use {option('features')}."
@@ -94,14 +101,26 @@ def train(
             f"{option('by')}, {option('within')} and {option('permutations')} are about the "
             f"estimate. Leave out {option('estimate', False)}."
         )
-    if normalize:
+    if normalize and not declines:
         patterns = normalize_columns(patterns, normalize, columns, context)
+    # Raw rows come with profiles only from a table of which some classes were kept.
+    profiling = None if patterns.normalization else patterns.profiling
+    patterns = with_profiling(patterns, None) if profiling else patterns
     fills_gaps = incomplete is Incomplete.FILL
     empty = untrained(
-        patterns, fills_gaps, scale=scale, metric=metric, k=k, vote=vote, priors=priors
+        patterns,
+        fills_gaps,
+        may_normalize=not declines,
+        scale=scale,
+        metric=metric,
+        k=k,
+        vote=vote,
+        priors=priors,
     )
     empty.score, empty.method, empty.hold_out = score, method, hold_out
     knn = shuffled_by_content(extended(empty, patterns, categories, context), seed)
+    if "normalization" in knn.tuned:  # the rows without a label count in the statistics too
+        knn = replace(knn, steps=[*knn.steps, profiling or profiled(patterns)])
     knn.task = task_of(knn, task)
     context.used({"task": knn.task})
     if task is None and knn.task == Task.REGRESSION:
@@ -110,9 +129,9 @@ def train(
             f"of classes, use {option('task', 'classification')}."
         )
     study = Study(by=by, within=within, permutations=permutations, seed=seed)
-    knn, found = trained(knn, study if estimate else None, context)
-    context.report(training_summary(knn, found))
-    return knn
+    result = trained(knn, study if estimate else None, context)
+    context.report(training_summary(*result))
+    return result.knn
 
 
 @command(
@@ -147,7 +166,15 @@ def train_on_table(
         )
     summaries: list[Any] = []
     collecting = context._replace(report=summaries.append)
-    knn = train(imported.patterns, imported.categories, **training, context=collecting)
+    patterns, method = imported.patterns, training["normalize"]
+    if method is None or (method != "none" and method_called(method).per_speaker):
+        read = partial(import_rows, files=files, **options)
+        if tokens := tokens_of_all_classes(imported, options["where"], read, context):
+            if method:
+                tokens = normalize_columns(tokens, method, training["columns"], context)
+                training |= {"normalize": None, "columns": ()}
+            patterns = with_statistics_of(patterns, tokens)
+    knn = train(patterns, imported.categories, **training, context=collecting)
     knn.steps = [reading_of(files, options), *knn.steps_without(Reading)]
     taken = import_summary(imported, options["group"] is not None, knn.task == Task.REGRESSION)
     text = f"{taken.text}\n{summaries[0].text}"

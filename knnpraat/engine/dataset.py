@@ -7,11 +7,24 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.profiles import Profiles
 
 # Class numbers, from 0 in the order of their labels; or for regression the values, as floats.
 Targets: TypeAlias = np.ndarray[Any, Any]
 
 _SLICES = 10
+
+
+class Speakers(NamedTuple):
+    """What it takes to normalize the speakers of some rows, or to leave them as they are."""
+
+    raw: Floats  # (rows, features)
+    normalized: Floats  # (rows, features)
+    of_row: Ints  # (rows,): a place among the profiles, or -1 for a row without a speaker
+    profiles: Profiles
+
+    def take(self, rows: Ints | Bools) -> Speakers:
+        return Speakers(self.raw[rows], self.normalized[rows], self.of_row[rows], self.profiles)
 
 
 class Dataset(NamedTuple):
@@ -20,6 +33,7 @@ class Dataset(NamedTuple):
     nominal: Bools  # (features,)
     rows: Ints  # (rows,): each one's place among the rows that were offered for learning
     groups: Ints | None = None  # (rows,): what validation holds out whole; None for single rows
+    speakers: Speakers | None = None
 
     @classmethod
     def of(
@@ -42,13 +56,26 @@ class Dataset(NamedTuple):
     def is_regression(self) -> bool:
         return bool(self.targets.dtype.kind == "f")
 
+    @property
+    def class_count(self) -> int:
+        """The number of classes up to the last one that is present. A regression has one."""
+        return 1 if self.is_regression else int(self.targets.max()) + 1
+
     def take(self, rows: Ints | Bools) -> Dataset:
         if rows.dtype == bool and rows.all():
             return self
         groups = None if self.groups is None else self.groups[rows]
+        speakers = self.speakers and self.speakers.take(rows)
         return Dataset(
-            self.features[rows], self.targets[rows], self.nominal, self.rows[rows], groups
+            self.features[rows], self.targets[rows], self.nominal, self.rows[rows], groups, speakers
         )
+
+    def view(self, normalized: bool) -> Dataset:
+        """Return the same rows with the speakers' normalized values, or with their raw ones."""
+        if self.speakers is None:
+            return self
+        features = self.speakers.normalized if normalized else self.speakers.raw
+        return self._replace(features=features, speakers=None)
 
     def classes(self) -> Ints:
         """Each row's class, numbered without gaps. Numbers are cut into ten slices of one size."""

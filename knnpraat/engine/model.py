@@ -13,6 +13,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances import Distance
 from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.parallel import Progress, each_with_progress, stage, unreported
 from knnpraat.engine.poll import Poll
 from knnpraat.engine.predictor import Predictions
@@ -35,9 +36,11 @@ class Model:
     fill: Callable[[Floats], Floats] | None = None
     # Not a `cached_property`, whose lock in Python 3.11 would make the folds wait for each other.
     _poll: Poll | None = field(default=None, init=False)
+    # Another distance that was fitted on the same rows, and whose work may serve again.
+    earlier: FittedDistance | None = None
 
     def fitted_distance(self) -> FittedDistance:
-        fitted = self.distance.fit(self.unpruned or self.data)
+        fitted = self.distance.fit(self.unpruned or self.data, self.earlier)
         return fitted if self.weights is None else fitted.weighted(self.weights)
 
     def filled(self, queries: Floats) -> Floats:
@@ -47,6 +50,13 @@ class Model:
         """Put queries (rows, features) to the instances, which are indexed only the first time."""
         self._poll = self._poll or Poll(self.data, self.fitted_distance(), self.rule)
         return self._poll.asking(self.filled(queries))
+
+    def ask_without(self, queries: Floats, own: Ints) -> Poll:
+        """As `ask`, but each query passes over its `own` instance, unless that is -1."""
+        if (own < 0).all():
+            return self.ask(queries)
+        folds = np.arange(self.data.size)
+        return Poll(self.data, self.fitted_distance(), self.rule, self.filled(queries), folds, own)
 
     def predict(self, queries: Floats, shares: int, progress: Progress) -> Predictions:
         return self.ask(queries).predict(shares, progress)
@@ -102,6 +112,11 @@ class Recipe(NamedTuple):
             predictions.put(rows, part)
         return predictions
 
+    def cross_outcomes(self, data: Dataset, folds: Ints, progress: Progress) -> Outcomes:
+        """Return the outcome of each row's held-out vote."""
+        blocks = self._each_split(data, folds, partial(_outcomes, data.class_count), progress)
+        return Outcomes.joined(list(blocks), np.arange(data.size))
+
     def cross_losses(
         self,
         data: Dataset,
@@ -144,6 +159,10 @@ def _poll_without(recipe: Recipe, data: Dataset, rows: Ints, progress: Progress)
 
 def _predict(shares: int, poll: Poll, rows: Ints, progress: Progress) -> Predictions:
     return poll.predict(shares, progress)
+
+
+def _outcomes(class_count: int, poll: Poll, rows: Ints, progress: Progress) -> Outcomes:
+    return poll.outcomes([poll.rule], class_count, progress)
 
 
 def _losses(

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.cells import Cells
 from knnpraat.engine.dataset import Dataset, Targets
 from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.kriging import KrigingSystem
+from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.parallel import Progress, unreported
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.scores import Score
 from knnpraat.engine.search.folds import FoldTally
-from knnpraat.engine.search.index import Index, Queries
+from knnpraat.engine.search.index import Index, Queries, in_pieces
 from knnpraat.engine.search.neighbours import Neighbours
 from knnpraat.engine.vote import (
     FEW_CLASSES,
@@ -25,7 +28,7 @@ from knnpraat.engine.vote import (
     Priors,
     Vote,
     VoteRule,
-    ballots,
+    closeness,
     require_k,
 )
 
@@ -53,14 +56,14 @@ class Poll:
         folds: Ints | None = None,
         query_folds: Ints | None = None,
     ) -> None:
-        self._data, self.rule = data, rule
+        self._data, self.distance, self.rule = data, distance, rule
         self._index = Index(data.features, distance, None if data.is_regression else data.targets)
         sites = self._index.sites
         tally = None if folds is None else FoldTally(sites.of_row, folds)
         features = data.features if queries is None else queries
         own_folds = folds if queries is None else query_folds
         self._queries = Queries(features, np.arange(len(features)), own_folds, tally)
-        self._box = _BallotBox(data, sites.of_row, rule.priors, folds, own_folds, tally)
+        self._box = _BallotBox(data, self._index, rule.priors, folds, own_folds, tally)
         largest_fold = 0 if folds is None else int(np.bincount(folds).max())
         self.voters = data.size - largest_fold
         # Left out one by one, the equal instances of a site all get the same answer.
@@ -87,6 +90,8 @@ class Poll:
     def predict(self, shares: int = 0, progress: Progress = unreported) -> Predictions:
         """Answer the queries. `shares` is the number of columns of vote shares."""
         require_k(self.rule.k, self.voters)
+        if self.rule.vote is Vote.KRIGING and len(self._representatives):
+            return self.outcomes([self.rule], progress=progress).predictions(np.ones(1), shares)
         found = Predictions.empty(len(self._queries.features), self._data.targets, shares)
         count = partial(self._box.predict, self.rule, shares)
         queries, _ = self._to_search()
@@ -95,6 +100,22 @@ class Poll:
         return Predictions(
             found.answers[self._representatives], found.shares[self._representatives]
         )
+
+    def outcomes(
+        self, rules: Sequence[VoteRule], class_count: int = 0, progress: Progress = unreported
+    ) -> Outcomes:
+        """Hold several votes on one search, all under this poll's priors.
+
+        `class_count` is needed where there are further classes than the instances have.
+        """
+        k = max(rule.k for rule in rules)
+        require_k(k, self.voters)
+        count = partial(self._box.outcomes, rules, class_count)
+        kriged = max(rule.k * (rule.vote is Vote.KRIGING) for rule in rules)
+        footprint = len(rules) + 2 * kriged**2 // k
+        queries, _ = self._to_search()
+        blocks = self._index.search(queries, k, count, footprint=footprint, progress=progress)
+        return Outcomes.joined(list(blocks), self._representatives)
 
     def losses(
         self, ks: Ints, votes: Sequence[Vote], score: Score, rows: Ints, progress: Progress
@@ -105,6 +126,10 @@ class Poll:
         """
         require_k(int(ks[0]), self.voters)
         ks = ks[ks <= self.voters]
+        if Vote.KRIGING in votes:
+            rules = [self.rule._replace(k=int(k), vote=vote) for vote in votes for k in ks]
+            answers = self.outcomes(rules, progress=progress).answers
+            return np.asarray(score.losses(answers, rows).sum(axis=1).reshape(len(votes), -1))
         queries, repeats = self._to_search()
         scored = np.zeros(len(repeats), np.int64)
         scored[self._representatives] = rows
@@ -116,20 +141,26 @@ class Poll:
         blocks = self._index.search(queries, k_max, count, footprint=footprint, progress=progress)
         return sum((losses for _, losses in blocks), np.zeros((len(votes), len(ks))))
 
-    def voters_of_each(self) -> list[list[Voter]]:
+    def voters_of_each(self, rule: VoteRule | None = None) -> list[list[Voter]]:
         """List for each query the instances that have a share in a place, nearest first."""
-        require_k(self.rule.k, self.voters)
-        queries, sites, (k, vote, _) = self._queries, self._index.sites, self.rule
+        rule = rule or self.rule
+        require_k(rule.k, self.voters)
+        queries, sites, k = self._queries, self._index.sites, rule.k
         voters: list[list[Voter]] = [[] for _ in queries.rows]
         for rows, found in self._index.search(queries, k, _unreduced):
-            shares, cast = found.shares(k), ballots(found, k, vote) * self._box.worth(found)
-            cast /= np.sum(cast * found.counts, axis=1, keepdims=True)
+            shares, cast = found.shares(k), self._box.parts_of_vote(rule, found)
             for at, place in np.argwhere(shares * found.counts).tolist():
                 facts = (float(it[at, place]) for it in (found.distances, shares, cast))
                 voter = Voter(0, *facts)
                 members = self._box.beyond_fold(sites.members(found.sites[at, [place]]), rows[at])
                 voters[rows[at]] += [voter._replace(row=row) for row in members.tolist()]
         return voters
+
+    def distances(self, query: int, instances: Ints) -> Floats:
+        """Return the distances from one query to some instances."""
+        distance, features = self._index.distance, self._queries.features[[query]]
+        found = distance.between(distance.prepare(features), self._index.points, instances[None])
+        return found.ravel()
 
     def _to_search(self) -> tuple[Queries, Ints]:
         """Return the queries that have to be searched, and how many rows each represents."""
@@ -147,13 +178,14 @@ class _BallotBox:
     def __init__(
         self,
         data: Dataset,
-        site_of_row: Ints,
+        index: Index,
         priors: Priors,
         folds: Ints | None,
         query_folds: Ints | None,
         tally: FoldTally | None,
     ) -> None:
         self._folds, self._query_folds, self._tally = folds, query_folds, tally
+        self._index, site_of_row = index, index.sites.of_row
         self._is_regression, self._class_sizes = data.is_regression, None
         if self._is_regression:
             self.classes = 4  # as many numbers as a mean takes to work out
@@ -187,6 +219,59 @@ class _BallotBox:
         answers = self._count(found).answers_for_each(ks, votes)
         return np.asarray(score.losses(answers, scored[found.queries]) @ repeats[found.queries])
 
+    def outcomes(self, rules: Sequence[VoteRule], class_count: int, found: Neighbours) -> Outcomes:
+        weights = self._weights(rules, found)
+        if self._is_regression:
+            means = self._values(found) / np.maximum(found.counts, 1)
+            answers = np.einsum("vqw,qw->vq", weights, means) / weights.sum(axis=2)
+            return Outcomes(Cells(np.arange(len(means)), 1), answers, answers)
+        cells, cell_of_site, first_sites = self._cells(found, class_count)
+        present = found.counts > 0
+        totals = np.array([np.bincount(cell_of_site, it[present]) for it in weights], np.float64)
+        # Kriging can leave a class with less than nothing.
+        np.maximum(totals, 0, out=totals)
+        shares = totals / cells.totals(totals)[:, cells.queries]
+        return Outcomes(cells, shares, cells.winners(shares, found.ties[present][first_sites]))
+
+    def parts_of_vote(self, rule: VoteRule, found: Neighbours) -> Floats:
+        """Return the part of the whole vote (queries, width) of a single instance at each site."""
+        weights, present = self._weights([rule], found)[0], found.counts > 0
+        if not self._is_regression:
+            cell_of_site = self._cells(found, 0)[1]
+            weights[present] *= (np.bincount(cell_of_site, weights[present]) > 0)[cell_of_site]
+        return np.asarray(weights / weights.sum(axis=1)[:, None] / np.maximum(found.counts, 1))
+
+    def _cells(self, found: Neighbours, class_count: int) -> tuple[Cells, Ints, Ints]:
+        """Return the cells, the cell of each site that has voters, and each cell's nearest one."""
+        count = max(class_count, self.classes)
+        keys = self._at_sites.take(found.sites) + count * np.arange(len(found.sites))[:, None]
+        keys, first, cell = np.unique(keys[found.counts > 0], True, True)
+        return Cells(keys, count), cell, first
+
+    def _weights(self, rules: Sequence[VoteRule], found: Neighbours) -> Floats:
+        """Return the weight (rules, queries, width) of all instances at each site together."""
+        nearest = found.nearest
+        places = cache(lambda k: found.shares(k) * found.counts)
+        by_distance = cache(lambda vote: closeness(found.distances, nearest, vote))
+        system = cache(lambda k: KrigingSystem(found, k, partial(self._geometry, found.queries)))
+        weights = np.empty((len(rules), *found.sites.shape))
+        for own, rule in zip(weights, rules, strict=True):
+            if rule.vote is Vote.KRIGING:
+                own[:] = system(rule.k).weights(rule.kernel)
+            else:
+                np.multiply(places(rule.k), by_distance(rule.vote), out=own)
+        if self._class_sizes is not None:
+            weights *= self.worth(found)
+        return weights
+
+    def _geometry(self, queries: Ints, sites: Ints, distances: Floats) -> tuple[Floats, Floats]:
+        index, rows = self._index, self._index.sites.first_rows(sites)
+        folds = None if self._query_folds is None else self._query_folds[queries]
+        among, to_query = np.empty((*rows.shape, rows.shape[1])), np.empty(rows.shape)
+        for at, distance in in_pieces(index.distance, folds, rows, index.points):
+            among[at], to_query[at] = distance.geometry(index.points, rows[at], distances[at])
+        return among, to_query
+
     def worth(self, found: Neighbours) -> Floats | float:
         """Return what an instance at each site counts for: 1, or 1 over its class's size."""
         if self._class_sizes is None:
@@ -203,12 +288,14 @@ class _BallotBox:
         return np.asarray(instances[self._folds[instances] != self._query_folds[query]])
 
     def _count(self, found: Neighbours) -> Election | Average:
-        at_sites = self._at_sites.take(found.sites)
-        if not self._is_regression:
-            power = np.asarray(found.counts * self.worth(found))
-            return Election(found, at_sites, power, self.classes)
+        if self._is_regression:
+            return Average(found, self._values(found))
+        power = np.asarray(found.counts * self.worth(found))
+        return Election(found, self._at_sites.take(found.sites), power, self.classes)
+
+    def _values(self, found: Neighbours) -> Floats:
+        """Return the sum of the values (queries, width) of the voters at each site."""
+        sums: Floats = self._at_sites.take(found.sites)
         if self._tally and self._own_sums is not None and self._query_folds is not None:
-            at_sites -= self._tally.own(
-                self._own_sums, self._query_folds[found.queries], found.sites
-            )
-        return Average(found, at_sites)
+            sums -= self._tally.own(self._own_sums, self._query_folds[found.queries], found.sites)
+        return sums

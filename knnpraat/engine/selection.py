@@ -9,7 +9,7 @@ import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.engine.search.ties import tied_ranks
-from knnpraat.engine.vote import Vote
+from knnpraat.engine.vote import PLAIN_VOTES, Vote
 from knnpraat.errors import KnnPraatError
 
 MOST_ROUNDS = 10_000
@@ -21,12 +21,12 @@ class Candidate(NamedTuple):
 
     @property
     def cell(self) -> tuple[int, int]:
-        return list(Vote).index(self.vote), self.k - 1
+        return PLAIN_VOTES.index(self.vote), self.k - 1
 
 
 def ranked(losses: Floats) -> list[Candidate]:
     """Best first. Ties go to the smaller k, and then to the vote that is listed first."""
-    votes = list(Vote)
+    votes = PLAIN_VOTES
     order = np.argsort(tied_ranks(losses.T.ravel()), kind="stable").tolist()
     return [Candidate(place // len(votes) + 1, votes[place % len(votes)]) for place in order]
 
@@ -49,8 +49,8 @@ def greedy(losses: Floats, seeds: int, rate: float, seed: int) -> Candidate:
     for radius in shrinking_radii(k_max / 2, rate):
         reach = math.floor(radius + 0.5)
         ks = random.randint(max(pivot.k - reach, 1), min(pivot.k + reach, k_max) + 1, seeds)
-        votes = random.randint(0, len(Vote), seeds)
+        votes = random.randint(0, len(PLAIN_VOTES), seeds)
         best = np.argmin(losses[votes, ks - 1])
         if losses[votes[best], ks[best] - 1] < losses[pivot.cell]:
-            pivot = Candidate(int(ks[best]), list(Vote)[votes[best]])
+            pivot = Candidate(int(ks[best]), PLAIN_VOTES[votes[best]])
     return pivot

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.kriging import Kernel
 from knnpraat.engine.search.neighbours import Neighbours
 from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.errors import KnnPraatError
@@ -22,11 +23,16 @@ class Vote(StrEnum):
     INVERSE_SQUARED_DISTANCE = "inverse-squared-distance"
     INVERSE_DISTANCE = "inverse-distance"
     FLAT = "flat"
+    KRIGING = "kriging"
 
     @property
     def power(self) -> int:
         """The power of the distance that a ballot is divided by. A vote that has none fails."""
         return {Vote.FLAT: 0, Vote.INVERSE_DISTANCE: 1, Vote.INVERSE_SQUARED_DISTANCE: 2}[self]
+
+
+# The votes in which a ballot depends on nothing but its own distance, in Praat's order.
+PLAIN_VOTES = (Vote.INVERSE_SQUARED_DISTANCE, Vote.INVERSE_DISTANCE, Vote.FLAT)
 
 
 class Priors(StrEnum):
@@ -38,6 +44,7 @@ class VoteRule(NamedTuple):
     k: int = 1
     vote: Vote = Vote.INVERSE_SQUARED_DISTANCE
     priors: Priors = Priors.DATA
+    kernel: Kernel = Kernel()  # for kriging
 
 
 def require_k(k: int, voters: int) -> None:

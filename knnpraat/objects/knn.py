@@ -15,7 +15,9 @@ from knnpraat.objects.labels import pick
 from knnpraat.objects.patterns import PatternList
 from knnpraat.objects.recipe import (
     STEP_ORDER,
+    Blending,
     Filling,
+    MemberRecord,
     PredictorRecord,
     Pruning,
     StepRecord,
@@ -89,7 +91,14 @@ class KNN(Tabular):
     @property
     def tuned(self) -> list[str]:
         """The settings that were chosen by validation."""
-        return tuning.settings if (tuning := self.step(Tuning)) else []
+        choosing = self.step(Blending) or self.step(Tuning)
+        return choosing.settings if choosing else []
+
+    @property
+    def blend(self) -> list[MemberRecord]:
+        """The votes that answer a usual speaker's rows, if `train` has chosen them."""
+        blend = self.predictor.normalized or self.predictor.raw
+        return blend.members if blend else []
 
     @property
     def defaults(self) -> dict[str, int | str]:
@@ -118,10 +127,10 @@ class KNN(Tabular):
 
     def emptied(self) -> KNN:
         """Return it without its instances, and without the steps that were about those."""
-        steps: list[StepRecord] = [it for it in self.steps if isinstance(it, Filling | Tuning)]
-        return KNN(
-            None, [], steps, self.predictor, self.task, self.score, self.method, self.hold_out
-        )
+        lasting = Filling | Tuning | Blending
+        steps: list[StepRecord] = [it for it in self.steps if isinstance(it, lasting)]
+        predictor = replace(self.predictor, raw=None, normalized=None)
+        return KNN(None, [], steps, predictor, self.task, self.score, self.method, self.hold_out)
 
     def __len__(self) -> int:
         return self.size
@@ -135,7 +144,10 @@ class KNN(Tabular):
             classes = set(pick(self.labels, np.flatnonzero(self.kept)))
             facts.append(counted(len(classes), "class", "classes"))
         facts += [self.patterns.features_summary] if self.patterns else []
-        facts += [f"scale {self.predictor.scale}", f"metric {self.predictor.metric}"]
+        if self.predictor.normalized and not self.instances.normalization:
+            facts.append("normalizes speakers")
+        blend = f"{len(self.blend)} votes led by " * (len(self.blend) > 1)
+        facts += [f"{blend}scale {self.predictor.scale}", f"metric {self.predictor.metric}"]
         facts += [f"default {name.replace('_', '-')} {it}" for name, it in self.defaults.items()]
         facts += [f"{listed(self.tuned)} chosen by validation"] * bool(self.tuned)
         if self.estimate:

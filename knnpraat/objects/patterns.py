@@ -18,7 +18,7 @@ from knnpraat.objects.data_frames import DataTable, is_data_frame, only_column
 from knnpraat.objects.frames import Frames
 from knnpraat.objects.identity import identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
-from knnpraat.objects.recipe import Measuring, Normalizing, StepRecord, Tracks
+from knnpraat.objects.recipe import Measuring, Normalizing, Profiling, StepRecord, Tracks
 from knnpraat.objects.tabular import Tabular, text_array
 from knnpraat.wording import counted, listed, number_text, numerals
 
@@ -127,6 +127,10 @@ class PatternList(Tabular):
     @property
     def tracks(self) -> Tracks | None:
         return next((step for step in self.steps if isinstance(step, Tracks)), None)
+
+    @property
+    def profiling(self) -> Profiling | None:
+        return next((step for step in self.steps if isinstance(step, Profiling)), None)
 
     @property
     def normalization_steps(self) -> list[Normalizing]:

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Floats
 from knnpraat.objects.base import PraatObject
 from knnpraat.wording import number_text
 
@@ -77,15 +77,14 @@ class Tracks(StepRecord):
 
 
 @dataclass(eq=False)
-class Tally(Record):
-    """How often each speaker had each value of one column, such as each vowel."""
+class Profiling(StepRecord):
+    """Each speaker's tokens in brief, as they were measured and before any were left out."""
 
-    column: str
-    cells: list[str]  # the different values
-    counts: Ints  # (pairs, 3): a place among the speakers, a place in `cells`, and a count
-
-    def __post_init__(self) -> None:
-        self.counts = np.array(self.counts, dtype=np.int64)
+    speakers: list[str]
+    counts: list[int]
+    features: list[str] = field(default_factory=list)
+    # (speakers, 4, features), as engine/profiles.py describes them.
+    statistics: Floats = field(default_factory=lambda: np.empty(0))
 
 
 @dataclass(eq=False)
@@ -94,10 +93,6 @@ class Normalizing(StepRecord):
 
     method: str
     columns: list[str]  # features; or, for tracks, the measures that they are made from
-    # If it works per speaker: the tokens that each speaker's statistics came from.
-    speakers: list[str] = field(default_factory=list)
-    token_counts: list[int] = field(default_factory=list)
-    tallies: list[Tally] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -107,9 +102,19 @@ class Filling(StepRecord):
 
 @dataclass(eq=False)
 class Tuning(StepRecord):
-    """Some of the predictor's settings were chosen by validation, and so are in each fold."""
+    """Some settings of one plain vote were chosen by validation, and so are in each fold.
+
+    It takes the place of `Blending` in a KNN that is pruned.
+    """
 
     settings: list[str]  # of scale, metric, k and vote
+
+
+@dataclass(eq=False)
+class Blending(StepRecord):
+    """`train` chose a blend and calibrated it, and so validation does in each fold."""
+
+    settings: list[str]  # that are left to it: of normalization, scale, metric, k and vote
 
 
 @dataclass(eq=False)
@@ -129,6 +134,26 @@ class Pruning(StepRecord):
 
 
 @dataclass(eq=False)
+class MemberRecord(Record):
+    """One vote of a blend."""
+
+    weight: float
+    normalized: bool  # whether it is held on the speakers' normalized values
+    scale: str
+    metric: str
+    k: int
+    vote: str
+    kernel: str  # these two count only in kriging
+    ridge: float
+
+
+@dataclass(eq=False)
+class BlendRecord(Record):
+    members: list[MemberRecord]
+    power: float | None  # that makes probabilities of the shares
+
+
+@dataclass(eq=False)
 class PredictorRecord(Record):
     """How the instances answer a query. What is None is left to each command."""
 
@@ -138,8 +163,15 @@ class PredictorRecord(Record):
     k: int | None = None
     vote: str | None = None
     priors: str | None = None
+    # What `train` chose for raw values, and for usual speakers if it normalizes those. The fields
+    # above are then the leading vote, for the commands that work with just one.
+    raw: BlendRecord | None = None
+    normalized: BlendRecord | None = None
 
 
 # The order in which a row meets the steps.
-STEP_ORDER = (Reading, Measuring, Tracks, Normalizing, Filling, Tuning, Pruning)
-RECORDS = (*STEP_ORDER, Tally, PruningRound, PredictorRecord)
+STEP_ORDER = (
+    *(Reading, Measuring, Tracks, Profiling, Normalizing),
+    *(Filling, Tuning, Blending, Pruning),
+)
+RECORDS = (*STEP_ORDER, PruningRound, MemberRecord, BlendRecord, PredictorRecord)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.names import folded
@@ -10,7 +10,6 @@ from knnpraat.objects import PatternList
 from knnpraat.objects.recipe import Normalizing
 from knnpraat.options import option
 from knnpraat.preparation.alignment import counterparts
-from knnpraat.preparation.coverage import Side, require_same_coverage
 from knnpraat.preparation.normalization import method_called
 from knnpraat.preparation.recordings import require_measured_alike
 from knnpraat.preparation.tokens import are_frames_for
@@ -26,17 +25,8 @@ def needed_columns(model: PatternList) -> list[str]:
     return list(needed)
 
 
-def require_prepared_alike(
-    patterns: PatternList,
-    model: PatternList,
-    label_column: str | None = None,
-    labels: Sequence[str] | None = None,
-    model_labels: Sequence[str] | None = None,
-) -> None:
-    """Refuse patterns whose values do not compare with the model's.
-
-    The labels of either side, row for row, serve where they are no column of its table.
-    """
+def require_prepared_alike(patterns: PatternList, model: PatternList) -> None:
+    """Refuse patterns whose values do not compare with the model's."""
     if model.tracks and are_frames_for(patterns, model.tracks):
         raise KnnPraatError(
             "The KNN's instances are tokens that were made from tracks, and these patterns are "
@@ -49,9 +39,6 @@ def require_prepared_alike(
     for step, other in _paired_steps(patterns, model, names):
         if method_called(step.method).pools_columns:
             _require_same_columns(step, other, names)
-        if step.speakers:
-            new = Side(patterns, step, labels)
-            require_same_coverage(new, Side(model, other, model_labels), label_column)
 
 
 def _paired_steps(

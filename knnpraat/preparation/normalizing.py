@@ -14,9 +14,9 @@ from knnpraat.objects.frequency_names import mentions_a_frequency, names_a_frequ
 from knnpraat.objects.labels import present
 from knnpraat.objects.recipe import Normalizing
 from knnpraat.options import option
-from knnpraat.preparation.coverage import speaker_step
 from knnpraat.preparation.normalization import method_called
 from knnpraat.preparation.normalization.method import Measurements
+from knnpraat.preparation.profiles import profiled, with_profiling
 from knnpraat.preparation.tokens import summarized
 from knnpraat.wording import listed
 
@@ -74,17 +74,24 @@ def normalize_columns(
     return normalized(patterns, method, columns)
 
 
-def normalized(patterns: PatternList, method: str, columns: list[str]) -> PatternList:
-    """Normalize these numeric columns. For tokens of tracks, that is done to their frames."""
+def normalized(
+    patterns: PatternList, method: str, columns: list[str], strict: bool = True
+) -> PatternList:
+    """Normalize these numeric columns. For tokens of tracks, that is done to their frames.
+
+    Without `strict`, rows whose speaker cannot be normalized get numbers that mean nothing.
+    """
     step, apply = Normalizing(method, columns), method_called(method).apply
     if method_called(method).per_speaker:
-        _require_speakers(patterns, method)
-        step = speaker_step(patterns, method, columns)
+        if strict:
+            _require_speakers(patterns, method)
+        patterns = with_profiling(patterns, profiled(patterns))
+    groups = patterns.groups or [""] * len(patterns)
     places = {name: place for place, name in enumerate(patterns.feature_names)}
     frames = patterns.frames
     if patterns.tracks is None:
         values = patterns.values[:, [places[name] for name in columns]].astype(np.float64)
-        block = Measurements(values, columns, np.arange(len(patterns)), patterns.groups or [])
+        block = Measurements(values, columns, np.arange(len(patterns)), groups, strict)
         features = dict(zip(columns, apply(block).T, strict=True))
     elif frames is None:
         raise KnnPraatError(
@@ -96,7 +103,7 @@ def normalized(patterns: PatternList, method: str, columns: list[str]) -> Patter
         by_frame = dict(zip(measures, frames.values.T, strict=True))
         steady = {it: patterns.values[tokens, places[it]] for it in columns if it not in by_frame}
         values = np.column_stack([(by_frame | steady)[name] for name in columns]).astype(np.float64)
-        block = Measurements(values, columns, tokens, patterns.groups or [])
+        block = Measurements(values, columns, tokens, groups, strict)
         by_frame |= zip(columns, apply(block).T, strict=True)
         frames = replace(frames, values=np.column_stack([by_frame[name] for name in measures]))
         made, sources = summarized(frames, patterns.tracks), patterns.sources

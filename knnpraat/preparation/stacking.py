@@ -9,6 +9,8 @@ import numpy as np
 from knnpraat.arrays import Floats, frozen
 from knnpraat.names import matched
 from knnpraat.objects import PatternList
+from knnpraat.preparation import profiles
+from knnpraat.preparation.profiles import profiling_of, with_profiling
 
 
 def bare(patterns: PatternList) -> PatternList:
@@ -44,6 +46,8 @@ def stacked(old: PatternList, new: PatternList) -> PatternList:
             positions=np.append(old.frames.positions, new.frames.positions),
             values=np.vstack([old.frames.values, new.frames.values]),
         )
+    if old.profiling and new.profiling:
+        old = with_profiling(old, profiles.joined(profiling_of(old), profiling_of(new)))
     return replace(
         old,
         values=frozen(np.vstack([old.values, new.values])),

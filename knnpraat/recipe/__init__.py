@@ -5,15 +5,13 @@ The record `Filling` in objects/recipe.py belongs to the class `FillingStep` in 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 from knnpraat.context import Context
 from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.recipe import Reading, StepRecord
-from knnpraat.preparation.alignment import aligned
-from knnpraat.preparation.targets import Task, task_of
+from knnpraat.preparation.alignment import with_speakers_like
 from knnpraat.recipe.step import Rows, Step
 
 
@@ -36,22 +34,20 @@ def prepare(knn: KNN, patterns: PatternList, labels: Categories | None, context:
     return rows
 
 
-def comparable(
-    knn: KNN, patterns: PatternList, labels: Sequence[str] | None, context: Context
-) -> PatternList:
-    """Return the same rows with the KNN's features, refusing them if they were prepared otherwise.
+def comparable(knn: KNN, patterns: PatternList, context: Context) -> PatternList:
+    """Return the same rows prepared as the KNN's instances were, or refuse them.
 
     A KNN from `train` first takes them through its steps, unless those would make other rows.
     """
-    if (model := knn.patterns) is None:
+    if (model := knn.patterns) is None or patterns is model:
         return patterns
+    if knn.step(Reading):
+        patterns = with_speakers_like(patterns, model)
     if patterns.steps or model.steps:
         from knnpraat.preparation.compatibility import require_prepared_alike
         from knnpraat.preparation.tokens import are_frames_for
 
         if knn.step(Reading) and not (model.tracks and are_frames_for(patterns, model.tracks)):
             patterns = prepare(knn, patterns, None, context).patterns
-        # The labels of a regression say nothing about which vowels were spoken.
-        classes = () if task_of(knn) is Task.REGRESSION else (knn.label_column, labels, knn.labels)
-        require_prepared_alike(patterns, model, *classes)
-    return aligned(patterns, model)
+        require_prepared_alike(patterns, model)
+    return patterns

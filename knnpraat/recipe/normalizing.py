@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.names import matched
 from knnpraat.objects import PatternList
-from knnpraat.objects.labels import is_present
 from knnpraat.objects.recipe import Normalizing
 from knnpraat.options import option
 from knnpraat.preparation.alignment import counterparts, with_speakers_like
@@ -17,10 +15,7 @@ from knnpraat.preparation.compatibility import needed_columns
 from knnpraat.preparation.normalization import method_called
 from knnpraat.preparation.normalizing import normalized, numeric_columns
 from knnpraat.recipe.step import Rows, Step, Training
-from knnpraat.wording import counted, listed
-
-# Fewer tokens say more about which vowels they are than about their speaker.
-_FEWEST_TOKENS = 5
+from knnpraat.wording import listed
 
 
 class NormalizingStep(Step[Normalizing]):
@@ -34,12 +29,11 @@ class NormalizingStep(Step[Normalizing]):
         if not is_next or done != [it.method for it in due[: len(done)]]:
             return rows
         patterns = with_speakers_like(rows.patterns, instances)
-        if method.per_speaker:
-            self._require_enough_tokens(patterns)
         columns = self._columns_in(patterns, [it for it in step.columns if it in needed])
-        patterns = normalized(patterns, step.method, columns)
+        patterns = normalized(patterns, step.method, columns, strict=False)
         per_speaker = ", per speaker" * method.per_speaker
-        context.detail(f"Normalized {listed(columns)} by {step.method}{per_speaker}.")
+        if patterns.groups or not method.per_speaker:
+            context.detail(f"Normalized {listed(columns)} by {step.method}{per_speaker}.")
         return rows._replace(patterns=patterns)
 
     def describe(self, training: Training) -> Iterator[str]:
@@ -62,13 +56,3 @@ class NormalizingStep(Step[Normalizing]):
                 f"{option('features', ','.join(needed_columns(instances)))}."
             )
         return [found[name] for name in wanted]
-
-    def _require_enough_tokens(self, patterns: PatternList) -> None:
-        fewest = min([_FEWEST_TOKENS, *self.record.token_counts])
-        for speaker, count in Counter(patterns.groups).items():
-            if count < fewest and is_present(speaker):
-                raise KnnPraatError(
-                    f'The KNN normalizes each speaker by their own tokens, and speaker "{speaker}" '
-                    f"has only {counted(count, 'token')}, where it takes {fewest} at least. Give "
-                    f"all of that speaker's tokens, or leave them out with {option('where')}."
-                )

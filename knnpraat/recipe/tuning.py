@@ -1,16 +1,17 @@
-"""The step that chooses the space, k and the vote."""
+"""The step that chooses the space, k and the vote of one plain vote."""
 
 from collections.abc import Iterator
 
 from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.scales import Scale
+from knnpraat.engine.model import Recipe
 from knnpraat.engine.steps.tune import VOTES, Tune
 from knnpraat.objects.recipe import Tuning
 from knnpraat.recipe.step import Step, Training
 from knnpraat.wording import listed
 
 # The spaces that training chooses among, with their names. On a tie, the first wins.
-_SPACES = {
+SPACES = {
     Distance(Scale.ZSCORE): "z-scores",
     Distance(metric=Metric.WITHIN_CLASS): "within-class",
     Distance(metric=Metric.DISCRIMINANT): "discriminant",
@@ -18,20 +19,24 @@ _SPACES = {
 }
 
 
+def open_spaces(
+    spaces: dict[Distance, str], settings: list[str], plain: Recipe
+) -> dict[Distance, str]:
+    """Return those of the named distances that are tried, given the settings that are open."""
+    own, tried = plain.distance, {plain.distance: ""}
+    if "metric" in settings:
+        tried = {
+            it._replace(weighs_nominal=own.weighs_nominal): name for it, name in spaces.items()
+        }
+    elif "scale" in settings and own.metric.kind.takes_weights:
+        tried = {own._replace(scale=it): spaces[Distance(it)] for it in (Scale.ZSCORE, Scale.NONE)}
+    unweighted = plain.weights is None
+    return {it: name for it, name in tried.items() if unweighted or it.metric.kind.takes_weights}
+
+
 class TuningStep(Step[Tuning]):
     def spaces(self, training: Training) -> dict[Distance, str]:
-        """Return the distances that are tried, with their names."""
-        own, spaces = training.plain.distance, {training.plain.distance: ""}
-        if "metric" in self.record.settings:
-            nominal = own.weighs_nominal
-            spaces = {it._replace(weighs_nominal=nominal): name for it, name in _SPACES.items()}
-        elif "scale" in self.record.settings and own.metric.kind.takes_weights:
-            scales = Scale.ZSCORE, Scale.NONE
-            spaces = {own._replace(scale=it): _SPACES[Distance(it)] for it in scales}
-        unweighted = training.plain.weights is None
-        return {
-            it: name for it, name in spaces.items() if unweighted or it.metric.kind.takes_weights
-        }
+        return open_spaces(SPACES, self.record.settings, training.plain)
 
     def in_each_fold(self, training: Training) -> Tune:
         is_open = self.record.settings.__contains__

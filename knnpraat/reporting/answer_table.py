@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
 from pathlib import Path
@@ -36,6 +36,8 @@ class Labelled(WithScore):
     share: list[float] | None = None
     shares: dict[str, list[float]] | None = None  # of each class
     filled: list[bool] | None = None  # whether the answer rests on values that were filled in
+    normalized: list[bool] | None = None  # if some speakers could not be normalized: which were
+    unfamiliar: list[bool] | None = None  # whether the row is far from all that was learned
     # The user's table and the new columns, side by side.
     table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
 
@@ -71,11 +73,12 @@ class Labelled(WithScore):
         return html_block(self.summary, [html_table(headings, rows, len(self)), *score])
 
 
-def _vacant_suffix(patterns: PatternList, context: Context) -> str:
+def _vacant_suffix(patterns: PatternList, marks: Iterable[str], context: Context) -> str:
     """Find a suffix for the new columns. Earlier answers stay: someone may have corrected them."""
     taken = {folded(name) for name in [*patterns.other_columns, *patterns.feature_names]}
     suffixes = chain([""], (f"_{number}" for number in count(2)))
-    suffix = next(it for it in suffixes if not taken & {f"answer{it}", f"share{it}", f"filled{it}"})
+    names = "answer", "share", *marks
+    suffix = next(it for it in suffixes if not taken & {name + it for name in names})
     if suffix:
         context.note(
             f"The table has columns of those names, so the new answers are answer{suffix}."
@@ -91,7 +94,11 @@ def with_answers(
     context: Context,
 ) -> Labelled:
     """Set the answers beside the table, in columns whose names it does not have yet."""
-    numbers, suffix = answers.numbers(), _vacant_suffix(patterns, context)
+    marks = {"filled": answers.filled, "unfamiliar": answers.unfamiliar}
+    marks = {name: rows for name, rows in marks.items() if rows.any()}
+    if answers.normalized is not None and not answers.normalized.all():
+        marks["normalized"] = answers.normalized
+    numbers, suffix = answers.numbers(), _vacant_suffix(patterns, ["filled", *marks], context)
     labelled = Labelled(card and card.value, "", card, numbers.values[:, 0].tolist())
     columns: dict[str, Floats] = {f"answer{suffix}": numbers.values[:, 0]}
     table = [Named("table", patterns)]
@@ -105,9 +112,9 @@ def with_answers(
         columns |= {f"share{suffix}_{label}": it for label, it in by_class.items()}
         labelled.shares = {label: it.tolist() for label, it in by_class.items()}
     table.append(Named("knn", TableOfReal(np.column_stack([*columns.values()]), [], [*columns])))
-    if answers.filled.any():
-        labelled.filled = answers.filled.tolist()
-        table.append(Named("knn", Categories(_yes_or_no(answers.filled), f"filled{suffix}")))
+    for name, rows in marks.items():
+        setattr(labelled, name, rows.tolist())
+        table.append(Named("knn", Categories(_yes_or_no(rows), name + suffix)))
     labelled.table = table
     return labelled
 

@@ -12,13 +12,13 @@ from matplotlib.axes import Axes
 from knnpraat.arrays import Floats, Ints
 from knnpraat.context import Context
 from knnpraat.engine.resampling import Method
-from knnpraat.engine.vote import Vote
+from knnpraat.engine.vote import PLAIN_VOTES, Vote
 from knnpraat.objects import (
     KNN,
     FeatureWeights,
     PatternList,
 )
-from knnpraat.objects.recipe import Pruning
+from knnpraat.objects.recipe import Pruning, Tuning
 from knnpraat.options import option
 from knnpraat.plots import charts, plane
 from knnpraat.plots.canvas import GREY, Drawing, caption
@@ -55,13 +55,17 @@ def regions(
     pair, names = two_features(whole.patterns, x, y), whole.patterns.feature_names
     if whole.weights is not None:
         weights = FeatureWeights(whole.weights[[names.index(it) for it in pair.feature_names]])
-    flat = Classifier(replace(knn, patterns=pair), weights, context, task=task, k=k, vote=vote)
-    k, vote, _ = flat.rule
+    flat = Classifier(
+        replace(knn, patterns=pair), weights, context, task=task, k=k, vote=vote, tunes=False
+    )
+    flat.tell_leading_vote()
+    k, vote, *_ = flat.rule
     frame = frame_for(pair, pair.values[pair.complete], named=bool(whole.patterns.columns))
-    side = min(max(math.isqrt(_MOST_BALLOTS // k), _COARSEST_GRID), _FINEST_GRID)
+    cost = k * k // 4 if vote is Vote.KRIGING else k
+    side = min(max(math.isqrt(_MOST_BALLOTS // max(cost, 1)), _COARSEST_GRID), _FINEST_GRID)
     answers = flat.predict(frame.cells(side).reshape(-1, 2)).answers.reshape(side, side)
     flat.tell_settings()
-    small_print = [f"k = {k}, {_words(vote)} vote, {_distance(knn, weights)}."]
+    small_print = [f"k = {k}, {_words(vote)} vote, {_distance(flat)}."]
     if others := [name for name in names if name not in pair.feature_names]:
         small_print.append(
             f"Classified by {_features(pair.feature_names, whole.patterns)} alone; "
@@ -100,13 +104,17 @@ def accuracy(
     rows = counted(validation.data.size, "instance")
     rows += f", by {validation.unit}" if validation.unit not in (None, "group") else ""
     rows += ", pruned in each fold" if knn.step(Pruning) else ""
-    space = "the space is chosen in each fold" if "scale" in knn.tuned else _distance(knn, weights)
+    is_open = knn.step(Tuning) and "scale" in knn.tuned
+    space = "the space is chosen in each fold" if is_open else _distance(validation.classifier)
 
-    k, vote, _ = validation.classifier.rule
-    in_use = [f"The KNN itself has k = {k} and the {_words(vote)} vote."] * ("k" in knn.defaults)
+    k, vote, *_ = validation.classifier.rule
+    whose = "KNN's leading vote" if validation.classifier.is_blend else "KNN itself"
+    in_use = [f"The {whose} has k = {k} and the {_words(vote)} vote."] * ("k" in knn.defaults)
 
     def draw(axes: Axes) -> None:
-        curves = {_words(vote).capitalize(): it for vote, it in zip(Vote, values, strict=True)}
+        curves = {
+            _words(vote).capitalize(): it for vote, it in zip(PLAIN_VOTES, values, strict=True)
+        }
         charts.draw_accuracy(axes, curves, charts.Measure(score.title, score.unit, not regression))
         caption(axes, f"{how.capitalize()} validation of {rows}; {space}.", *in_use)
 
@@ -159,10 +167,12 @@ def _features(names: Sequence[str], patterns: PatternList) -> str:
     return noun + listed(names, most=6)
 
 
-def _distance(knn: KNN, weights: FeatureWeights | None) -> str:
-    weighted = "" if weights is None else "weighted "
-    scale = "" if knn.predictor.scale == "none" else f", {knn.predictor.scale} scale"
-    return f"{weighted}{knn.predictor.metric.capitalize()} distance{scale}"
+def _distance(classifier: Classifier) -> str:
+    scale, metric, _ = classifier.distance
+    weighted = "" if classifier.weights is None else "weighted "
+    return (
+        f"{weighted}{metric.capitalize()} distance{'' if scale == 'none' else f', {scale} scale'}"
+    )
 
 
 def _words(choice: str) -> str:

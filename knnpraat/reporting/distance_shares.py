@@ -23,7 +23,11 @@ def show_shares(knn: KNN, context: Context) -> None:
     patterns, kind = knn.instances, Metric(knn.predictor.metric).kind
     rows = np.flatnonzero(knn.kept & patterns.complete)
     rows = rows[:: len(rows) * patterns.width // _CELLS_SAMPLED + 1]
-    if not len(rows) or not (kind.takes_weights and issubclass(kind, FeatureWise)):
+    if (
+        not len(rows)
+        or kind.uses_labels
+        or not (kind.takes_weights and issubclass(kind, FeatureWise))
+    ):
         return
     points = patterns.values[rows]
     distance = kind(Dataset.of(points, nominal=patterns.nominal), Scale(knn.predictor.scale))

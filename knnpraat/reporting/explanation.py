@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
-from knnpraat.engine.poll import Poll, Voter
+from knnpraat.engine.poll import Voter
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, PatternList
 from knnpraat.objects.identity import places_among
@@ -20,7 +20,13 @@ from knnpraat.study.classifier import Classifier
 from knnpraat.wording import counted
 
 _ROWS_BY_DEFAULT = 5
-_MARKS = {"left_out": "a training row, left out", "filled": "with its gaps filled"}
+_MARKS = {
+    "left_out": "a training row, left out",
+    "filled": "with its gaps filled",
+    "not_normalized": "not normalized",
+}
+# Of the many voters of a blend, the text has only those that weigh most.
+_MOST_SHOWN = 12
 _SCREEN_WIDTH = 80
 _HALF_BLOCKS = np.array(list(" ▀▄█"))
 
@@ -42,17 +48,14 @@ def explanation(
         numbers, chosen = np.arange(len(patterns)), _row_numbers(rows, len(patterns))
     names = [name for words in show for name in words.split(",")]
     columns = {instances.heading(name): instances.cells(name) for name in names}
-    features, usable, filled = classifier.queries(patterns)
-    model, answered = classifier.model, chosen[usable[chosen]]
-    own = _own_instances(classifier, patterns)
-    queries, folds = model.filled(features[answered]), np.arange(knn.size)
-    aside = (folds, own[answered]) if (own[answered] >= 0).any() else ()
-    poll = Poll(model.data, model.fitted_distance(), model.rule, queries, *aside)
-    answers = poll.predict().answers.tolist()
-    labels = [classifier.classes[it] if classifier.classes else f"{it:.6g}" for it in answers]
-    found = dict(
-        zip(answered.tolist(), zip(labels, poll.voters_of_each(), strict=True), strict=True)
-    )
+    queries = classifier.queries(patterns)
+    answered, own = chosen[queries.answerable[chosen]], _own_instances(classifier, patterns)
+    found: dict[int, tuple[str, list[Voter]]] = {}
+    for normalized, places, views in queries.parts(answered):
+        part = answered[places]
+        answers, voters_of_each = classifier.fitted_blend(normalized).explain(views, own[part])
+        labels = [classifier.classes[it] if classifier.classes else f"{it:.6g}" for it in answers]
+        found |= dict(zip(part.tolist(), zip(labels, voters_of_each, strict=True), strict=True))
     kept = np.flatnonzero(knn.kept)
     accounts, paragraphs = [], []
     for row in chosen.tolist():
@@ -60,7 +63,10 @@ def explanation(
         voters = [voter._replace(row=int(kept[voter.row])) for voter in voters]
         voters.sort(key=lambda voter: (voter.distance, knn.source_rows[voter.row]))
         neighbours = [_neighbour(classifier, voter, columns) for voter in voters]
-        marks = {"left_out": own[row] >= 0, "filled": filled[row]}
+        marks = {"left_out": own[row] >= 0, "filled": queries.filled[row]}
+        marks["not_normalized"] = (
+            queries.is_normalized is not None and not queries.is_normalized[row]
+        )
         marked = [mark for mark, holds in marks.items() if holds]
         number = int(numbers[row]) + 1
         accounts.append(
@@ -68,7 +74,17 @@ def explanation(
         )
         name = f" ({_name(patterns, row)})" if _name(patterns, row) else ""
         remark = "".join(f" ({_MARKS[mark]})" for mark in marked)
-        paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}")
+        rest = ""
+        if len(voters) > _MOST_SHOWN and classifier.is_blend and "k" in classifier.tuned:
+            heaviest = np.argsort([-abs(it.ballot) for it in voters], kind="stable")[:_MOST_SHOWN]
+            others = len(voters) - _MOST_SHOWN
+            voters, neighbours = (
+                [voters[it] for it in heaviest],
+                [neighbours[it] for it in heaviest],
+            )
+            weight = 1 - sum(it.ballot for it in voters)
+            rest = f"\nThe other {others} have {weight:.3f} of the vote; the JSON lists them all."
+        paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}{rest}")
         if width := patterns.width == instances.width and patterns.bitmap_width:
             panels = [(f"Row {number}", patterns.values[row])] + [
                 (f"{it['label']}, from row {it['source_row']}", instances.values[voter.row])

@@ -4,12 +4,18 @@ REFERENCES = {
     "Bhattacharyya, 1943": "Bhattacharyya, A. (1943). On a measure of divergence between two "
     "statistical populations defined by their probability distributions. Bulletin of the Calcutta "
     "Mathematical Society, 35, 99–109.",
+    "Caruana et al., 2004": "Caruana, R., Niculescu-Mizil, A., Crew, G., & Ksikes, A. (2004). "
+    "Ensemble selection from libraries of models. Proceedings of the 21st International "
+    "Conference on Machine Learning.",
     "Cohen, 1960": "Cohen, J. (1960). A coefficient of agreement for nominal scales. Educational "
     "and Psychological Measurement, 20, 37–46.",
     "Cover & Hart, 1967": "Cover, T. M., & Hart, P. E. (1967). Nearest neighbor pattern "
     "classification. IEEE Transactions on Information Theory, 13, 21–27.",
     "Fisher, 1936": "Fisher, R. A. (1936). The use of multiple measurements in taxonomic problems. "
     "Annals of Eugenics, 7, 179–188.",
+    "Guo et al., 2017": "Guo, C., Pleiss, G., Sun, Y., & Weinberger, K. Q. (2017). On calibration "
+    "of modern neural networks. Proceedings of the 34th International Conference on Machine "
+    "Learning, 1321–1330.",
     "Hanley & McNeil, 1982": "Hanley, J. A., & McNeil, B. J. (1982). The meaning and use of the "
     "area under a receiver operating characteristic (ROC) curve. Radiology, 143, 29–36.",
     "Kononenko, 1994": "Kononenko, I. (1994). Estimating attributes: Analysis and extensions of "
@@ -19,6 +25,8 @@ REFERENCES = {
     "Lei et al., 2018": "Lei, J., G'Sell, M., Rinaldo, A., Tibshirani, R. J., & Wasserman, L. "
     "(2018). Distribution-free predictive inference for regression. Journal of the American "
     "Statistical Association, 113, 1094–1111.",
+    "Matheron, 1963": "Matheron, G. (1963). Principles of geostatistics. Economic Geology, 58, "
+    "1246–1266.",
     "Nadeau & Bengio, 2003": "Nadeau, C., & Bengio, Y. (2003). Inference for the generalization "
     "error. Machine Learning, 52, 239–281.",
     "Ojala & Garriga, 2010": "Ojala, M., & Garriga, G. C. (2010). Permutation tests for studying "

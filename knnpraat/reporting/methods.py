@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 
-from knnpraat.engine.distances import Metric
+from knnpraat.engine.distances import Metric, discriminant, rank
 from knnpraat.engine.statistics import DEPLETION
-from knnpraat.engine.vote import Priors
+from knnpraat.engine.vote import Priors, Vote
 from knnpraat.objects.labels import is_present, pick
 from knnpraat.preparation.groups import group_column
 from knnpraat.preparation.units import Kind
+from knnpraat.recipe.blending import kernel_text
 from knnpraat.reporting.literature import REFERENCES
-from knnpraat.reporting.summary import settings_of
+from knnpraat.reporting.summary import settings_of, space_text, vote_text
+from knnpraat.study.classifier import Classifier
 from knnpraat.study.held_out import HeldOut, Study
 from knnpraat.study.scoring import Scored
 from knnpraat.study.validation import Validation
@@ -59,21 +61,70 @@ def _predictor(found: HeldOut) -> Iterator[str]:
         f"(Cover & Hart, 1967) in knnpraat {version('knnpraat')}{fixed and ', with ' + fixed}; "
         "tied neighbours shared their places."
     )
-    if chosen and not found.within:
-        yield f"On all the data, validation chose {chosen}."
-    tries_spaces = "metric" in classifier.tuned and classifier.weights is None
-    if tries_spaces or classifier.distance.metric in _WHITENED:
+    if not found.within:
+        yield from _blends(classifier) or [f"On all the data, validation chose {chosen}."] * bool(
+            chosen
+        )
+    search, metrics = classifier.search, {classifier.distance.metric}
+    if search:
+        metrics = {it.metric for it in search.distances}
+    elif "metric" in classifier.tuned and classifier.weights is None:
+        metrics.update(_WHITENED)
+    if metrics.intersection(_WHITENED):
         yield (
             "The within-class space is whitened by the pooled within-class covariance, with "
-            "shrinkage (Ledoit & Wolf, 2004), and the discriminant space also weights its axes "
-            "by their between-class variance."
+            "shrinkage (Ledoit & Wolf, 2004), and the discriminant space also multiplies each "
+            f"of its axes by √(b / (1 + b) + {discriminant.FLOOR:g}), where b is its between-class "
+            "variance."
         )
-        if not classifier.classes:
-            yield "Its classes were ten equally large slices of the values to be predicted."
+    if Metric.RANK in metrics:
+        yield (
+            "In the space of ranks, each value was replaced by its rank among the training tokens, "
+            f"times its feature's correlation ratio with the classes plus {rank.FLOOR:g}."
+        )
+    if any(it.kind.uses_labels for it in metrics) and not classifier.classes:
+        yield "For a space, the classes were ten equal slices of the values to be predicted."
+    may_krige = search and search.vote is None and search.may_blend
+    if may_krige or (classifier.rule.vote is Vote.KRIGING and "vote" not in classifier.tuned):
+        kernel = "" if search else f" ({kernel_text(classifier.rule.kernel)})"
+        yield (
+            f"A kriging vote{kernel} weighs the k nearest tokens by ordinary kriging (Matheron, "
+            "1963), with the ridge added to the diagonal. The Gaussian kernel is exp(−u) and the "
+            "exponential one exp(−√u), where u is the squared distance over twice that of the kth "
+            "neighbour"
+            + (
+                "; a class with a negative total got none of the vote."
+                if classifier.classes
+                else "."
+            )
+        )
     if classifier.distance.weighs_nominal:
         yield "Nominal features were weighted by their gain ratio (Quinlan, 1986)."
     if classifier.rule.priors is Priors.EQUAL:
         yield "Each class's votes were divided by its size, for equal priors."
+
+
+def _blends(classifier: Classifier) -> list[str]:
+    """Return a sentence for each blend that was chosen on all the data, with all its members."""
+    knn, sentences = classifier.knn, []
+    if not (classifier.search and classifier.search.may_blend and classifier.tuned):
+        return []
+    for normalized in [True, False] if knn.predictor.normalized else [False]:
+        blend, votes = classifier.blend(normalized), []
+        for (distance, is_normalized), rule, weight in blend.members:
+            kernel = f", {kernel_text(rule.kernel)}" * (rule.vote is Vote.KRIGING)
+            values = ", not normalized" * (normalized and not is_normalized)
+            votes.append(
+                f"{weight:g} × " * (weight < 1)
+                + f"{vote_text(rule.vote)} (k = {rule.k}{kernel}) with "
+                + f"{space_text(knn, distance.scale, distance.metric)}{values}"
+            )
+        whom = ""
+        if knn.predictor.normalized:
+            whom = ", for speakers who are " + ("normalized," if normalized else "not,")
+        power = f"; the power for probabilities was {blend.power:g}" if blend.power else ""
+        sentences.append(f"On all the data, validation chose{whom} {' + '.join(votes)}{power}.")
+    return sentences
 
 
 def _validation(found: HeldOut) -> Iterator[str]:

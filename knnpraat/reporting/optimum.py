@@ -9,7 +9,7 @@ from knnpraat.arrays import Floats
 from knnpraat.context import Context
 from knnpraat.engine.scores import Accuracy, BalancedAccuracy, Score
 from knnpraat.engine.selection import Candidate, ranked
-from knnpraat.engine.vote import Vote
+from knnpraat.engine.vote import PLAIN_VOTES, Vote
 from knnpraat.results import Grid, Report
 from knnpraat.study import remarks
 
@@ -43,7 +43,7 @@ def optimum(
     if isinstance(score, Accuracy):
         measure, values = "correct", (total - losses).astype(int)
     best = best or ranking[0]
-    every = [Candidate(k + 1, vote) for k in range(losses.shape[1]) for vote in Vote]
+    every = [Candidate(k + 1, vote) for k in range(losses.shape[1]) for vote in PLAIN_VOTES]
     return Optimum(
         best.k,
         f"{best.k} (vote weighting: {best.vote.replace('-', ' ')})",

@@ -27,36 +27,55 @@ _SPACES = {
     Metric.MAHALANOBIS: "Mahalanobis distances",
     Metric.WITHIN_CLASS: "distances in the within-class space",
     Metric.DISCRIMINANT: "distances in the discriminant space",
+    Metric.RANK: "distances between ranks",
 }
 
 
 @dataclass
 class Trained(WithScore):
-    chosen: dict[str, Any]  # the scale, metric, k and vote
+    chosen: dict[str, Any]  # the normalization, the blend, and its leading space, k and vote
     taken: dict[str, Any] | None = None  # from a table, as import tells it
     new_values: dict[str, Any] | None = None  # the score for new words or the like, and the column
+    without_normalization: float | None = None  # the estimate for a speaker who is left as is
 
 
-def training_summary(knn: KNN, found: HeldOut | None) -> Trained:
-    chosen = {name: getattr(knn.predictor, name) for name in ("scale", "metric", "k", "vote")}
+def training_summary(knn: KNN, found: HeldOut | None, raw_score: float | None) -> Trained:
+    own = knn.predictor
+    chosen = {name: getattr(own, name) for name in ("scale", "metric", "k", "vote")}
+    chosen["normalize"] = knn.instances.normalization or ("lobanov" if own.normalized else "none")
+    chosen["blend"] = [vars(member) for member in knn.blend]
     if found is None:
         return Trained(None, choice_text(knn), None, chosen)
-    text = f"{choice_text(knn, found.within)}\n{estimate_text(found)}"
-    trained = Trained(found.card.value, text, found.card, chosen, grids=score_tables(found.card))
+    card, text = found.card, f"{choice_text(knn, found.within)}\n{estimate_text(found)}"
+    if raw_score is not None:
+        text += (
+            f"\nWithout normalization it is {card.figure(raw_score)}, which is what a single token "
+            "or a speaker with other kinds of tokens will get."
+        )
+    trained = Trained(card.value, text, card, chosen, grids=score_tables(card))
+    trained.without_normalization = raw_score
     if second := found.new_items:
         trained.text += f"\n{estimate_text(second)}"
         trained.new_values = {"column": second.validation.plan.hold_out} | second.card.as_json()
     return trained
 
 
+def space_text(knn: KNN, scale: str, metric: str) -> str:
+    if knn.instances.nominal.all():
+        return "distances that count differing values"
+    name = metric if metric == Metric.COSINE else metric.capitalize()
+    return _SPACES.get(Metric(metric), f"{name} distances on {_SCALES[Scale(scale)]}")
+
+
+def vote_text(vote: str) -> str:
+    is_adjective = vote in (Vote.FLAT, Vote.KRIGING)
+    return f"a {vote} vote" if is_adjective else f"a vote by {vote.replace('-', ' ')}"
+
+
 def settings_of(knn: KNN, rule: VoteRule) -> dict[str, str]:
     """Return its space, k and vote in words, under the names that `KNN.tuned` uses."""
-    own = knn.predictor
-    name = own.metric if own.metric == Metric.COSINE else own.metric.capitalize()
-    space = _SPACES.get(Metric(own.metric), f"{name} distances on {_SCALES[Scale(own.scale)]}")
-    vote = "a flat vote" if rule.vote is Vote.FLAT else f"a vote by {rule.vote.replace('-', ' ')}"
-    space = "distances that count differing values" if knn.instances.nominal.all() else space
-    return {"scale": space, "k": f"k = {rule.k}", "vote": vote}
+    space = space_text(knn, knn.predictor.scale, knn.predictor.metric)
+    return {"scale": space, "k": f"k = {rule.k}", "vote": vote_text(rule.vote)}
 
 
 def choice_text(knn: KNN, within: str | None = None) -> str:
@@ -66,11 +85,17 @@ def choice_text(knn: KNN, within: str | None = None) -> str:
     """
     facts = settings_of(knn, VoteRule(knn.predictor.k or 1, Vote(str(knn.predictor.vote))))
     given = listed(fact for name, fact in facts.items() if name not in knn.tuned)
-    if not knn.tuned:
-        return f"Used {given}."
     chosen = listed(fact for name, fact in facts.items() if name in knn.tuned)
-    chosen = f"{tuned_in_words(knn.tuned)} anew for each {within}" if within else chosen
-    return f"Chose {chosen}{given and ', with ' + given}."
+    if len(knn.blend) > 1:
+        chosen = f"a blend of {len(knn.blend)} votes" + f", led by {chosen}" * bool(chosen)
+    if within and knn.tuned:
+        chosen = f"{tuned_in_words(knn.tuned)} anew for each {within}"
+    text = f"Chose {chosen}{given and ', with ' + given}." if chosen else f"Used {given}."
+    if "normalization" not in knn.tuned or within:
+        return text
+    if knn.predictor.normalized:
+        return f"Normalized each speaker (Lobanov), as that is clearly better.\n{text}"
+    return f"Did not normalize the speakers, as that is not clearly better.\n{text}"
 
 
 def novelty(validation: Validation, within: str | None = None) -> str:

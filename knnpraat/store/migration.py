@@ -24,12 +24,17 @@ def _node(kind: str, /, **fields: Any) -> Node:
 
 def _patterns(fields: dict[str, Any]) -> dict[str, Any]:
     tracks, methods = fields.pop("tracks", None), fields.pop("normalization")
-    steps = [_node("Normalizing", **it["fields"]) for it in fields.pop("normalization_steps", [])]
+    old = [it["fields"] for it in fields.pop("normalization_steps", [])]
+    steps = [_node("Normalizing", method=it["method"], columns=it["columns"]) for it in old]
+    profiling = []
+    if counted := [it for it in old if it["speakers"]]:
+        speakers, counts = counted[-1]["speakers"], counted[-1]["token_counts"]
+        profiling = [_node("Profiling", speakers=speakers, counts=counts)]
     if methods and not steps:  # format 1 normalized all numbers, and kept only the methods' names
         names = fields["columns"] or numerals(fields["values"]["shape"][1])
         numeric = [name for name in names if name not in fields["levels"]]
         steps = [_node("Normalizing", method=it, columns=numeric) for it in methods.split("+")]
-    return fields | {"steps": [tracks, *steps] if tracks else steps}
+    return fields | {"steps": [*profiling, *filter(None, [tracks]), *steps]}
 
 
 def _knn(fields: dict[str, Any]) -> dict[str, Any]:

@@ -23,6 +23,8 @@ class Answers(NamedTuple):
     row_ids: Ints
     classes: Sequence[str]
     filled: Bools = np.zeros(0, bool)  # (size,): whether it rests on values that were filled in
+    normalized: Bools | None = None  # (size,), if the KNN normalizes: whether it did so here
+    unfamiliar: Bools = np.zeros(0, bool)  # (size,): whether it lies far from all instances
     min_share: float | None = None  # an answer with a smaller share is withheld
 
     @property

@@ -2,54 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.arrays import Floats, Ints
 from knnpraat.context import Context
 from knnpraat.engine import emulation as praat
+from knnpraat.engine.blend import Blend, FittedBlend, Member, Space, Views
+from knnpraat.engine.blending import BlendSearch
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.model import Model, Recipe
+from knnpraat.engine.parallel import Progress, stage
 from knnpraat.engine.predictor import FittedPredictor, Predictions, Predictor
 from knnpraat.engine.resampling import ten_runs
 from knnpraat.engine.scores import Scoring
-from knnpraat.engine.vote import Priors, Vote, VoteRule
+from knnpraat.engine.vote import Priors, Vote, VoteRule, require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, FeatureWeights, PatternList
 from knnpraat.objects.labels import encode
-from knnpraat.objects.recipe import Filling, Pruning, Tuning
+from knnpraat.objects.recipe import Blending, Filling, Pruning, Tuning
 from knnpraat.options import option
-from knnpraat.preparation.alignment import answerable, features_of, weights_for
+from knnpraat.preparation.alignment import aligned, answerable, features_of, weights_for
 from knnpraat.preparation.targets import Task, as_values, task_of
 from knnpraat.recipe import comparable, step_for
+from knnpraat.recipe.blending import BlendingStep, blend_of
+from knnpraat.recipe.profiling import SpeakerRule
 from knnpraat.recipe.step import Step, Training
 from knnpraat.roles.survey import Survey
 from knnpraat.study import emulation, remarks
 from knnpraat.study.answers import Answers
+from knnpraat.study.queries import Queries, with_speaker_views
 from knnpraat.wording import listed
 
 if TYPE_CHECKING:
     from knnpraat.recipe.weighing import WeighingStep
 
 
-class Queries(NamedTuple):
-    """Patterns with a KNN's features, in its order."""
-
-    features: Floats  # (rows, features)
-    answerable: Bools  # (rows,)
-    filled: Bools  # (rows,): whether its answer rests on values that are filled in
-
-
 class Classifier:
     """A setting that is None is the KNN's own, or else Praat's default.
 
-    Without `tunes`, validation keeps what `train` chose. Under emulation, a command whose result
-    in Praat cannot be had passes `own_arithmetic`, and keeps only Praat's defaults and limits.
+    Without `tunes`, validation keeps what `train` chose, and only a blend's leading vote answers.
+    That vote also answers alone if it is given another k or vote. Under emulation, a command whose
+    result in Praat cannot be had passes `own_arithmetic`, and keeps only Praat's defaults and
+    limits.
     """
 
     def __init__(
@@ -83,11 +83,23 @@ class Classifier:
         fixed = {"k": k, "vote": vote}
         tunes = tunes and not context.emulate_praat
         self.tuned = [name for name in knn.tuned if tunes and not fixed.get(name)]
+        self._tunes = tunes
+        self._keeps_blend = tunes and all(
+            getattr(member, name) == (given or getattr(member, name))
+            for blend in filter(None, [own.raw, own.normalized])
+            for member in blend.members
+            for name, given in fixed.items()
+        )
         self._as_in_praat = context.emulate_praat and not own_arithmetic
         regression = task_of(knn, task) is Task.REGRESSION
         self.classes, targets = ([], as_values(knn.labels)) if regression else encode(knn.labels)
         self.data = Dataset(features_of(patterns), targets, patterns.nominal, knn.source_rows)
+        self.speaker_rule = None if context.emulate_praat else SpeakerRule.of(knn)
+        if self.speaker_rule and tunes and knn.step(Blending):
+            self.data = self.data._replace(speakers=self.speaker_rule.instances)
         self.weights = weights_for(weights, patterns)
+        self._models: dict[bool, Model] = {}
+        self._fitted: dict[bool, FittedBlend] = {}
         self._check_settings()
 
     def _check_settings(self) -> None:
@@ -101,8 +113,18 @@ class Classifier:
             emulation.refuse("equal priors or a balanced score", self.context)
         if self.data.is_regression:
             emulation.refuse("regression", self.context)
+        if self.rule.vote is Vote.KRIGING:
+            emulation.refuse("the kriging vote", self.context)
 
     def admit_weights(self) -> None:
+        """Refuse a metric that would cancel feature weights, unless `train` chose it."""
+        if self.knn.step(Blending) and "metric" in self.knn.tuned:
+            self.distance = _for_weights(self.distance)
+            if not all(Metric(it.metric).kind.takes_weights for it in self.knn.blend):
+                self.context.note(
+                    "The within-class and discriminant spaces would cancel feature weights, so "
+                    "z-scores take their place."
+                )
         if not self.distance.metric.kind.takes_weights:
             raise KnnPraatError(
                 f"The {self.distance.metric} metric would cancel feature weights. Leave them out, "
@@ -132,9 +154,13 @@ class Classifier:
     def steps(self) -> list[Step[Any]]:
         """The KNN's steps, with this command's weights and with only what is left to tune."""
         knn, pruning = self.knn, self.knn.step(Pruning)
-        steps = [step_for(it, knn) for it in knn.recipe if not isinstance(it, Tuning | Pruning)]
+        later = Tuning | Blending | Pruning
+        steps = [step_for(it, knn) for it in knn.recipe if not isinstance(it, later)]
         steps += [self.weighing] if self.weighing else []
-        steps += [step_for(Tuning(self.tuned), knn)] if self.tuned else []
+        if self._tunes and knn.step(Blending):
+            steps.append(BlendingStep(Blending(self.tuned), knn, self._keeps_blend))
+        elif self.tuned:
+            steps.append(step_for(Tuning(self.tuned), knn))
         return steps + ([step_for(pruning, knn)] if pruning else [])
 
     def training(self, data: Dataset, voters: int) -> Training:
@@ -142,28 +168,92 @@ class Classifier:
 
     @cached_property
     def recipe(self) -> Recipe:
-        """How to make this classifier again from other rows."""
+        """How to make this classifier again from other rows; of a blend, the leading vote."""
         training = self.training(self.data, self.data.size)
         steps = [] if self._as_in_praat else [it.in_each_fold(training) for it in self.steps]
         return training.plain._replace(steps=[it for it in steps if it])
 
     @cached_property
-    def model(self) -> Model:
-        """The classifier as it is stored, with nothing chosen anew."""
-        model = Model(self.data, self.distance, self.rule, self.weights)
-        for record in self.knn.steps:
-            model = step_for(record, self.knn).as_stored(model)
-        return model
+    def search(self) -> BlendSearch | None:
+        """What chooses its blend anew from other rows, if `train` made it."""
+        steps = (it for it in self.steps if isinstance(it, BlendingStep))
+        return next((it.search(self.recipe, self.scoring) for it in steps), None)
 
     @property
     def predictor(self) -> Predictor:
         """What validation fits in each fold."""
-        return praat.PraatPredictor(self.recipe) if self._as_in_praat else self.recipe
+        return self.search or (
+            praat.PraatPredictor(self.recipe) if self._as_in_praat else self.recipe
+        )
+
+    def fits_once(self, data: Dataset) -> bool:
+        """Say whether it learns only a scale from these rows, so one fit serves all folds."""
+        return self.search.fits_once(data) if self.search else self.recipe.needs_no_labels
 
     @property
-    def fitted(self) -> FittedPredictor:
-        """What answers new rows."""
-        return praat.PraatModel(self.model) if self._as_in_praat else self.model
+    def normalizes(self) -> bool:
+        """Whether it normalizes new speakers who are like the training speakers."""
+        rule = self.speaker_rule
+        return bool(rule and (rule.is_fixed or self.knn.predictor.normalized))
+
+    @property
+    def _is_stored_normalized(self) -> bool:
+        return bool(
+            self.speaker_rule and self.speaker_rule.is_fixed and self.speaker_rule.instances
+        )
+
+    @property
+    def model(self) -> Model:
+        """The classifier as stored, with nothing chosen anew; of a blend, the leading vote."""
+        return self.model_in(self._is_stored_normalized)
+
+    def model_in(self, normalized: bool) -> Model:
+        """Return that model with the speakers' normalized values, or with their raw ones."""
+        if normalized not in self._models:
+            speakers = self.speaker_rule.instances if self.speaker_rule else None
+            data = self.data._replace(speakers=speakers).view(normalized)
+            model = Model(data, self.distance, self.rule, self.weights)
+            for record in self.knn.steps:
+                model = step_for(record, self.knn).as_stored(model)
+            self._models[normalized] = model
+        return self._models[normalized]
+
+    def blend(self, normalized: bool) -> Blend:
+        """Return the votes that answer the rows of normalized speakers, or those of the others."""
+        record = self.knn.predictor.normalized if normalized else self.knn.predictor.raw
+        if record is None or not self._keeps_blend:
+            return Blend([Member(Space(self.distance, normalized), self.rule)])
+        blend = blend_of(record, Recipe(self.distance, self.rule))
+        if self.weights is None:
+            return blend
+        spaces = [
+            it.space._replace(distance=_for_weights(it.space.distance)) for it in blend.members
+        ]
+        pairs = zip(blend.members, spaces, strict=True)
+        return blend._replace(members=[member._replace(space=space) for member, space in pairs])
+
+    def fitted_blend(self, normalized: bool) -> FittedBlend:
+        """Return what answers those rows. It is kept, so asking again costs only the search."""
+        if normalized not in self._fitted:
+            blend = self.blend(normalized)
+            models = {view: self.model_in(view) for view in blend.views}
+            self._fitted[normalized] = FittedBlend(blend, models, self.data.class_count)
+        return self._fitted[normalized]
+
+    @property
+    def is_blend(self) -> bool:
+        """Whether more than one vote has a say, counting those for speakers of either kind."""
+        own = self.knn.predictor
+        members = (it for blend in filter(None, [own.raw, own.normalized]) for it in blend.members)
+        return len({(it.scale, it.metric, it.k, it.vote, it.ridge) for it in members}) > 1
+
+    def tell_leading_vote(self) -> None:
+        """Say what part of a blend is used, for a command that works with just one vote."""
+        if self.is_blend or self.knn.predictor.normalized:
+            raw = ", on values that are not normalized" * (
+                self.normalizes and not self._is_stored_normalized
+            )
+            self.context.note(f"Of what train chose, only the leading space is used here{raw}.")
 
     def ten_runs(self, rows: int) -> Ints:
         return (praat.ten_runs if self._as_in_praat else ten_runs)(rows)
@@ -174,26 +264,58 @@ class Classifier:
         return np.flatnonzero(self.knn.kept) if self._as_in_praat else np.arange(self.data.size)
 
     def predict(self, queries: Floats, shares: int = 0) -> Predictions:
-        """Predict. `shares` is the number of columns of vote shares."""
-        return self.fitted.predict(queries, shares, self.context.progress)
+        """Answer rows that are prepared as the instances are stored, whoever their speakers are.
 
-    def queries(self, patterns: PatternList, labels: Sequence[str] | None = None) -> Queries:
-        """Line the patterns up with the KNN. Labels only show whether they were prepared alike."""
-        patterns = comparable(self.knn, patterns, labels, self.context)
+        `shares` is the number of columns of vote shares.
+        """
+        return self._predict(self._is_stored_normalized, queries, shares, self.context.progress)
+
+    def _predict(
+        self, normalized: bool, queries: Floats | Views, shares: int, progress: Progress
+    ) -> Predictions:
+        if self._keeps_blend and self.knn.predictor.raw:
+            return self.fitted_blend(normalized).predict(queries, shares, progress)
+        model = self.model_in(normalized)
+        plain: FittedPredictor = praat.PraatModel(model) if self._as_in_praat else model
+        features = queries[normalized] if isinstance(queries, Mapping) else queries
+        return plain.predict(features, shares, progress)
+
+    def queries(self, patterns: PatternList, normalize_all: bool = False) -> Queries:
+        """Line the patterns up with the KNN, and settle which speakers are normalized."""
+        prepared = comparable(self.knn, patterns, self.context)
+        patterns = aligned(prepared, self.patterns)
         emulation.admit_patterns(patterns, self.context)
         usable = answerable(patterns, bool(self.knn.step(Filling)))
-        return Queries(features_of(patterns), usable, usable & ~patterns.complete)
+        queries = Queries(features_of(patterns), usable, usable & ~patterns.complete)
+        if self.speaker_rule and self.normalizes and len(patterns):
+            return with_speaker_views(
+                queries, prepared, self.speaker_rule, normalize_all, self.context
+            )
+        if normalize_all and not self.normalizes:
+            raise KnnPraatError(
+                f"This KNN does not normalize speakers. Leave out {option('normalize', True)}."
+            )
+        return queries
 
     def answer(
-        self, patterns: PatternList, shares: int = 0, labels: Sequence[str] | None = None
+        self, patterns: PatternList, shares: int = 0, queries: Queries | None = None
     ) -> Answers:
-        features, usable, filled = queries = self.queries(patterns, labels)
-        predictions = self.predict(features if usable.all() else features[usable], shares)
-        remarks.on_unanswered(usable, bool(self.knn.step(Filling)), self.context)
+        """Answer the patterns, whose queries the caller may have made already."""
+        queries = queries or self.queries(patterns)
+        require_k(min(it.rule.k for it in self.blend(False).members), self.knn.size)
+        rows = np.flatnonzero(queries.answerable)
+        predictions, parts = (
+            Predictions.empty(len(rows), self.data.targets, shares),
+            queries.parts(rows),
+        )
+        for number, (normalized, places, views) in enumerate(parts):
+            progress = stage(self.context.progress, number, len(parts))
+            predictions.put(places, self._predict(normalized, views, shares, progress))
+        remarks.on_unanswered(queries.answerable, bool(self.knn.step(Filling)), self.context)
         self.remark_on(patterns, queries)
         self.tell_settings()
-        rows = np.flatnonzero(usable)
-        return Answers(predictions, rows, len(patterns), patterns.row_ids, self.classes, filled)
+        marks = queries.filled, queries.is_normalized
+        return Answers(predictions, rows, len(patterns), patterns.row_ids, self.classes, *marks)
 
     def remark_on(self, patterns: PatternList, queries: Queries) -> None:
         """Note which queries were filled in, are training rows, or are unlike any of those."""
@@ -201,23 +323,46 @@ class Classifier:
 
         remarks.on_filled(queries.filled, self.context)
         remarks.on_training_rows(own_instances(patterns, self.patterns) >= 0, self.context)
-        remarks.on_foreign_values(foreign_features(queries.features, self.patterns), self.context)
+        if (
+            queries.is_normalized is None
+            or not self._is_stored_normalized
+            or queries.is_normalized.all()
+        ):
+            foreign = foreign_features(queries.features, self.patterns)
+            remarks.on_foreign_values(foreign, self.context)
 
     def tell_settings(self, validation: str = "") -> None:
         """Tell the caller the k and vote that were used, and the method of a validation."""
-        k, vote, priors = self.rule
+        k, vote, priors, _ = self.rule
         tuned = self.tuned if validation else []
+        blended = self.tuned if self.is_blend and self._keeps_blend and not validation else []
         facts = {"k": f"k = {k}", "vote": f"vote {vote}"}
-        said = [fact for name, fact in facts.items() if name not in tuned]
+        said = ["the votes that train chose"] if blended else []
+        said += [fact for name, fact in facts.items() if name not in tuned + blended]
+        if self.is_blend and not (self._keeps_blend or validation):
+            said.append("in the leading space alone of those that train chose")
         said += ["equal priors"] if priors is Priors.EQUAL else []
         said += [f"method {validation}"] if validation else []
         anew = f"; {tuned_in_words(tuned)} chosen anew in each fold" if tuned else ""
         self.context.detail(", ".join(said) + anew)
-        used = {name: None if name in tuned else it for name, it in self.rule._asdict().items()}
+        settings = {"k": k, "vote": vote, "priors": priors}
+        used = {name: None if name in tuned + blended else it for name, it in settings.items()}
         self.context.used(used | {"scale": self.distance.scale, "metric": self.distance.metric})
+
+
+def _for_weights(distance: Distance) -> Distance:
+    """Return the distance, or z-scores in place of one that would cancel feature weights."""
+    if distance.metric.kind.takes_weights:
+        return distance
+    return distance._replace(scale=Scale.ZSCORE, metric=Metric.EUCLIDEAN)
 
 
 def tuned_in_words(settings: Sequence[str]) -> str:
     """Return a phrase such as `the space, k and the vote`."""
-    words = {"scale": "the space", "k": "k", "vote": "the vote"}
+    words = {
+        "normalization": "the normalization",
+        "scale": "the space",
+        "k": "k",
+        "vote": "the vote",
+    }
     return listed(word for name, word in words.items() if name in settings)

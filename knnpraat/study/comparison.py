@@ -43,7 +43,7 @@ def in_same_folds(named: dict[str, Classifier], plan: Plan) -> tuple[Validation,
             f"The KNNs were made for different scores. Say which counts, with {option('score')}."
         )
     plan = plan if any(plan) else _common_plan(classifiers, shared, context)
-    few_folds = not all(it.recipe.needs_no_labels for it in classifiers)
+    few_folds = not all(it.fits_once(it.data) for it in classifiers)
     rows = np.sort(places_among(shared, leader.patterns.row_ids))
     validation = checked(Validation(leader, plan, rows, few_folds))
     context.detail(f"method {validation.description}")

@@ -11,12 +11,13 @@ from knnpraat.engine.distances import Metric
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.labels import pick, present, spelled_like
-from knnpraat.objects.recipe import Filling, Reading
+from knnpraat.objects.recipe import Filling, Profiling, Reading
 from knnpraat.options import option
-from knnpraat.preparation.alignment import answerable
+from knnpraat.preparation.alignment import aligned, answerable
 from knnpraat.preparation.rows import labels_for
 from knnpraat.preparation.stacking import bare, stacked
 from knnpraat.recipe import comparable
+from knnpraat.recipe.profiling import SpeakerRule, unusual_speakers
 from knnpraat.study import remarks
 from knnpraat.wording import listed
 
@@ -29,7 +30,10 @@ def extended(knn: KNN, patterns: PatternList, categories: Categories, context: C
             f"The {knn.predictor.metric} metric needs numbers, but {listed(patterns.levels)} "
             f"holds nominal values. Choose another {option('metric')}."
         )
-    new = bare(comparable(knn, patterns, labels, context))
+    new = comparable(knn, patterns, context)
+    if (rule := SpeakerRule.of(knn)) and rule.is_fixed and len(new):
+        _require_usual_speakers(new, rule)
+    new = bare(aligned(new, knn.patterns) if knn.patterns else new)
     usable = answerable(new, bool(knn.step(Filling))) & present(labels)
     remarks.require_usable(usable, "Skipped", context)
     remarks.on_gaps(usable & ~new.complete, context)
@@ -44,6 +48,21 @@ def extended(knn: KNN, patterns: PatternList, categories: Categories, context: C
         rows_offered=knn.rows_offered + len(patterns),
         discarded_by=np.append(knn.discarded_by, np.zeros_like(rows)),
         label_column=knn.label_column or categories.column,
-        steps=[replace(it, origin="") if isinstance(it, Reading) else it for it in knn.steps],
+        # What was noted of its table and of that table's speakers no longer holds for all rows.
+        steps=[
+            replace(it, origin="") if isinstance(it, Reading) else it
+            for it in knn.steps_without(Profiling)
+        ],
         offered_ids=np.append(knn.offered_ids, patterns.row_ids),
     )
+
+
+def _require_usual_speakers(patterns: PatternList, rule: SpeakerRule) -> None:
+    """Refuse rows whose normalized values mostly do not compare. One odd speaker does no harm."""
+    rule.require_speakers(patterns)
+    if (is_usual := rule.views(patterns).is_usual).mean() < 0.5:
+        raise KnnPraatError(
+            "The normalized values do not compare with the KNN's, as "
+            f"{unusual_speakers(patterns, is_usual)}. Normalize all of a speaker's tokens first, "
+            "and then pick rows with `subset`; or train a new KNN on both tables."
+        )

@@ -77,5 +77,5 @@ def score_test_set(
     classifier: Classifier, patterns: PatternList, categories: Categories, by: str | None = None
 ) -> Scorecard:
     labels = labels_for(patterns, categories).labels
-    answers = classifier.answer(patterns, classifier.cheap_shares, labels)
+    answers = classifier.answer(patterns, classifier.cheap_shares)
     return score_answers(classifier, answers, patterns, labels, by)

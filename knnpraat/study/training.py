@@ -3,30 +3,41 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from knnpraat.context import Context
+from knnpraat.engine.blending import FEWEST_SPEAKERS
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.parallel import stage
-from knnpraat.engine.resampling import FOLDS
 from knnpraat.engine.vote import Priors, Vote, require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, PatternList
-from knnpraat.objects.recipe import Filling, PredictorRecord, Reading, StepRecord, Tuning
+from knnpraat.objects.recipe import (
+    Blending,
+    Filling,
+    PredictorRecord,
+    Profiling,
+    Reading,
+    StepRecord,
+    Tuning,
+)
 from knnpraat.options import option
+from knnpraat.recipe.blending import record_of
 from knnpraat.study.checks import checked
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.held_out import HeldOut, Study, held_out, with_new_items
 from knnpraat.study.validation import Validation, plan_for
+from knnpraat.wording import listed
 
 
 def untrained(
     patterns: PatternList,
     fills_gaps: bool,
     *,
+    may_normalize: bool,
     scale: Scale | None,
     metric: Metric | None,
     k: int | None,
@@ -35,15 +46,18 @@ def untrained(
 ) -> KNN:
     """Return an empty KNN that will choose, for such patterns, the settings that are None."""
     any_scale = not scale and not patterns.nominal.all()
+    has_speakers = len(set(patterns.groups or ())) >= FEWEST_SPEAKERS
+    is_raw = not (patterns.normalization or patterns.nominal.all())
     is_open = {
-        "scale": any_scale and (not metric or metric.kind.takes_weights),
+        "normalization": may_normalize and has_speakers and is_raw,
+        "scale": any_scale
+        and (not metric or (metric.kind.takes_weights and not metric.kind.uses_labels)),
         "metric": any_scale and not metric,
         "k": not k,
         "vote": not vote,
     }
     steps: list[StepRecord] = [Reading(), Filling()] if fills_gaps else [Reading()]
-    if any(is_open.values()):
-        steps.append(Tuning([name for name, holds in is_open.items() if holds]))
+    steps.append(Blending([name for name, holds in is_open.items() if holds]))
     distance = scale or Scale.NONE, metric or Metric.EUCLIDEAN, bool(patterns.levels)
     return KNN(steps=steps, predictor=PredictorRecord(*distance, k, vote, priors))
 
@@ -54,26 +68,65 @@ def shuffled_by_content(knn: KNN, seed: int) -> KNN:
     return knn.take(np.random.RandomState(seed).permutation(by_content))
 
 
-def tuned(knn: KNN, context: Context, with_notes: bool = True) -> KNN:
-    """Return the KNN with the open settings that validate best on all its rows."""
-    classifier = Classifier(knn, None, context)
-    distance, rule = classifier.distance, classifier.rule
-    if knn.tuned:
+def tuned(
+    knn: KNN, context: Context, with_notes: bool = True, validation: Validation | None = None
+) -> KNN:
+    """Return the KNN with the open settings that validate best on all its rows.
+
+    A `validation` of it that has been run already spares the work.
+    """
+    classifier = validation.classifier if validation else Classifier(knn, None, context)
+    distance, rule, blends = classifier.distance, classifier.rule, []
+    if validation is None and (classifier.search or knn.tuned):
         validation = Validation(classifier, plan_for(classifier, None, None))
-        data = (checked(validation) if with_notes else validation).data
-        model = classifier.recipe.fit(data, context.progress)
+        validation = checked(validation) if with_notes and knn.tuned else validation
+    if validation and classifier.search:
+        choice = classifier.search.choice(validation.data, validation.folds, context.progress)
+        (distance, _), rule, _ = (choice.normalized or choice.raw).leader
+        blends = [blend and record_of(blend) for blend in choice]
+    elif validation:
+        model = classifier.recipe.fit(validation.data, context.progress)
         distance, rule = model.distance, model.rule
-    predictor = PredictorRecord(*distance, rule.k, rule.vote, knn.predictor.priors)
+    predictor = PredictorRecord(*distance, rule.k, rule.vote, knn.predictor.priors, *blends)
     return replace(knn, predictor=predictor)
 
 
-def trained(knn: KNN, study: Study | None, context: Context) -> tuple[KNN, HeldOut | None]:
+def with_one_plain_vote(knn: KNN, context: Context) -> KNN:
+    """Return a KNN from `train` with the best plain vote in place of its blend, for pruning."""
+    settings = [name for name in knn.tuned if name != "normalization"]
+    steps = [it for it in knn.steps if not isinstance(it, Blending | Profiling)]
+    plain = replace(knn.predictor, raw=None, normalized=None)
+    steps += [Tuning(settings)] if settings else []
+    given_up = ["its blend"] * (len(knn.blend) > 1)
+    given_up += ["its normalization"] * bool(
+        knn.predictor.normalized and not knn.instances.profiling
+    )
+    context.note(
+        "Pruning keeps the instances that one vote in one space needs, so this KNN gives up "
+        f"{listed([*given_up, 'its calibrated shares'])}."
+    )
+    return tuned(replace(knn, steps=steps, predictor=plain), context)
+
+
+class Trained(NamedTuple):
+    knn: KNN
+    found: HeldOut | None
+    raw_score: float | None = None  # if it normalizes speakers: the estimate without that
+
+
+def trained(knn: KNN, study: Study | None, context: Context) -> Trained:
     """Tune the KNN. A study asks for an estimate too, in whose folds it is tuned anew."""
-    found, progress = None, context.progress
+    found = validation = raw_score = None
+    # The estimate's round of folds serves the choice too, unless it was of parts of the rows.
+    stages = 2 if study and study.within else 1
     if study:  # it comes first, as most mistakes in the settings show there
-        found, progress = _estimate(knn, study, context), stage(progress, FOLDS, FOLDS + 1)
-    knn = tuned(knn, context._replace(progress=progress), with_notes=not study)
+        found = _estimate(knn, study, context._replace(progress=stage(context.progress, 0, stages)))
+        validation = None if study.within else found.validation
+    told = context._replace(progress=stage(context.progress, stages - 1, stages))
+    knn = tuned(knn, told, not study, validation)
     require_k(knn.predictor.k or 1, knn.size)
+    if validation and knn.predictor.normalized and (search := validation.classifier.search):
+        raw_score = search.trial(validation.data, validation.folds, told.progress).raw_score()
     if found:
         knn.estimate = found.card
         if found.within:
@@ -81,7 +134,7 @@ def trained(knn: KNN, study: Study | None, context: Context) -> tuple[KNN, HeldO
                 "The stored KNN is one for all rows. For this analysis in a report, give "
                 f"{option('within', found.within)} there too."
             )
-    return knn, found
+    return Trained(knn, found, raw_score)
 
 
 def _estimate(knn: KNN, study: Study, context: Context) -> HeldOut:
@@ -100,8 +153,4 @@ def _estimate(knn: KNN, study: Study, context: Context) -> HeldOut:
     def used(found: dict[str, Any]) -> None:
         context.used({name: found[name] for name in ("validation", "folds") if name in found})
 
-    def progress(fraction: float) -> None:
-        context.progress(fraction * FOLDS / (FOLDS + 1))
-
-    classifier = Classifier(knn, None, context._replace(used=used, progress=progress))
-    return with_new_items(held_out(classifier, study))
+    return with_new_items(held_out(Classifier(knn, None, context._replace(used=used)), study))

@@ -14,7 +14,7 @@ from knnpraat.engine.parallel import Progress
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import FOLDS, Method, dealt, one_each
 from knnpraat.engine.scores import Score
-from knnpraat.engine.vote import Vote, require_k
+from knnpraat.engine.vote import PLAIN_VOTES, require_k
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import encode, is_present, pick, present
@@ -72,7 +72,7 @@ class Validation:
         data = classifier.data if is_all else classifier.data.take(self.rows)
         self.data = data._replace(groups=self.units.codes if self.units else None)
         self._is_dealt = False
-        self.folds, self.method = self._folds(few_folds or not classifier.recipe.needs_no_labels)
+        self.folds, self.method = self._folds(few_folds or not classifier.fits_once(self.data))
         self.voters = int(self.data.size - np.bincount(self.folds).max())
         self.lonely_classes = self._lonely_classes()
 
@@ -118,9 +118,10 @@ class Validation:
     def losses(self, k_max: int) -> Floats:
         """Return the held-out losses (votes, ks). k stops where the training parts do."""
         classifier, context = self.classifier, self.classifier.context
+        classifier.tell_leading_vote()
         ks = np.arange(1, min(k_max, max(self.voters, 1)) + 1)
         losses = classifier.recipe.cross_losses(
-            self.data, self.folds, ks, list(Vote), self.score, context.progress
+            self.data, self.folds, ks, PLAIN_VOTES, self.score, context.progress
         )
         context.detail(f"k from 1 to {losses.shape[1]}, method {self.description}")
         context.used(self._settings() | {"score": classifier.scoring})

@@ -49,10 +49,15 @@ class Scores(Report):
 def guide(knn: KNN, vote: Vote | None, context: Context, **settings: Any) -> Classifier:
     """Return the classifier that tries the weights, with whatever its training chose."""
     settings["task"] = classes_only(knn, "create-feature-weights, as the wrapper needs classes")
-    settings["vote"] = vote or knn.predictor.vote or Vote.FLAT
+    # Thousands of weights are tried, for which a kriging vote that train chose is too slow.
+    is_slow = knn.predictor.vote == Vote.KRIGING and "vote" in knn.tuned
+    settings["vote"] = (
+        vote or (Vote.INVERSE_SQUARED_DISTANCE if is_slow else knn.predictor.vote) or Vote.FLAT
+    )
     emulation.note_unavailable("wrapper weights", emulation.UNSEEDED, context)
     classifier = Classifier(knn, None, context, tunes=False, own_arithmetic=True, **settings)
     classifier.admit_weights()
+    classifier.tell_leading_vote()
     return classifier
 
 
@@ -70,7 +75,7 @@ def weights_by_test_set(
     classifier: Classifier, patterns: PatternList, categories: Categories, search: Search
 ) -> FeatureWeights:
     labels = labels_for(patterns, categories).labels
-    queries = classifier.queries(patterns, labels)
+    queries = classifier.queries(patterns)
     rows, truth, _ = scorable_rows(classifier, patterns, labels, queries.answerable)
     classifier.remark_on(patterns, queries)
     classifier.tell_settings()
@@ -123,7 +128,9 @@ def _wrap(
     """Search for the weights, and record how, so that validation can do it again."""
     patterns, context, score = classifier.patterns, classifier.context, scorer.score
     how = {"method": "wrapper", "score": classifier.scoring, **search._asdict()}
-    how |= classifier.distance._asdict() | classifier.rule._asdict()
+    how |= classifier.distance._asdict() | {
+        it: getattr(classifier.rule, it) for it in ("k", "vote", "priors")
+    }
     how |= {"label": classifier.knn.label_column, "classes": len(classifier.classes)}
     wrapper = wrapper_for(how)
     found = wrapper.search(scorer, patterns.width, context.progress)

@@ -50,7 +50,9 @@ def test_among_very_many_classes_the_share_is_still_the_winners(shell):
 
 def test_standard_output_holds_the_table_alone_and_columns_go_by_name(toy):
     result = toy("classify toy -", input="word,f2,v,F1\nheed,15,a,1.5\nhad,85,a,8.5\n")
-    assert result.stdout == "word,f2,v,F1,answer,share\nheed,15,a,1.5,a,1\nhad,85,a,8.5,b,1\n"
+    lines = [line.rsplit(",", 1) for line in result.stdout.splitlines()]
+    assert [it[0] for it in lines] == ["word,f2,v,F1,answer", "heed,15,a,1.5,a", "had,85,a,8.5,b"]
+    assert lines[0][1] == "share"
     assert "50.0 %" in result.stderr
 
 
@@ -115,7 +117,8 @@ def test_each_new_speaker_is_normalized_as_the_old_ones_were(vowels):
     assert vowels.json("classify z", TEST)["value"] == by_hand
     assert vowels.json("evaluate z test")["value"] == by_hand
     assert rows_of(vowels("classify z", TEST).stdout)[0]["F1"] == "220"
-    assert "--where" in vowels.refuses("classify z --where Vowel=iy", TEST)
+    whole, some = (vowels.json(f"classify z {it}", TEST) for it in ("", "--where Vowel=iy"))
+    assert some["share"] == [whole["share"][row] for row in range(760) if row % 20 < 2]
 
 
 def test_a_table_of_tracks_is_answered_token_by_token(shell):

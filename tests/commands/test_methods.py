@@ -23,7 +23,7 @@ def test_within_speakers_no_k_is_named_that_their_tokens_do_not_allow(shell):
     assert "anew for each Speaker" in summary
     page = report(shell, "--within Speaker")[1]
     assert "k = " not in summary + page.text
-    assert "k (1, 3, 5, 7, 10 or 14)" in page.text  # 18 of a speaker's 20 tokens are trained on
+    assert "a k of 1, 3, 5, 10 or 2√n" in page.text  # 18 of a speaker's 20 tokens are trained on
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def test_nearey_s_columns_outlast_a_choice_of_features(train, new):
     expected = kp.normalize(new, method="nearey", columns="F1..F3")
     assert needed_columns(model) == ["F2", "F1", "F3"]
     assert prepared_like(new, model) == expected
-    require_prepared_alike(only(expected, "F1", "F2"), model, "Vowel")
+    require_prepared_alike(only(expected, "F1", "F2"), model)
     with pytest.raises(KnnPraatError, match="but over F1 and F2 for these patterns"):
         require_prepared_alike(kp.normalize(only(new, "F1", "F2"), method="nearey"), model)
     with pytest.raises(KnnPraatError, match="no numeric feature F3"):
@@ -75,48 +75,53 @@ def test_other_steps_are_refused(train, new):
         require_prepared_alike(prepared_like(kp.normalize(new, method="bark"), model), model)
 
 
-@pytest.mark.parametrize("method", ["lobanov", "nearey"])
-def test_new_data_need_speakers_with_enough_tokens(train, new, method):
-    model = kp.normalize(train, method=method)
-    with pytest.raises(KnnPraatError, match="needs groups"):
-        prepared_like(without(replace(new, groups=None), "Speaker"), model)
-    with pytest.raises(KnnPraatError, match=f'speaker "{new.groups[20]}" has only 3 tokens'):
-        prepared_like(new.take(np.arange(23)), model)
+def knn_of(patterns):
+    return kp.to_knn_classifier(patterns, kp.Categories(patterns.cells("Vowel")), scale="zscore")
+
+
+def normalized_rows(knn, patterns):
+    """The fraction of the rows that are answered with their speaker normalized."""
+    marks = kp.classify(knn, patterns).normalized
+    return 1 if marks is None else np.mean(marks)
+
+
+@pytest.mark.parametrize("method", ["lobanov", "nearey", "gerstman"])
+def test_speakers_without_enough_tokens_are_answered_from_raw_values(train, new, method):
+    knn, plain = knn_of(kp.normalize(train, method=method)), knn_of(train)
+    nameless = without(replace(new, groups=None), "Speaker")
+    assert kp.classify(knn, nameless).answers == kp.classify(plain, nameless).answers
+    for count in (1, 3):
+        few = new.take(np.arange(20 + count))
+        labelled = kp.classify(knn, few)
+        assert labelled.normalized == [True] * 20 + [False] * count
+        assert labelled.answers[20:] == kp.classify(plain, few).answers[20:]
+    with pytest.raises(KnnPraatError, match="needs every row's speaker"):
+        kp.classify(knn, nameless, normalize=True)
+    with pytest.raises(KnnPraatError, match="has only one token"):
+        kp.classify(knn, new.take(np.arange(21)), normalize=True)
 
 
 def test_normalizing_comes_before_a_subset(train, new):
     model, right = kp.normalize(train), two_vowels(kp.normalize(new))
     wrong = kp.normalize(read("test", where="Vowel=aa,ao"))
-    require_prepared_alike(right, model, "Vowel", labels=right.cells("Vowel"))
-    require_prepared_alike(right, two_vowels(model), "Vowel")
-    for knn in (model, two_vowels(model)):
-        with pytest.raises(KnnPraatError, match=r"only aa and ao, .* by 10 classes.*`subset`"):
-            require_prepared_alike(wrong, knn, "Vowel")
-    narrow = kp.normalize(two_vowels(train))
-    require_prepared_alike(wrong, narrow, "Vowel")
-    with pytest.raises(KnnPraatError, match="of the KNN's speakers went by only aa and ao"):
-        require_prepared_alike(right, narrow, "Vowel")
+    for knn in map(knn_of, (model, two_vowels(model))):
+        assert normalized_rows(knn, right) > 0.9
+        assert normalized_rows(knn, wrong) == 0
+        with pytest.raises(KnnPraatError, match=r"do not compare.*`subset`"):
+            kp.learn(knn, wrong, kp.Categories(wrong.cells("Vowel")))
+    narrow = knn_of(kp.normalize(two_vowels(train)))
+    assert normalized_rows(narrow, wrong) > 0.9
+    assert normalized_rows(narrow, right) == 0
 
 
-def test_the_classes_show_without_a_label_column_too(train, new):
+def test_other_classes_show_without_labels_and_with_as_many_tokens(train, new):
+    repeated = two_vowels(new.take(np.arange(len(new)).repeat(5)))
+    assert normalized_rows(knn_of(kp.normalize(train)), without(repeated, "Vowel", "IPA")) == 0
+
+
+def test_a_knn_without_raw_values_refuses_what_it_cannot_normalize(train, new):
     model = kp.normalize(train)
-    twice = two_vowels(new.take(np.arange(len(new)).repeat(2)))
-    with pytest.raises(KnnPraatError, match="only aa and ao"):  # the column IPA tells
-        require_prepared_alike(kp.normalize(without(twice, "Vowel")), model, "Vowel")
-    blind = kp.normalize(without(twice, "Vowel", "IPA"))
-    require_prepared_alike(blind, model, "Vowel")
-    with pytest.raises(KnnPraatError, match="only aa and ao"):
-        labels = {"labels": twice.cells("Vowel"), "model_labels": train.cells("Vowel")}
-        require_prepared_alike(blind, model, **labels)
-    with pytest.raises(KnnPraatError, match="only 4 tokens"):
-        few = kp.normalize(without(two_vowels(new), "Vowel", "IPA"))
-        require_prepared_alike(few, model, "Vowel")
-
-
-def test_uncoded_rows_and_a_class_per_speaker_are_no_subset(train, new):
-    coded = [vowel if vowel in TWO else "" for vowel in new.cells("Vowel")]
-    partly = kp.normalize(replace(new, other_columns=new.other_columns | {"Vowel": coded}))
-    for label in ("Vowel", "Type"):
-        require_prepared_alike(partly, kp.normalize(train), label)
-        with pytest.raises(KnnPraatError, match="not normalized"):
-            require_prepared_alike(new, kp.normalize(train), label)
+    knn = knn_of(replace(model, raw_names=[], steps=model.normalization_steps))
+    assert kp.classify(knn, new).answers == kp.classify(knn_of(model), new, normalize=True).answers
+    with pytest.raises(KnnPraatError, match="no raw values were kept"):
+        kp.classify(knn, two_vowels(new))

@@ -46,10 +46,10 @@ def test_it_has_the_score_the_figures_and_the_real_settings(shell):
         f"{score['value']:.1f} %",
         "from vowels-train.csv, where Type=c.",
         "140 tokens from 7 speakers",
-        f"k = {trained['chosen']['k']} ",
+        f"(k = {trained['chosen']['k']}",
         f"knnpraat {version('knnpraat')}",
         "leaving out one speaker at a time",
-        "nested validation",
+        "the choice that was made on the other folds' answers",
         "Lobanov, B. M. (1971)",
         "2 values of Sex",
     ):

@@ -140,9 +140,9 @@ def test_new_frames_are_prepared_as_the_knns_were(frames):
     new = frames(table(seed=1), header=HEADER.lower(), features="f1,f2")
     expected = kp.normalize(tokens(new, points=[20, 80])[0], method="nearey")
     assert prepared_like(replace(new[0], groups=None), model) == expected
-    require_prepared_alike(expected, model, "v")
+    require_prepared_alike(expected, model)
     with pytest.raises(KnnPraatError, match='with token="id" and time="t"'):
-        require_prepared_alike(new[0], model, "v")
+        require_prepared_alike(new[0], model)
     with pytest.raises(KnnPraatError, match="keep no frames"):
         kp.normalize(model)
 

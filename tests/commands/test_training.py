@@ -15,11 +15,12 @@ def test_a_table_gives_a_knn_a_summary_and_one_change(shell):
     result = shell("train --label Vowel --name vowels", VOWELS)
     assert "4 features (F0, F1, F2 and F3)" in result.stdout
     assert "Left out Type, Sex and IPA (text)" in result.stdout
-    assert "Accuracy for new speakers: 85.8 %, against 10.0 % for always" in result.stdout
+    assert "Accuracy for new speakers: 92.4 %, against 10.0 % for always" in result.stdout
+    assert "Without normalization it is 85.4 %" in result.stdout
     knn = shell.object("vowels")
     assert f"k = {knn.defaults['k']} " in result.stdout
     later = shell("get-accuracy-estimate")
-    assert later.stdout.startswith("85.789")
+    assert later.stdout.startswith("92.368")
     assert "the space, k and the vote chosen anew in each fold" in later.stderr
     shell("undo")
     assert shell.json("list")["objects"] == []
@@ -36,6 +37,8 @@ def test_objects_give_what_their_table_gives(shell):
 
 
 def test_the_estimate_is_that_of_training_anew_without_each_fold():
+    """With nothing to choose, that is exact, the rule for unusual speakers included."""
+    fixed = {"scale": "zscore", "k": 5, "vote": "flat", "normalize": "lobanov"}
     patterns, categories = labelled("pb52")
     rows = np.flatnonzero(np.array(patterns.groups, dtype=int) > 69)
     patterns, categories = patterns.take(rows), categories.take(rows)
@@ -45,8 +48,8 @@ def test_the_estimate_is_that_of_training_anew_without_each_fold():
         known, new = (
             [it.take(np.flatnonzero(side)) for it in (patterns, categories)] for side in (~own, own)
         )
-        right += kp.evaluate(kp.train(*known, estimate=False), *new).correct
-    assert kp.train(patterns, categories).estimate.correct == right
+        right += kp.evaluate(kp.train(*known, **fixed, estimate=False), *new).correct
+    assert kp.train(patterns, categories, **fixed).estimate.correct == right
 
 
 def test_the_order_of_the_table_changes_nothing():
@@ -66,7 +69,8 @@ def sheared(rows=300):
 def test_it_finds_the_space_in_which_the_classes_part():
     knn = kp.train(*sheared())
     assert knn.predictor.metric in ("within-class", "discriminant")
-    assert knn.estimate.value > 95 > 75 > kp.train(*sheared(), scale="zscore").estimate.value
+    assert knn.estimate.value > 95
+    assert kp.train(*sheared(), scale="zscore", vote="flat").estimate.value < 75
 
 
 @pytest.mark.parametrize(
@@ -93,7 +97,8 @@ def test_what_is_given_is_fixed(given, tuned):
 def test_with_all_given_it_is_the_manuals_classifier():
     settings = {"k": 5, "vote": "flat"}
     ordinary = kp.get_accuracy_estimate(classifier(*labelled("pb52"), scale="zscore"), **settings)
-    assert kp.train(*labelled("pb52"), scale="zscore", **settings).estimate.value == ordinary.value
+    trained = kp.train(*labelled("pb52"), scale="zscore", normalize="none", **settings)
+    assert trained.estimate.value == ordinary.value
 
 
 @pytest.mark.parametrize("metric", [None, "within-class", "discriminant"])
@@ -129,7 +134,7 @@ def test_a_trained_knn_that_learns_chooses_anew_and_keeps_its_normalization(vowe
     vowels("learn small train --mode replace")
     knn = vowels.object("small")
     assert (knn.defaults["k"], knn.predictor.metric) == (whole["k"], whole["metric"])
-    assert [it.type_name for it in knn.recipe][:2] == ["Reading", "Normalizing"]
+    assert [it.type_name for it in knn.recipe][:3] == ["Reading", "Profiling", "Normalizing"]
     assert knn.patterns.normalization == "lobanov"
     assert "normalization goes" in vowels("reset small").stderr
 

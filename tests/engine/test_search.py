@@ -18,7 +18,7 @@ from knnpraat.engine.model import Recipe
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.search import finders, index
 from knnpraat.engine.steps.wrapper import WeightScorer
-from knnpraat.engine.vote import Priors, Vote, VoteRule
+from knnpraat.engine.vote import PLAIN_VOTES, Priors, Vote, VoteRule
 from tests import plain
 from tests.samples import awkward_points
 
@@ -52,7 +52,7 @@ class Case(NamedTuple):
         return recipe.fit(self.data).ask(self.queries).predict().answers
 
     def ballots(self, vote):
-        labels, (k, _, priors) = self.data.targets, self.recipe.rule
+        labels, (k, _, priors, _) = self.data.targets, self.recipe.rule
         for distances in self.distances:
             sizes = Counter(labels[list(distances)].tolist() if priors == "equal" else [])
             cast = plain.ballots(distances, k, vote)
@@ -93,7 +93,7 @@ def test_classification_agrees_with_a_plain_loop(finder, monkeypatch):
         # In half the cases a group soon gets a finder of its own.
         monkeypatch.setattr(index, "_FINDER_OVERHEAD", 20_000 * (seed % 2))
         case = random_case(seed)
-        for vote in Vote:
+        for vote in PLAIN_VOTES:
             right = [plain.elect(cast, case.data.targets) for cast in case.ballots(vote)]
             assert case.answers(vote).tolist() == right, (seed, vote)
 
@@ -101,7 +101,7 @@ def test_classification_agrees_with_a_plain_loop(finder, monkeypatch):
 def test_regression_agrees_with_a_plain_loop(finder):
     for seed in range(45):
         case = random_case(seed, regression=True)
-        for vote in Vote:
+        for vote in PLAIN_VOTES:
             right = [plain.mean(cast, case.data.targets) for cast in case.ballots(vote)]
             assert case.answers(vote) == pytest.approx(right, rel=1e-9), seed
 
@@ -112,9 +112,11 @@ def test_scoring_every_k_at_once_agrees_with_one_k_at_a_time(regression):
         recipe, data, _, folds, _ = case = random_case(seed, regression)
         score = list(Scoring)[seed % 2].of(data.targets)
         ks = np.arange(recipe.rule.k, 0, -2)[::-1]
-        losses = recipe.cross_losses(data, folds, ks, list(Vote), score)
+        losses = recipe.cross_losses(data, folds, ks, PLAIN_VOTES, score)
         every = np.arange(data.size)
-        right = [[score.losses(case.answers(vote, k), every).sum() for k in ks] for vote in Vote]
+        right = [
+            [score.losses(case.answers(vote, k), every).sum() for k in ks] for vote in PLAIN_VOTES
+        ]
         assert losses == pytest.approx(np.array(right), rel=1e-9, abs=1e-12), seed
 
 
@@ -225,7 +227,7 @@ def test_memory_does_not_grow_with_the_number_of_groups(metric):
         folds = np.arange(data.size) % groups
         tracemalloc.start()
         with kp.parallel(jobs=1):
-            recipe.cross_losses(data, folds, np.arange(1, 4), list(Vote), score)
+            recipe.cross_losses(data, folds, np.arange(1, 4), PLAIN_VOTES, score)
             WeightScorer(recipe.splits(data, folds), score).losses(np.ones(40))
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()

@@ -56,7 +56,7 @@ def test_a_long_table_comes_back_as_it_was_and_without_formulas(
         [*numbers[-1], note],
     ]
     vowels.write("t.txt", "".join(delimiter.join(row) + "\n" for row in rows))
-    printed = vowels(f"classify vowels t.txt {where}").stdout
+    printed = vowels(f"classify vowels t.txt --allow-unfamiliar {where}").stdout
     kept = numbers[300:] if where else numbers
     assert [row[:4] for row in csv.reader(io.StringIO(printed))][1:] == kept
     assert printed.splitlines()[-1].startswith(",".join([*numbers[-1], written, ""]))

@@ -37,7 +37,8 @@ def test_numbers_keep_every_digit_and_the_frame_is_left_alone():
     np.testing.assert_array_equal(frame, values)
 
 
-def test_classify_finds_columns_by_name_and_keeps_the_others(knn, new):
+def test_classify_finds_columns_by_name_and_keeps_the_others(known, new):
+    knn = kp.train(known, label="Vowel", normalize="none", **QUICK)
     expected = np.array(kp.classify(knn, TEST).answers)[new.index]
     frame = new[new.columns[::-1]].assign(
         day=pd.Timestamp("2020-01-01"), code="007", spans=[[1, 2]] * len(new), answer="mine"

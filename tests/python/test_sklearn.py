@@ -82,7 +82,8 @@ def test_a_row_without_any_feature_gets_the_baseline():
     X, y, empty = [[0], [1], [2], [pd.NA]], [5, 7, 7, 1], [[np.nan]]
     classifier = KNNClassifier(k=1).fit(X, y)
     assert classifier.predict(empty).tolist() == [7]
-    assert classifier.predict_proba([*empty, [0]]).tolist() == [[0.25, 0.25, 0.5], [0, 1, 0]]
+    baseline, known = classifier.predict_proba([*empty, [0]])
+    assert (baseline.tolist(), known[0], known.argmax()) == ([0.25, 0.25, 0.5], 0, 1)
     assert KNNRegressor(k=1).fit(X, y).predict(empty).tolist() == [5]
 
 

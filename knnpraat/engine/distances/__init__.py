@@ -18,6 +18,7 @@ class Metric(StrEnum):
     COSINE = "cosine"
     WITHIN_CLASS = "within-class"
     DISCRIMINANT = "discriminant"
+    RANK = "rank"
 
     @property
     def kind(self) -> type[FittedDistance]:
@@ -38,8 +39,9 @@ class Distance(NamedTuple):
     def uses_labels(self) -> bool:
         return self.weighs_nominal or self.metric.kind.uses_labels
 
-    def fit(self, data: Dataset) -> FittedDistance:
-        fitted = self.metric.kind(data, self.scale)
+    def fit(self, data: Dataset, earlier: FittedDistance | None = None) -> FittedDistance:
+        """`earlier` was fitted on the same rows. It may save work, and changes no result."""
+        fitted = self.metric.kind.after(earlier, data, self.scale)
         if not self.weighs_nominal:
             return fitted
         from knnpraat.engine.distances.nominal import nominal_weights

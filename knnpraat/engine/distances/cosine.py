@@ -8,7 +8,7 @@ import numpy as np
 
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.dataset import Dataset
-from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.distances.fitted import FittedDistance, last_or_one, squares_among
 from knnpraat.engine.distances.scales import Scale, Scaler
 
 # Directions that are nearer than this differ by rounding alone.
@@ -38,6 +38,12 @@ class Cosine(FittedDistance):
         chords -= self(queries)[:, None]
         squares = np.einsum("ijk,ijk->ij", chords, chords)
         return np.where(squares > _RESOLUTION**2, squares / 2, 0)
+
+    def geometry(self, points: Floats, shortlist: Ints, distances: Floats) -> tuple[Floats, Floats]:
+        directions = self(points.take(shortlist.ravel(), axis=0)).reshape(*shortlist.shape, -1)
+        units = last_or_one(distances)
+        among = squares_among(directions - directions[:, :1]) / (2 * units[:, :, None])
+        return among, distances / units
 
     def for_folds(self, data: Dataset, folds: Ints) -> Cosine | None:
         return self if self._scale is Scale.NONE else None

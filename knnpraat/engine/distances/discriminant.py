@@ -6,16 +6,30 @@ import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.distances.within_class import WithinClass, class_means
 
 # What is left of an axis along which all classes have one mean: they may still differ in shape.
-_FLOOR = 0.02
+FLOOR = 0.02
 
 
 class Discriminant(WithinClass):
+    def __init__(self, data: Dataset, scale: Scale, whitening: Floats | None = None) -> None:
+        self._whitening = whitening
+        super().__init__(data, scale)
+        self._whitening = None
+
+    @classmethod
+    def after(cls, earlier: FittedDistance | None, data: Dataset, scale: Scale) -> Discriminant:
+        return cls(data, scale, earlier._axes if type(earlier) is WithinClass else None)
+
     def axes(self, scores: Floats, data: Dataset) -> Floats:
-        whitening, classes = super().axes(scores, data), data.classes()
+        whitening = super().axes(scores, data) if self._whitening is None else self._whitening
+        classes = data.classes()
         means = class_means(scores, classes) @ whitening
-        between, axes = np.linalg.eigh(means.T * (np.bincount(classes) / data.size) @ means)
-        between = np.maximum(between, 0)
-        return np.asarray(whitening @ axes * np.sqrt(between / (1 + between) + _FLOOR))
+        weighted = means * np.sqrt(np.bincount(classes) / data.size)[:, None]
+        _, lengths, turn = np.linalg.svd(weighted, full_matrices=False)
+        # All axes get the floor, and the few along which the means differ are then stretched.
+        stretches = np.sqrt(lengths**2 / (1 + lengths**2) + FLOOR) - FLOOR**0.5
+        return np.asarray(whitening * FLOOR**0.5 + (whitening @ turn.T * stretches) @ turn)

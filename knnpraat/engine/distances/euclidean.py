@@ -7,6 +7,7 @@ import numpy as np
 from knnpraat.arrays import LARGEST_MAGNITUDE, Floats, Ints
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances.featurewise import FeatureWise
+from knnpraat.engine.distances.fitted import last_or_one, squares_among
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.errors import KnnPraatError
 from knnpraat.options import option
@@ -30,6 +31,18 @@ class Euclidean(FeatureWise):
         if self.resolution:
             distances[distances <= self.resolution] = 0
         return distances
+
+    def geometry(self, points: Floats, shortlist: Ints, distances: Floats) -> tuple[Floats, Floats]:
+        units = last_or_one(distances)
+        offsets = self.differences(points[shortlist[:, 0]], points, shortlist)
+        offsets /= units[:, :, None]
+        among = squares_among(offsets[..., ~self.nominal] if self.nominal.any() else offsets)
+        for column in np.flatnonzero(self.nominal):
+            words = points[shortlist, column]
+            # No two neighbours lie over two units apart, so the bound only stops an overflow.
+            mismatch = np.minimum(self.factors[..., [column]] / units, 2) ** 2
+            among += (words[:, :, None] != words[:, None, :]) * mismatch[:, :, None]
+        return among, (distances / units) ** 2
 
 
 def _refuse_vanishing_squares(points: Floats) -> None:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from typing import ClassVar, Protocol
 
+import numpy as np
+
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances.scales import Scale
@@ -32,6 +34,11 @@ class FittedDistance(ABC):
     @abstractmethod
     def __init__(self, data: Dataset, scale: Scale) -> None: ...
 
+    @classmethod
+    def after(cls, earlier: FittedDistance | None, data: Dataset, scale: Scale) -> FittedDistance:
+        """Fit it, perhaps building on another distance that was fitted on the same rows."""
+        return cls(data, scale)
+
     @abstractmethod
     def between(self, queries: Floats, points: Floats, shortlist: Ints) -> Floats:
         """The exact distances (queries, width) from each query to the points on its shortlist."""
@@ -39,6 +46,16 @@ class FittedDistance(ABC):
     @abstractmethod
     def weighted(self, weights: Floats) -> FittedDistance:
         """With a further factor for each feature."""
+
+    def geometry(self, points: Floats, shortlist: Ints, distances: Floats) -> tuple[Floats, Floats]:
+        """Return the squared lengths that kriging works with, the last distance being the unit.
+
+        They are those (queries, k, k) among the points on each shortlist, and those (queries, k)
+        from the query. A Manhattan or cosine distance is itself a squared length in some space.
+        """
+        among = [self.between(points[column], points, shortlist) for column in shortlist.T]
+        units = last_or_one(distances)
+        return np.stack(among, axis=1) / units[:, :, None], distances / units
 
     def prepare(self, rows: Floats) -> Floats:
         """Rows of features in the form that `between` and the embedding take."""
@@ -58,3 +75,21 @@ class FittedDistance(ABC):
         With it comes the least ratio of a distance there to the distance here.
         """
         return self, 1.0
+
+
+def last_or_one(distances: Floats) -> Floats:
+    """Return each query's last distance as a column, or 1 where all its neighbours lie at 0."""
+    return np.where(distances[:, -1:] > 0, distances[:, -1:], 1)
+
+
+def squares_among(offsets: Floats) -> Floats:
+    """Return the squared lengths (queries, k, k) between offsets (queries, k, axes).
+
+    The offsets must be from a point among them, or the subtraction would lose the digits.
+    """
+    squares: Floats = offsets @ offsets.transpose(0, 2, 1)
+    own = np.einsum("ijj->ij", squares).copy()
+    squares *= -2
+    squares += own[:, :, None]
+    squares += own[:, None, :]
+    return np.maximum(squares, 0, out=squares)

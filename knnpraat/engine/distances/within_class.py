@@ -19,13 +19,13 @@ class WithinClass(Projected):
         # A feature that no class varies in must not outweigh all others on so little evidence.
         spreads = np.sqrt(np.maximum(np.mean(deviations**2, axis=0), 1 / count))
         deviations /= spreads
-        if width <= count:
-            span = np.diag(1 / spreads)
-        else:  # the rows span only part of the space, and the rest adds alike to all distances
+        basis = None
+        if width > count:  # the rows span only part of the space, and the rest adds alike to all
             basis = np.linalg.qr((scores / spreads).T)[0]
-            span, deviations = basis / spreads[:, None], deviations @ basis
+            deviations = deviations @ basis
         variances, axes = principal_axes(deviations)
-        return np.asarray(span @ axes / np.sqrt(_shrunk(variances, deviations, width)))
+        axes = (axes if basis is None else basis @ axes) / spreads[:, None]
+        return np.asarray(axes / np.sqrt(shrunk_variances(variances, deviations, width)))
 
 
 def class_means(scores: Floats, classes: Ints) -> Floats:
@@ -35,7 +35,7 @@ def class_means(scores: Floats, classes: Ints) -> Floats:
     return np.asarray(sums / sizes[:, None])
 
 
-def _shrunk(variances: Floats, deviations: Floats, width: int) -> Floats:
+def shrunk_variances(variances: Floats, deviations: Floats, width: int) -> Floats:
     """Drawn towards their mean by Ledoit and Wolf's (2004) rule: the more, the fewer the rows."""
     count, mean = len(deviations), variances.sum() / width
     squares = np.sum(variances**2)

@@ -21,6 +21,8 @@ Result = TypeVar("Result")
 # A block of queries holds about this many numbers at a time, and this many queries at most.
 BLOCK_CELLS = 1_000_000
 BLOCK_QUERIES = 2048
+# The differences between a few queries and their shortlists, which should stay in the cache.
+_PIECE_CELLS = 100_000
 _WIDENING = 3
 _FITS_IN_CACHE = 4000  # points of a tree
 # Setting up a finder takes as long as shortlisting its points and this many more.
@@ -81,6 +83,16 @@ class Index:
             waiting -= len(rows)
             progress(1 - waiting / len(queries.rows))
             yield rows, result
+
+
+def in_pieces(
+    distance: FittedDistance, folds: Ints | None, shortlists: Ints, points: Floats
+) -> Iterator[tuple[slice, FittedDistance]]:
+    """Yield the queries a few at a time, each piece with the distance that holds for its folds."""
+    step = _PIECE_CELLS // (shortlists.shape[1] * points.shape[1]) + 1
+    for start in range(0, len(shortlists), step):
+        piece = slice(start, start + step)
+        yield piece, distance if folds is None else distance.without(folds[piece])[0]
 
 
 class _Job(NamedTuple, Generic[Result]):
@@ -169,7 +181,7 @@ class _Attempt(Generic[Result]):
 
     def blocks(self, rows: Ints, width: int, precise: bool) -> list[_Block]:
         points = self._job.index_.points
-        cells = width * (points.shape[1] + self._job.footprint + 8)
+        cells = points.shape[1] + width * (min(points.shape[1], 16) + self._job.footprint + 8)
         cells += self._finder.footprint if self._finder else 0
         # A block may have to read all points, so where those are many it takes more queries.
         room = min(max(points.size // 16, BLOCK_CELLS), 4 * BLOCK_CELLS)
@@ -199,11 +211,11 @@ class _Attempt(Generic[Result]):
         features = features.take(block.rows, axis=0) if block.features is None else block.features
         queries = self._distance.prepare(features)
         sites, floors = self._shortlist(queries, block.width, block.precise)
-        distance = self._distance
         if folds is not None:
-            distance, least_ratio = distance.without(folds)
-            floors = floors * least_ratio
-        distances = distance.between(queries, index.points, index.sites.first_rows(sites))
+            floors = floors * self._distance.without(folds)[1]
+        rows, distances = index.sites.first_rows(sites), np.empty(sites.shape)
+        for piece, distance in in_pieces(self._distance, folds, rows, index.points):
+            distances[piece] = distance.between(queries[piece], index.points, rows[piece])
         _sort_rows(distances, sites)
         counts = index.counts.take(sites)
         if tally and folds is not None:

@@ -68,6 +68,7 @@ def _knn_details(knn: KNN) -> list[str]:
             "the table's row numbers": from_table and reordered,
             f"the defaults ({defaults})": defaults,
             "the record of training": knn.tuned,
+            "the blend, of which only the leading space is left": len(knn.blend) > 1,
             f"the record of pruning ({discarded})": knn.step(Pruning),
         }
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from knnpraat.preparation.normalization.method import Method
 
@@ -15,6 +16,17 @@ class Normalization(StrEnum):
     LOG = "log"
     GERSTMAN = "gerstman"
     ERB = "erb"
+
+
+if TYPE_CHECKING:
+
+    class NormalizationOrNone(StrEnum):
+        NONE = "none"
+
+else:
+    NormalizationOrNone = StrEnum(
+        "NormalizationOrNone", [*Normalization.__members__, "NONE"], module=__name__
+    )
 
 
 def method_called(name: str) -> Method:

@@ -1,14 +1,12 @@
 """Gerstman: each feature from 0 at the speaker's least value to 999 at their greatest."""
 
-import numpy as np
-
 from knnpraat.arrays import Floats
 from knnpraat.preparation.normalization.method import Measurements, Method
 
 
 def gerstman(given: Measurements) -> Floats:
     low, high = given.require_spread("Gerstman divides by each speaker's range")
-    return np.asarray(999 * ((given.values - low[given.speakers]) / (high - low)[given.speakers]))
+    return 999 * given.divided(given.values - low[given.speakers], high - low)
 
 
 METHOD = Method(

@@ -11,7 +11,7 @@ def lobanov(given: Measurements) -> Floats:
     deviations = given.values - given.means(given.values)[given.speakers]
     exponents = np.frexp(given.per_speaker(np.fmax, np.abs(deviations), 0.0))[1]
     deviations = np.ldexp(deviations, -exponents[given.speakers])  # so that no square vanishes
-    return np.asarray(deviations / np.sqrt(given.means(deviations**2, lost=1))[given.speakers])
+    return given.divided(deviations, np.sqrt(given.means(deviations**2, lost=1)))
 
 
 METHOD = Method(

@@ -19,9 +19,11 @@ class Measurements:
     Missing values stay missing, and count in no statistic.
     """
 
-    def __init__(self, values: Floats, columns: list[str], rows: Ints, groups: list[str]) -> None:
+    def __init__(
+        self, values: Floats, columns: list[str], rows: Ints, groups: list[str], strict: bool = True
+    ) -> None:
         """`values` are (lines, columns), `rows` is each line's row, and `groups` each row's."""
-        self.values, self._columns, self._rows = values, columns, rows
+        self.values, self._columns, self._rows, self._strict = values, columns, rows, strict
         self._names, self._speaker_of_row = encode(groups)
 
     @property
@@ -40,6 +42,12 @@ class Measurements:
         counts = self.per_speaker(np.add, 1.0 - np.isnan(values), -lost)
         sums = self.per_speaker(np.add, np.nan_to_num(values), 0.0)
         return np.asarray(sums / np.where(counts > 0, counts, np.nan))
+
+    def divided(self, values: Floats, spreads: Floats) -> Floats:
+        """Divide each line by its speaker's spreads (speakers, columns). Without one, it is 0."""
+        spreads = spreads[self.speakers]
+        zeros = np.where(np.isnan(values), np.nan, 0)
+        return np.asarray(np.divide(values, spreads, out=zeros, where=spreads > 0))
 
     def logarithms(self) -> Floats:
         self.refuse(self.values <= 0, "A logarithm needs values above 0")
@@ -60,7 +68,7 @@ class Measurements:
         """Return each speaker's least and greatest values (speakers, columns), which differ."""
         low, high = (self.per_speaker(it, self.values) for it in (np.fmin, np.fmax))
         alone = np.bincount(self._speaker_of_row) == 1
-        for speaker, column in np.argwhere((low == high) | alone[:, None]):
+        for speaker, column in np.argwhere(((low == high) | alone[:, None]) & self._strict):
             known = np.count_nonzero(~np.isnan(self.values[self.speakers == speaker, column]))
             fault = f"the same value, {low[speaker, column]:g}, in every token"
             raise KnnPraatError(

@@ -1,0 +1,154 @@
+"""A blend: the weighted mean of a few votes, each in its own space.
+
+One plain vote is a blend of one member.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.dataset import Targets
+from knnpraat.engine.distances import Distance
+from knnpraat.engine.distances.fitted import FittedDistance
+from knnpraat.engine.model import Model
+from knnpraat.engine.outcomes import Outcomes
+from knnpraat.engine.parallel import Progress, stage, unreported
+from knnpraat.engine.poll import Poll, Voter
+from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.vote import VoteRule
+
+# The shares of this many queries and classes are in memory at a time.
+_BATCH_CELLS = 2_000_000
+# A query meets no more classes than about this among its neighbours, however many there are.
+MOST_CLASSES_MET = 300
+
+
+class Space(NamedTuple):
+    """A distance, and whether it is taken between the speakers' normalized values or raw ones."""
+
+    distance: Distance
+    normalized: bool = False
+
+
+class Member(NamedTuple):
+    space: Space
+    rule: VoteRule
+    weight: float = 1.0
+
+
+class Blend(NamedTuple):
+    members: Sequence[Member]
+    # What makes probabilities of the shares. With None they stay shares of the vote.
+    power: float | None = None
+
+    @property
+    def views(self) -> list[bool]:
+        return sorted({member.space.normalized for member in self.members})
+
+    @property
+    def leader(self) -> Member:
+        """The heaviest member of the heaviest space."""
+        totals: Counter[Space] = Counter()
+        for member in self.members:
+            totals[member.space] += round(1000 * member.weight)
+        return max(self.members, key=lambda it: (totals[it.space], it.weight))
+
+
+class Choice(NamedTuple):
+    raw: Blend
+    normalized: Blend | None = None  # for speakers who are like the training speakers
+
+
+# The same rows, as they were measured (False) and with each speaker normalized (True).
+Views: TypeAlias = Mapping[bool, Floats]
+
+
+class FittedBlend:
+    """A blend whose spaces are indexed once, so that a further answer costs only the searches."""
+
+    def __init__(self, blend: Blend, models: Mapping[bool, Model], class_count: int) -> None:
+        """`models` has the instances in each view that the blend uses."""
+        self.blend, self._models, self._class_count = blend, models, class_count
+        self._by_space: dict[Space, list[Member]] = {}
+        for member in blend.members:
+            self._by_space.setdefault(member.space, []).append(member)
+        self._weights = np.array([it.weight for own in self._by_space.values() for it in own])
+        self._spaces = {
+            space: replace(
+                models[space.normalized], distance=space.distance, rule=own[0].rule, fill=None
+            )
+            for space, own in self._by_space.items()
+        }
+
+    def predict(self, queries: Floats | Views, shares: int, progress: Progress) -> Predictions:
+        """Answer the queries (rows, features), which are needed in each view that it uses."""
+        views = queries if isinstance(queries, Mapping) else {self.blend.views[0]: queries}
+        count, model = len(views[self.blend.views[0]]), self._models[self.blend.views[0]]
+        found = Predictions.empty(count, model.data.targets, shares)
+        step = _BATCH_CELLS // min(self._class_count, MOST_CLASSES_MET)
+        starts = range(0, count, step)
+        for batch, start in enumerate(starts):
+            asked = {view: views[view][start : start + step] for view in self.blend.views}
+            outcomes = self.outcomes(asked, stage(progress, batch, len(starts)))
+            rows = np.arange(start, min(start + step, count))
+            found.put(rows, outcomes.predictions(self._weights, shares, self.blend.power))
+        return found
+
+    def outcomes(self, queries: Views, progress: Progress, keep: bool = True) -> Outcomes:
+        """Hold each member's vote. Without `keep`, only one space is in memory at a time."""
+        filled, parts = self._filled(queries), []
+        earlier: dict[bool, FittedDistance] = {}
+        for number, (space, model) in enumerate(self._spaces.items()):
+            if not keep:
+                model = replace(model, earlier=earlier.get(space.normalized))
+            poll = model.ask(filled[space.normalized])
+            earlier[space.normalized] = poll.distance
+            parts.append(self._vote(poll, space, stage(progress, number, len(self._spaces))))
+        return Outcomes.side_by_side(parts)
+
+    def explain(self, queries: Views, own: Ints) -> tuple[Targets, list[list[Voter]]]:
+        """Return the answers, and each one's voters with their mean share and ballot.
+
+        Each query passes over its `own` instance, or -1. Distances are in the leading space.
+        """
+        filled = self._filled(queries)
+        polls = {
+            space: model.ask_without(filled[space.normalized], own)
+            for space, model in self._spaces.items()
+        }
+        outcomes = Outcomes.side_by_side([self._vote(polls[it], it, unreported) for it in polls])
+        answers = outcomes.mixed(self._weights)[1]
+        found = [polls[it.space].voters_of_each(it.rule) for it in self.blend.members]
+        if len(found) == 1:
+            return answers, found[0]
+        leading = polls[self.blend.leader.space]
+        return answers, [
+            self._merged(voters, partial(leading.distances, query))
+            for query, voters in enumerate(zip(*found, strict=True))
+        ]
+
+    def _merged(
+        self, by_member: Sequence[list[Voter]], distances_to: Callable[[Ints], Floats]
+    ) -> list[Voter]:
+        totals: dict[int, Floats] = defaultdict(lambda: np.zeros(2))
+        for member, voters in zip(self.blend.members, by_member, strict=True):
+            for voter in voters:
+                totals[voter.row] += member.weight * np.array([voter.share, voter.ballot])
+        distances = distances_to(np.array(list(totals))).tolist()
+        return [
+            Voter(row, distance, *totals[row].tolist())
+            for row, distance in zip(totals, distances, strict=True)
+        ]
+
+    def _vote(self, poll: Poll, space: Space, progress: Progress) -> Outcomes:
+        return poll.outcomes([it.rule for it in self._by_space[space]], self._class_count, progress)
+
+    def _filled(self, queries: Views) -> Views:
+        return {view: self._models[view].filled(queries[view]) for view in self.blend.views}

@@ -1,0 +1,121 @@
+"""What `train` does: try some spaces and votes on held-out rows, and blend the best."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from knnpraat.arrays import Ints
+from knnpraat.engine.blend import Blend, Choice, FittedBlend, Member, Space
+from knnpraat.engine.choosing import Candidates
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances import Distance
+from knnpraat.engine.kriging import Kernel, Shape
+from knnpraat.engine.model import Recipe
+from knnpraat.engine.parallel import Progress, stage, unreported
+from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.resampling import dealt
+from knnpraat.engine.scores import Scoring
+from knnpraat.engine.trial import Trial, most_asked, of_usual_speakers
+from knnpraat.engine.vote import Vote, VoteRule, require_k
+
+KRIGING_K = 40
+KERNELS = (Kernel(), Kernel(Shape.GAUSSIAN, 0.1), Kernel(Shape.GAUSSIAN, 1.5))
+SINGLE_KS = (1, 3, 5, 10, 20, 40)
+SINGLE_VOTES = (Vote.INVERSE_SQUARED_DISTANCE, Vote.FLAT)
+# Noisy corpora want a wide vote: of twice the root of the number of rows, but no more than this.
+WIDEST_K = 150
+# Fewer speakers do not show what a usual speaker is like, so normalizing them is not tried.
+FEWEST_SPEAKERS = 4
+
+
+@dataclass(eq=False)
+class BlendSearch:
+    """The predictor that chooses. A k or a vote of None is left to it."""
+
+    base: Recipe  # its weights, priors and steps hold for every candidate
+    distances: Sequence[Distance]
+    k: int | None = None
+    vote: Vote | None = None
+    scoring: Scoring = Scoring.ACCURACY
+    must_normalize: bool = False  # the data's speakers; otherwise that is tried
+    may_blend: bool = True
+    # The first trial is kept, so that a choice after an estimate costs nothing.
+    _first: Trial | None = field(default=None, init=False)
+
+    def candidates(self, data: Dataset, voters: int) -> Candidates:
+        """List what is tried on these data, where a training part has at least so many rows."""
+        alone, blended = self._rules(max(voters, 1))
+        speakers = np.sum(np.unique(data.speakers.of_row) >= 0) if data.speakers else 0
+        must = self.must_normalize and data.speakers is not None
+        members = [
+            Member(Space(distance, normalized), rule)
+            for normalized in ([False, True] if must or speakers >= FEWEST_SPEAKERS else [False])
+            for distance in self.distances
+            for rule in dict.fromkeys([*alone, *blended])
+        ]
+        return Candidates(members, alone, blended, must)
+
+    def fits_once(self, data: Dataset) -> bool:
+        """Say whether nothing is chosen or learned from labels, so one fit serves all folds."""
+        is_fixed = self.k and self.vote and self.candidates(data, data.size).are_settled
+        return bool(is_fixed) and self.base._replace(distance=self.distances[0]).needs_no_labels
+
+    def trial(self, data: Dataset, folds: Ints, progress: Progress) -> Trial:
+        if self._first and self._first.data is data and self._first.folds is folds:
+            return self._first
+        require_k(self.k or 1, _voters(folds))
+        candidates = self.candidates(data, _voters(folds))
+        trial = Trial(candidates, self.base, self.scoring, data, folds, progress)
+        self._first = self._first or trial
+        return trial
+
+    def choice(self, data: Dataset, folds: Ints, progress: Progress) -> Choice:
+        """Choose by held-out answers. If the rows are too few for any, take the first candidate."""
+        if _voters(folds) >= (self.k or 1):
+            return self.trial(data, folds, progress).choice()
+        candidates = self.candidates(data, 1)
+        first = candidates.members[0]
+        normalized = first._replace(space=first.space._replace(normalized=True))
+        return Choice(Blend([first]), Blend([normalized]) if candidates.must_normalize else None)
+
+    def fit(self, data: Dataset, progress: Progress = unreported) -> FittedBlend:
+        """Choose, and fit the blend for rows whose speakers are not normalized."""
+        blend = self.choice(data, dealt(data, by_class=True), progress).raw
+        models = {False: self.base.fit(data.view(False))}
+        return FittedBlend(blend, models, data.class_count)
+
+    def cross_predict(
+        self, data: Dataset, folds: Ints, shares: int = 0, progress: Progress = unreported
+    ) -> Predictions:
+        candidates = self.candidates(data, _voters(folds))
+        if candidates.are_settled and not shares:  # as for a permutation: nothing to calibrate
+            space, rule, _ = candidates.members[-1]
+            if not space.normalized or of_usual_speakers(data, folds, folds >= 0).all():
+                recipe = self.base._replace(distance=space.distance, rule=rule)
+                return recipe.cross_predict(data.view(space.normalized), folds, 0, progress)
+        stages = 1 if candidates.are_settled or data.size <= most_asked(data) else 2
+        trial = self.trial(data, folds, stage(progress, 0, stages))
+        return trial.predictions(shares, stage(progress, 1, 2))
+
+    def _rules(self, voters: int) -> tuple[list[VoteRule], list[VoteRule]]:
+        """Return the votes that may stand alone, and those that may be blended."""
+        priors, wide = self.base.rule.priors, min(int(2 * voters**0.5), WIDEST_K, voters)
+        kriged = [
+            VoteRule(self.k or min(KRIGING_K, voters), Vote.KRIGING, priors, it) for it in KERNELS
+        ]
+        if self.vote is Vote.KRIGING:
+            return (kriged, kriged) if self.may_blend else (kriged[:1], [])
+        ks = [self.k] if self.k else sorted({*(k for k in SINGLE_KS if k < voters), wide})
+        votes = [self.vote] if self.vote else SINGLE_VOTES
+        alone = [VoteRule(k, vote, priors) for k in ks for vote in votes]
+        if self.vote or not self.may_blend or kriged[0].k == 1:
+            return alone, []
+        return alone, [*kriged, VoteRule(self.k or wide, Vote.FLAT, priors)]
+
+
+def _voters(folds: Ints) -> int:
+    """Return the number of rows in the smallest training part."""
+    return len(folds) - int(np.bincount(folds).max())

@@ -1,0 +1,101 @@
+"""Choosing among candidates by their held-out answers. Of two that do as well, the simpler wins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.blend import Member
+from knnpraat.engine.mixing import PARTS, Moments
+from knnpraat.engine.outcomes import Outcomes
+from knnpraat.engine.scores import Score
+from knnpraat.engine.search.ties import TOLERANCE
+from knnpraat.engine.vote import VoteRule
+
+# One vote does as well as a blend if it comes within this fraction of its loss and its misfit.
+SLACK = 0.01
+# Normalizing must gain so many standard errors. So must a blend of many rows, as that is slow.
+STANDARD_ERRORS = 2
+MANY_ROWS = 20_000
+
+
+class Candidates(NamedTuple):
+    members: Sequence[Member]
+    alone: Sequence[VoteRule]  # the votes that may stand alone
+    blended: Sequence[VoteRule]  # the votes that may be blended
+    must_normalize: bool
+
+    @property
+    def normalizes(self) -> bool:
+        return self.members[-1].space.normalized
+
+    @property
+    def are_settled(self) -> bool:
+        """Whether there is nothing to choose: one vote, or one for each kind of speaker."""
+        return len(self.members) == 1 + self.must_normalize
+
+    def among(self, rules: Sequence[VoteRule], views: Sequence[bool]) -> Ints:
+        allowed = set(rules)
+        return np.flatnonzero(
+            [it.rule in allowed and it.space.normalized in views for it in self.members]
+        )
+
+
+class Weights(NamedTuple):
+    """A weight for each candidate, in the blend for raw values and in that for usual speakers."""
+
+    raw: Floats
+    normalized: Floats | None = None
+
+
+class Judge:
+    """Chooses on the held-out answers of all folds, or of all but one."""
+
+    def __init__(
+        self, candidates: Candidates, outcomes: Outcomes, score: Score, folds: Ints, size: int
+    ) -> None:
+        """`folds` are those of the answered rows, which may be a sample of `size` rows."""
+        self._candidates, self._outcomes, self._score = candidates, outcomes, score
+        self._folds, self._size = folds, size
+        if not candidates.are_settled:
+            self._moments = Moments.by_fold(outcomes, score, folds)
+
+    def weights(self, left_out: int | None = None) -> Weights:
+        candidates = self._candidates
+        if candidates.are_settled:
+            return Weights(*np.eye(len(candidates.members)))
+        others = [it.products for fold, it in enumerate(self._moments) if fold != left_out]
+        moments = self._moments[0]._replace(products=np.sum(others, axis=0))
+        rows = self._folds != left_out
+        raw = self._best(moments, rows, [False])
+        if not candidates.normalizes:
+            return Weights(raw)
+        if candidates.must_normalize:
+            return Weights(raw, self._best(moments, rows, [True]))
+        either = self._best(moments, rows, [False, True])
+        uses_normalized = either[[it.space.normalized for it in candidates.members]].any()
+        gains = uses_normalized and self._is_clearly_better(either, raw, rows)
+        return Weights(raw, either if gains else None)
+
+    def losses(self, weights: Floats) -> Floats:
+        """Return the loss of each answered row under a blend."""
+        return self._score.losses(self._outcomes.mixed(weights)[1], np.arange(len(self._folds)))
+
+    def _best(self, moments: Moments, rows: Bools, views: list[bool]) -> Floats:
+        """Return the weights of the best blend, or of one vote that does as well."""
+        candidates = self._candidates
+        alone = moments.best_blend(candidates.among(candidates.alone, views), 1)
+        if not candidates.blended:
+            return alone
+        blend = moments.best_blend(candidates.among(candidates.blended, views), PARTS)
+        if self._size > MANY_ROWS:
+            return blend if self._is_clearly_better(blend, alone, rows) else alone
+        own, its = (np.array([self.losses(it) @ rows, moments.misfit(it)]) for it in (alone, blend))
+        return alone if (own <= its * (1 + SLACK) + [0, TOLERANCE]).all() else blend
+
+    def _is_clearly_better(self, weights: Floats, other: Floats, rows: Bools) -> bool:
+        gains = (self.losses(other) - self.losses(weights))[rows]
+        return bool(gains.sum() > STANDARD_ERRORS * np.hypot.reduce(gains))

@@ -1,0 +1,68 @@
+"""Which new rows lie far from everything that a KNN has learned, and in which features."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.engine.dataset import Dataset
+from knnpraat.engine.distances import Distance
+from knnpraat.engine.distances.scales import Scale
+from knnpraat.engine.resampling import one_each
+from knnpraat.engine.search.folds import FoldTally
+from knnpraat.engine.search.index import Index, Queries
+from knnpraat.engine.search.neighbours import Neighbours
+from knnpraat.engine.search.ties import row_hashes
+
+# A row is unfamiliar if its nearest instance, on z-scores, is over so many times as far as it is
+# for this quantile of the held-out training rows.
+FACTOR, QUANTILE = 2, 0.99
+# Where training rows repeat each other, that would be no distance at all.
+LEAST_LIMIT = 1.0
+# With fewer instances, nothing is known about how far a new row may lie.
+FEWEST_INSTANCES = 10
+_MOST_ASKED = 1000
+
+
+class Familiarity:
+    """How near rows come to the instances, in their numeric features. There must be no gaps."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._numbers = ~data.nominal
+        self._distance = Distance(Scale.ZSCORE).fit(data).weighted(self._numbers.astype(np.float64))
+        self._data, self._index = data, Index(data.features, self._distance)
+        self.limit = np.inf
+        if data.size >= FEWEST_INSTANCES:
+            folds = one_each(data)
+            asked = np.sort(np.argsort(row_hashes(data.features), kind="stable")[:_MOST_ASKED])
+            tally = FoldTally(self._index.sites.of_row, folds)
+            gaps = self._gaps(Queries(data.features, asked, folds, tally))[asked]
+            self.limit = max(FACTOR * float(np.quantile(gaps, QUANTILE)), LEAST_LIMIT)
+
+    def unfamiliar(self, queries: Floats) -> Bools:
+        """Say for each row (rows, features) whether it is far from all instances."""
+        return self._gaps(Queries.of(queries)) > self.limit
+
+    def odd_features(self, unfamiliar: Floats) -> Ints:
+        """Return the features in which many of these rows lie outside the instances' usual range.
+
+        If only their combination is odd, these are the two with the most unusual values.
+        """
+        known = self._data.features
+        low, high = np.quantile(known, [1 - QUANTILE, QUANTILE], axis=0)
+        outside = np.mean((unfamiliar < low) | (unfamiliar > high), axis=0) * self._numbers
+        if (outside > 0.25).any():
+            return np.flatnonzero(outside > 0.25)
+        offsets = np.abs(unfamiliar - known.mean(axis=0)).mean(axis=0)
+        oddness = offsets / np.where(high > low, high - low, np.inf) * self._numbers
+        return np.sort(np.argsort(-oddness)[: min(2, self._numbers.sum())])
+
+    def _gaps(self, queries: Queries) -> Floats:
+        gaps = np.zeros(len(queries.features))
+        for rows, nearest in self._index.search(queries, 1, _nearest):
+            gaps[rows] = nearest
+        return gaps
+
+
+def _nearest(found: Neighbours) -> Floats:
+    return found.nearest[:, 0]

@@ -1,0 +1,75 @@
+"""The outcome of several votes on the same queries, and their weighted mean."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.calibration import probabilities
+from knnpraat.engine.cells import Cells
+from knnpraat.engine.dataset import Targets
+from knnpraat.engine.predictor import Predictions
+
+
+class Outcomes(NamedTuple):
+    """Each vote's answers, and its shares. In a regression the one share is the prediction."""
+
+    cells: Cells
+    shares: Floats  # (votes, cells)
+    answers: Targets  # (votes, queries)
+
+    @classmethod
+    def joined(cls, blocks: Sequence[tuple[Ints, Outcomes]], rows: Ints) -> Outcomes:
+        """Return the outcomes for some rows, from blocks of rows that each have their outcomes."""
+        parts = [part for _, part in blocks]
+        numbers = np.concatenate([own for own, _ in blocks])
+        order = np.argsort(numbers)
+        queries = order[np.searchsorted(numbers[order], rows)]
+        every_size = np.concatenate([part.cells.sizes for part in parts])
+        sizes, starts = every_size[queries], (np.cumsum(every_size) - every_size)[queries]
+        places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+        classes = np.concatenate([part.cells.classes for part in parts])[places]
+        count = parts[0].cells.class_count
+        return cls(
+            Cells(np.repeat(np.arange(len(rows)), sizes) * count + classes, count),
+            np.hstack([part.shares for part in parts]).take(places, axis=1),
+            np.hstack([part.answers for part in parts]).take(queries, axis=1),
+        )
+
+    @classmethod
+    def side_by_side(cls, parts: Sequence[Outcomes]) -> Outcomes:
+        """Join the outcomes of different votes on the same queries."""
+        if len(parts) == 1:
+            return parts[0]
+        keys = np.unique(np.concatenate([part.cells.keys for part in parts]))
+        answers = np.vstack([part.answers for part in parts])
+        shares, first = np.zeros((len(answers), len(keys))), 0
+        for part in parts:
+            votes = slice(first, first := first + len(part.shares))
+            shares[votes, np.searchsorted(keys, part.cells.keys)] = part.shares
+        return cls(Cells(keys, parts[0].cells.class_count), shares, answers)
+
+    def mixed(self, weights: Floats) -> tuple[Floats, Targets]:
+        """Return the shares (cells,) and the answers of the votes' weighted mean."""
+        used = np.flatnonzero(weights)
+        if len(used) == 1:
+            return self.shares[used[0]], self.answers[used[0]]
+        shares = weights[used] @ self.shares[used]
+        return shares, shares if self.answers.dtype.kind == "f" else self.cells.winners(shares)
+
+    def predictions(self, weights: Floats, shares: int, power: float | None = None) -> Predictions:
+        """Mix the votes, and give so many columns of shares; with a power, of probabilities."""
+        cells, (mixed, answers) = self.cells, self.mixed(weights)
+        if not shares or answers.dtype.kind == "f":
+            return Predictions(answers, np.zeros((len(answers), shares)))
+        rest = np.zeros(len(answers))
+        if power is not None:
+            mixed, rest = probabilities(cells, mixed, power)
+        if shares == 1:
+            return Predictions(answers, cells.largest(mixed)[:, None])
+        table = rest[:, None] * (np.arange(shares) < cells.class_count)
+        table[cells.queries, cells.classes] = mixed
+        return Predictions(answers, table)

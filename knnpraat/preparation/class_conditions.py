@@ -1,0 +1,72 @@
+"""A `--where` that keeps some classes comes after the speakers' statistics.
+
+A speaker's mean over two vowels lies between those two, which alone would tell them apart.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from knnpraat.context import Context
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import PatternList
+from knnpraat.objects.identity import places_among
+from knnpraat.objects.labels import encode, pick, present
+from knnpraat.objects.recipe import Measuring
+from knnpraat.options import option
+from knnpraat.preparation.alignment import aligned
+from knnpraat.preparation.profiles import profiled, with_profiling
+
+if TYPE_CHECKING:
+    from knnpraat.formats.tables.importer import Imported
+
+
+def tokens_of_all_classes(
+    kept: Imported, where: Sequence[str], read: Callable[..., Imported], context: Context
+) -> PatternList | None:
+    """Return the same speakers' rows before any condition on their class, if there is one.
+
+    `read` imports the table again, with the options that it is given in place of the user's.
+    Of recordings, only the tokens that are kept are measured.
+    """
+    is_measured = any(isinstance(step, Measuring) for step in kept.patterns.steps)
+    if is_measured or not (where and kept.categories and kept.patterns.groups):
+        return None
+    from knnpraat.preparation.subsetting import select
+
+    quiet = context._replace(note=lambda _: None, detail=lambda _: None)
+    options: dict[str, Any] = {"where": ()}
+    if kept.patterns.columns:
+        options["features"] = list(dict.fromkeys(kept.patterns.sources.values()))
+    try:
+        table = read(context=quiet, **options)
+        patterns, labels = aligned(table.patterns, kept.patterns), table.categories
+        passing = [select(table.patterns, labels, [it], (), quiet)[1] for it in where]
+    except KnnPraatError as error:
+        context.note(
+            f"The speakers' statistics are from the rows that {option('where')} keeps, as the "
+            f"others cannot be read: {error}"
+        )
+        return None
+    if labels is None or patterns.groups is None:
+        return None
+    classes, is_labelled = encode(labels.labels)[1], present(labels.labels)
+    wanted = np.isin(patterns.groups, list(set(kept.patterns.groups)))
+    for rows in passing:
+        passes = np.bincount(rows, minlength=len(patterns)) > 0
+        if np.isin(classes[~passes & is_labelled], classes[passes]).any():
+            wanted &= passes  # it splits a class, and so is about something else
+    tokens = patterns.take(np.flatnonzero(wanted))
+    places = places_among(kept.patterns.row_ids, tokens.row_ids)
+    has_all = (places >= 0).all() and pick(tokens.groups or [], places) == kept.patterns.groups
+    return tokens if has_all and len(tokens) > len(kept.patterns) else None
+
+
+def with_statistics_of(patterns: PatternList, tokens: PatternList) -> PatternList:
+    """Return the patterns as they stand among all those tokens: normalized, or with profiles."""
+    if tokens.profiling:
+        return tokens.take(places_among(patterns.row_ids, tokens.row_ids))
+    return with_profiling(patterns, profiled(tokens))

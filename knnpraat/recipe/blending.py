@@ -1,0 +1,159 @@
+"""The step that chooses a blend of spaces and votes, and calibrates its shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from knnpraat.engine import calibration, choosing, mixing, trial, usual_speakers
+from knnpraat.engine.blend import Blend, Member, Space
+from knnpraat.engine.blending import KERNELS, KRIGING_K, SINGLE_KS, WIDEST_K, BlendSearch
+from knnpraat.engine.distances import Distance, Metric
+from knnpraat.engine.distances.scales import Scale
+from knnpraat.engine.kriging import Kernel, Shape
+from knnpraat.engine.model import Recipe
+from knnpraat.engine.scores import Scoring
+from knnpraat.engine.vote import Vote, VoteRule
+from knnpraat.objects import KNN
+from knnpraat.objects.recipe import Blending, BlendRecord, MemberRecord
+from knnpraat.preparation.normalization import lobanov
+from knnpraat.recipe.profiling import SpeakerRule
+from knnpraat.recipe.step import Step, Training
+from knnpraat.recipe.tuning import SPACES, open_spaces
+from knnpraat.wording import listed
+
+_SPACES = SPACES | {Distance(metric=Metric.RANK): "ranks"}
+
+
+def record_of(blend: Blend) -> BlendRecord:
+    members = [
+        MemberRecord(weight, normalized, distance.scale, distance.metric, k, vote, *kernel)
+        for (distance, normalized), (k, vote, _, kernel), weight in blend.members
+    ]
+    return BlendRecord(members, blend.power)
+
+
+def blend_of(record: BlendRecord, plain: Recipe) -> Blend:
+    """Return the stored blend, with what all its members share taken from the plain recipe."""
+
+    def member(it: MemberRecord) -> Member:
+        distance = plain.distance._replace(scale=Scale(it.scale), metric=Metric(it.metric))
+        rule = VoteRule(it.k, Vote(it.vote), plain.rule.priors, Kernel(Shape(it.kernel), it.ridge))
+        return Member(Space(distance, it.normalized), rule, it.weight)
+
+    return Blend([member(it) for it in record.members], record.power)
+
+
+def kernel_text(kernel: Kernel) -> str:
+    return f"{kernel.shape} kernel, ridge {kernel.ridge:g}"
+
+
+class BlendingStep(Step[Blending]):
+    def __init__(self, record: Blending, knn: KNN, may_blend: bool = True) -> None:
+        super().__init__(record, knn)
+        self.may_blend = may_blend
+
+    def search(self, base: Recipe, scoring: Scoring) -> BlendSearch:
+        """Return the predictor that chooses what is open, and takes the rest from a recipe."""
+        is_open = self.record.settings.__contains__
+        return BlendSearch(
+            base,
+            list(open_spaces(_SPACES, self.record.settings, base)),
+            None if is_open("k") else base.rule.k,
+            None if is_open("vote") else base.rule.vote,
+            scoring,
+            must_normalize=not is_open("normalization"),
+            may_blend=self.may_blend,
+        )
+
+    def describe(self, training: Training) -> Iterator[str]:
+        data, search = training.data, self.search(training.plain, training.scoring)
+        candidates = search.candidates(data, training.voters)
+        if not candidates.are_settled:
+            yield from self._candidates(candidates, training)
+            yield from _choice(candidates, training)
+        if candidates.normalizes:
+            yield from _guard()
+        if not data.is_regression:
+            yield (
+                "Probabilities were proportional to (share of the vote + "
+                f"{calibration.FLOOR:g} / number of classes) raised to a power, which was fitted "
+                "on the held-out answers by maximum likelihood (after Guo et al., 2017)."
+            )
+
+    @property
+    def references(self) -> Mapping[str, str]:
+        return lobanov.METHOD.references
+
+    def _candidates(self, candidates: choosing.Candidates, training: Training) -> Iterator[str]:
+        spaces = listed(open_spaces(_SPACES, self.record.settings, training.plain).values(), "or")
+        alone, is_open = candidates.alone, "k" in self.record.settings
+        votes = listed(dict.fromkeys(it.vote.replace("-", " ") for it in alone), "or")
+        wide = kriging_k = single_ks = str(alone[0].k)
+        if is_open:
+            wide, most = "2√n", KRIGING_K
+            kriging_k = str(most) if training.voters > most else "n"
+            ks = [*(k for k in SINGLE_KS if k < training.voters), wide]
+            single_ks = kriging_k if alone[0].vote is Vote.KRIGING else listed(ks, "or", most=20)
+        yield (
+            f"The candidates were single votes ({votes}) with a k of {single_ks}"
+            + f", each in every space ({spaces})" * bool(spaces)
+            + "."
+        )
+        if candidates.blended:
+            kernels = "; ".join(map(kernel_text, KERNELS))
+            has_flat = candidates.blended[-1].vote is Vote.FLAT
+            flat = f" and a flat vote with a k of {wide}" * has_flat
+            yield f"Blends were made of kriging votes with a k of {kriging_k} ({kernels}){flat}."
+        if is_open:
+            yield (
+                "Here n is the number of tokens in the smallest training part, and k was at most "
+                f"{WIDEST_K}."
+            )
+        rule = SpeakerRule.of(self.knn)
+        if candidates.normalizes and rule and not rule.is_fixed:
+            names = zip(self.knn.instances.feature_names, rule.columns, strict=True)
+            yield (
+                "Each candidate was tried on the values as measured, and with "
+                f"{listed((name for name, varies in names if varies), most=60)} "
+                f"{lobanov.METHOD.description}. Normalized candidates were used only if that "
+                f"lowered the held-out error by {choosing.STANDARD_ERRORS} standard errors."
+            )
+
+
+def _choice(candidates: choosing.Candidates, training: Training) -> Iterator[str]:
+    data = training.data
+    misfit = "squared error" if data.is_regression else "1 − r² between shares and true classes"
+    misfit += ", each class counting alike" * (training.scoring is Scoring.BALANCED)
+    if not candidates.blended:
+        yield f"The candidate with the least held-out misfit ({misfit}) was taken."
+    else:
+        exception = (
+            f"the blend's error was lower by {choosing.STANDARD_ERRORS} standard errors"
+            if data.size > choosing.MANY_ROWS
+            else f"its error or misfit was over {100 * choosing.SLACK:g} percent above the blend's"
+        )
+        yield (
+            f"A blend was the mean of {mixing.PARTS} candidates, added one by one with replacement "
+            f"so as to minimize the held-out misfit ({misfit}; Caruana et al., 2004). The single "
+            f"vote with the least misfit was taken instead, unless {exception}."
+        )
+    if data.size > (most := trial.most_asked(data)):
+        yield f"A random sample of {most} tokens was answered for this choice, though all voted."
+    yield (
+        "Every candidate answered each token once, from the other folds, and each fold was scored "
+        "with the choice that was made on the other folds' answers."
+    )
+
+
+def _guard() -> Iterator[str]:
+    rule = usual_speakers
+    yield (
+        "A held-out speaker was normalized only if they had at least "
+        f"{100 * rule.TOKEN_SHARE:g} percent of the tokens of the training speaker at the "
+        f"{100 * rule.TOKEN_QUANTILE:g}th percentile, and if the means, standard deviations and "
+        "shapes of their features lay at a squared Mahalanobis distance from the training "
+        f"speakers' of at most {rule.DISTANCE_FACTOR:g} times the "
+        f"{100 * rule.DISTANCE_QUANTILE:g}th percentile of those speakers' own held-out distances "
+        f"(and at most {rule.MOST_PER_STATISTIC} per statistic). Any other speaker was answered "
+        "from the values as measured, with a choice of its own."
+    )

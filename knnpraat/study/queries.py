@@ -1,0 +1,75 @@
+"""New rows as a classifier takes them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.context import Context
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import PatternList
+from knnpraat.options import option
+from knnpraat.recipe.profiling import SpeakerRule, unusual_speakers
+from knnpraat.wording import counted
+
+
+class Queries(NamedTuple):
+    """Patterns with a KNN's features, in its order."""
+
+    features: Floats  # (rows, features), prepared as the instances are stored
+    answerable: Bools  # (rows,)
+    filled: Bools  # (rows,): whether its answer rests on values that are filled in
+    # If the KNN normalizes speakers: the features as measured (False) and normalized (True), and
+    # for each row whether its speaker is normalized.
+    views: dict[bool, Floats] | None = None
+    is_normalized: Bools | None = None
+
+    def parts(self, rows: Ints) -> list[tuple[bool, Ints, dict[bool, Floats]]]:
+        """Split some rows by whether they are normalized: that, their places, and their views."""
+        views = self.views or {False: self.features}
+        marks = (
+            np.zeros(len(rows), bool) if self.is_normalized is None else self.is_normalized[rows]
+        )
+        parts = []
+        for normalized in (False, True):
+            if len(places := np.flatnonzero(marks == normalized)):
+                own = rows[places]
+                is_all = np.array_equal(own, np.arange(len(self.features)))
+                parts.append(
+                    (
+                        normalized,
+                        places,
+                        {it: views[it][slice(None) if is_all else own] for it in views},
+                    )
+                )
+        return parts
+
+
+def with_speaker_views(
+    queries: Queries,
+    patterns: PatternList,
+    rule: SpeakerRule,
+    normalize_all: bool,
+    context: Context,
+) -> Queries:
+    """Normalize the speakers who are like the training speakers, and say which are not."""
+    raw, normalized, is_usual = rule.views(patterns)
+    if normalize_all:
+        rule.require_speakers(patterns)
+        is_usual = np.ones(len(patterns), bool)
+    elif not is_usual.all():
+        why = unusual_speakers(patterns, is_usual)
+        if raw is None:
+            raise KnnPraatError(
+                f"Normalizing would spoil the answers, as {why}, and no raw values were kept to "
+                "fall back on. Train the KNN again from its table, or use classify with "
+                f"{option('normalize', True)}."
+            )
+        if count := int(np.sum(~is_usual & queries.answerable)):
+            context.note(f"Answered {counted(count, 'row')} without normalization, as {why}.")
+    if rule.instances is None:  # it has its instances in one view only
+        return queries
+    views = {True: normalized} if raw is None else {False: raw, True: normalized}
+    return queries._replace(views=views, is_normalized=is_usual)

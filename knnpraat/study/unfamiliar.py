@@ -1,0 +1,76 @@
+"""Knowing when not to answer: rows and tables that are unlike all that a KNN has learned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from knnpraat.arrays import Bools
+from knnpraat.engine.familiarity import Familiarity
+from knnpraat.errors import KnnPraatError
+from knnpraat.objects import PatternList
+from knnpraat.options import option
+from knnpraat.preparation.alignment import aligned
+from knnpraat.study.classifier import Classifier
+from knnpraat.study.queries import Queries
+from knnpraat.wording import counted, listed
+
+# With more unfamiliar rows than this, something is wrong with the table as a whole.
+_MOST_UNFAMILIAR = 0.25
+
+
+def unfamiliar_rows(
+    classifier: Classifier,
+    patterns: PatternList,
+    queries: Queries,
+    is_labelled: bool,
+    allowed: bool,
+) -> Bools:
+    """Mark the rows that are far from all instances, and refuse a table that has many.
+
+    A labelled table is not refused for that, as its score shows how good the answers are.
+    """
+    context, instances = classifier.context, classifier.patterns
+    go_on = f" To get answers all the same, use {option('allow_unfamiliar', True)}."
+    for problem in _unknown_values(aligned(patterns, instances), instances):
+        if not allowed:
+            raise KnnPraatError(problem + go_on)
+        context.note(problem)
+    far, odd = np.zeros(len(patterns), bool), set()
+    rows = np.flatnonzero(queries.answerable)
+    for normalized, places, views in queries.parts(rows):
+        for view in classifier.blend(normalized).views:
+            model = classifier.model_in(view)
+            familiarity, features = (
+                Familiarity(model.unpruned or model.data),
+                model.filled(views[view]),
+            )
+            if (found := familiarity.unfamiliar(features)).any():
+                far[rows[places[found]]] = True
+                odd.update(familiarity.odd_features(features[found]).tolist())
+    if not (count := int(far.sum())):
+        return far
+    names = listed((instances.feature_names[it] for it in sorted(odd)), most=8)
+    problem = (
+        f"{count} of {counted(len(rows), 'row')} {'lies' if count == 1 else 'lie'} far from all "
+        f"that the KNN has learned, chiefly in {'' if instances.columns else 'features '}{names}."
+    )
+    if count > _MOST_UNFAMILIAR * len(rows):
+        problem += " Check the units, and that the columns have the right names."
+        if not (allowed or is_labelled):
+            raise KnnPraatError(problem + go_on)
+    context.note(f"{problem} Such rows are marked in the column unfamiliar.")
+    return far
+
+
+def _unknown_values(patterns: PatternList, instances: PatternList) -> Iterator[str]:
+    """Yield a sentence for each nominal feature in which the KNN knows none of the values."""
+    for name in instances.levels:
+        column = instances.feature_names.index(name)
+        new, known = (set(it.words(column)) - {""} for it in (patterns, instances))
+        if new and known and new.isdisjoint(known):
+            yield (
+                f"The KNN knows none of these values of {name}: {listed(sorted(new), most=6)}. It "
+                f"has learned {listed(sorted(known), most=6)}. Check their spelling."
+            )
