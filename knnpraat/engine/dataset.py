@@ -70,6 +70,14 @@ class Dataset(NamedTuple):
             self.features[rows], self.targets[rows], self.nominal, self.rows[rows], groups, speakers
         )
 
+    def with_only(self, kept: Bools) -> Dataset:
+        """Make all other features constant, both as they were measured and as normalized."""
+        speakers = self.speakers and self.speakers._replace(
+            raw=np.where(kept, self.speakers.raw, 0),
+            normalized=np.where(kept, self.speakers.normalized, 0),
+        )
+        return self._replace(features=np.where(kept, self.features, 0), speakers=speakers)
+
     def view(self, normalized: bool) -> Dataset:
         """Return the same rows with the speakers' normalized values, or with their raw ones."""
         if self.speakers is None:

@@ -39,6 +39,8 @@ def tokens_of_all_classes(
 
     quiet = context._replace(note=lambda _: None, detail=lambda _: None)
     options: dict[str, Any] = {"where": ()}
+    if found := kept.patterns.groups_found_in:
+        options["group"] = found
     if kept.patterns.columns:
         options["features"] = list(dict.fromkeys(kept.patterns.sources.values()))
     try:

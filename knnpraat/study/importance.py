@@ -124,10 +124,7 @@ def _predict_with(
     kept: Bools, validation: Validation, shares: int, progress: Progress
 ) -> Predictions:
     """Answer with the other features made constant, so that no distance or step can use them."""
-    data = validation.data
-    return validation.predict(
-        shares, progress, data._replace(features=np.where(kept, data.features, 0))
-    )
+    return validation.predict(shares, progress, validation.data.with_only(kept))
 
 
 def _near_copies(data: Dataset, cues: dict[str, list[int]]) -> list[list[str]]:

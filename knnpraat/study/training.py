@@ -125,7 +125,8 @@ def trained(knn: KNN, study: Study | None, context: Context) -> Trained:
     told = context._replace(progress=stage(context.progress, stages - 1, stages))
     knn = tuned(knn, told, not study, validation)
     require_k(knn.predictor.k or 1, knn.size)
-    if validation and knn.predictor.normalized and (search := validation.classifier.search):
+    search = validation.classifier.search if validation and knn.predictor.normalized else None
+    if validation and search and study and not study.per:
         raw_score = search.trial(validation.data, validation.folds, told.progress).raw_score()
     if found:
         knn.estimate = found.card
