@@ -21,16 +21,20 @@ _TOPICS = {
     "Tracks": "token time dct points",
     "Recordings": "tier measures window channel ceiling band model layer skip_bad",
     "The figure": "size dpi x_label y_label reverse order",
-    "Running it": "as_json jobs scheduler help",
+    "Any command": "json jobs scheduler help",
 }
 _TOPIC_OF = {name: topic for topic, names in _TOPICS.items() for name in names.split()}
+
+
+def _name(option: click.Option) -> str:
+    return max(option.opts, key=len).lstrip("-").replace("-", "_")
 
 
 def by_topic(options: Sequence[click.Option]) -> dict[str, list[click.Option]]:
     """Sort options under their headings. A topic with a single option gets no heading."""
     if len(options) <= _MOST_UNGROUPED:
         return {_OWN: list(options)}
-    topics = [_TOPIC_OF.get(str(option.name), _OWN) for option in options]
+    topics = [_TOPIC_OF.get(_name(option), _OWN) for option in options]
     sections: dict[str, list[click.Option]] = {topic: [] for topic in (_OWN, *_TOPICS)}
     for option, topic in zip(options, topics, strict=True):
         sections[topic if topics.count(topic) > 1 else _OWN].append(option)

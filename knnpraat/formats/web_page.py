@@ -11,15 +11,15 @@ from knnpraat.wording import printable
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; max-width: 54rem; margin: 2rem auto;
+body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; max-width: 62rem; margin: 2rem auto;
   padding: 0 1rem; }
 h1, li, p { overflow-wrap: anywhere; }
 h2 { margin-top: 2.2rem; border-bottom: 1px solid #ccc; }
 .lead { font-size: 1.2rem; }
 .wide { overflow-x: auto; margin: 1.2rem 0; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+table { font-size: .9rem; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 caption { text-align: left; color: #555; white-space: nowrap; }
-th, td { padding: .15rem .7rem; text-align: left; white-space: pre; }
+th, td { padding: .15rem .55rem; text-align: left; white-space: pre; }
 thead { border-top: 1.5px solid; border-bottom: 1px solid; }
 tbody { border-bottom: 1.5px solid; }
 .number { text-align: right; }

@@ -147,7 +147,7 @@ def _yardstick(findings: Findings) -> list[Sequence[str]]:
     points = f"points of {score.title.lower()}; 95 % interval {low} to {high}"
     return [
         ["LDA", card.figure(card.value), f"linear discriminant analysis; {span}"],
-        ["kNN less LDA", tables.signed(lead.mean, score), points],
+        ["kNN − LDA", tables.signed(lead.mean, score), points],
     ]
 
 

@@ -138,7 +138,8 @@ def rate_table(breakdown: Breakdown) -> Grid:
 def cut_off_table(scored: Scored, card: Scorecard) -> Grid:
     """Return how many answers reach each of several shares, and how accurate those are."""
     rows = []
-    for min_share in sorted({0, *_CUT_OFFS, card.min_share or 0}):
+    cut_offs = [it for it in _CUT_OFFS if it * len(scored.classes) > 1]
+    for min_share in sorted({0, *cut_offs, card.min_share or 0}):
         _, size, accuracy, interval = scored.answered(min_share)
         sizes = str(size), _percent(size / card.total)
         rows.append([f"{min_share:g}", *sizes, card.figure(accuracy), _span(card, interval)])

@@ -32,7 +32,7 @@ def _answers(found: HeldOut) -> Iterator[str]:
         )
         yield (
             f"Each of the {card.total} values of {card.per} got one answer, {how} over its tokens, "
-            "and those answers were scored."
+            "and those answers took the place of the tokens in all scores and intervals."
         )
     if card.positive and not found.within:
         yield f'Sensitivity is the recall of "{card.positive}", and specificity that of the other.'

@@ -16,6 +16,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PatternList
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.options import option
+from knnpraat.preparation.groups import group_column, in_words
 from knnpraat.wording import counted, listed
 
 
@@ -30,13 +31,14 @@ class Pools(NamedTuple):
     def by(cls, patterns: PatternList, column: str, rows: Ints) -> Pools:
         """Gather some rows of a table, all of which must have a value."""
         heading, cells = patterns.heading(column), pick(patterns.cells(column), rows)
+        name = group_column(patterns) if heading == "group" else in_words(heading, patterns)
         if lacking := int(np.count_nonzero(~present(cells))):
             raise KnnPraatError(
                 f"{option('per', column)} pools the rows of each value, and "
                 f"{counted(lacking, 'row has', 'rows have')} none. Give them one, or leave them "
                 f"out with {option('where')}."
             )
-        return cls(heading, *encode(cells))
+        return cls(name or heading, *encode(cells))
 
     @property
     def first_rows(self) -> Ints:
