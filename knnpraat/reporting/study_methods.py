@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from knnpraat.engine.vote import Priors
+from knnpraat.objects.labels import pick
 from knnpraat.study.findings import Findings
 from knnpraat.study.held_out import HeldOut
 from knnpraat.study.importance import COPY_CORRELATION, Importance
@@ -51,7 +54,7 @@ def _answers(found: HeldOut) -> Iterator[str]:
 
 def _overlap(found: HeldOut) -> str:
     patterns = found.validation.classifier.patterns
-    features = [it for it in patterns.feature_names if it not in patterns.levels]
+    features = pick(patterns.feature_headings, np.flatnonzero(~patterns.nominal))
     return (
         f"For each value of {found.within}, the overlap of the two classes in {listed(features)} "
         "was measured on all complete tokens, by the trace of a one-way MANOVA with its F test "
