@@ -142,13 +142,17 @@ def classify(
     force: bool = False,
     normalize: bool = False,
     allow_unfamiliar: bool = False,
+    per: str | None = None,
+    min_share: float | None = None,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
     r"""Add a classifier's answers to a table, and score them if the table has the labels.
 
     Columns are found by name, and prepared as they were for training. The new columns are answer
     and share, which for a KNN from train is the probability that the answer is right. Further
-    columns mark the rows that were filled in, were not normalized, or are unfamiliar."""
+    columns mark the rows that were filled in, were not normalized, or are unfamiliar, and the
+    KNN's own training rows, which get their held-out answers. If the labels are mostly not the
+    KNN's, as another language's vowels are, it shows which went to which in place of a score."""
 
 @overload
 def classify(
@@ -187,6 +191,8 @@ def classify(
     points: float | Iterable[float] = (),
     normalize: bool = False,
     allow_unfamiliar: bool = False,
+    per: str | None = None,
+    min_share: float | None = None,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -202,7 +208,9 @@ def classify(
 
     Columns are found by name, and prepared as they were for training. The new columns are answer
     and share, which for a KNN from train is the probability that the answer is right. Further
-    columns mark the rows that were filled in, were not normalized, or are unfamiliar."""
+    columns mark the rows that were filled in, were not normalized, or are unfamiliar, and the
+    KNN's own training rows, which get their held-out answers. If the labels are mostly not the
+    KNN's, as another language's vowels are, it shows which went to which in place of a score."""
 
 @overload
 def classify_table(
@@ -241,6 +249,8 @@ def classify_table(
     points: float | Iterable[float] = (),
     normalize: bool = False,
     allow_unfamiliar: bool = False,
+    per: str | None = None,
+    min_share: float | None = None,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -290,6 +300,8 @@ def classify_table(
     points: float | Iterable[float] = (),
     normalize: bool = False,
     allow_unfamiliar: bool = False,
+    per: str | None = None,
+    min_share: float | None = None,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -319,6 +331,8 @@ def classify_table(
     force: bool = False,
     normalize: bool = False,
     allow_unfamiliar: bool = False,
+    per: str | None = None,
+    min_share: float | None = None,
     context: Context = ...,
 ) -> knnpraat.reporting.answer_table.Labelled:
     r"""Give it a table or recordings, with any of import's options, or else name a PatternList."""
@@ -1256,6 +1270,8 @@ def train(
     within: str | None = None,
     permutations: int = 0,
     seed: int = 0,
+    per: str | None = None,
+    min_share: float | None = None,
     context: Context = ...,
 ) -> KNN:
     r"""Make the best classifier that the data allow, and say how good it is.
@@ -1307,6 +1323,8 @@ def train(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    per: str | None = None,
+    min_share: float | None = None,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -1367,6 +1385,8 @@ def train_on_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    per: str | None = None,
+    min_share: float | None = None,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -1422,6 +1442,8 @@ def train_on_table(
     time: str | None = None,
     dct: int | None = None,
     points: float | Iterable[float] = (),
+    per: str | None = None,
+    min_share: float | None = None,
     tier: str | None = None,
     window: float | None = None,
     channel: int | None = None,
@@ -1457,6 +1479,8 @@ def train_on_table(
     within: str | None = None,
     permutations: int = 0,
     seed: int = 0,
+    per: str | None = None,
+    min_share: float | None = None,
     context: Context = ...,
 ) -> KNN:
     r"""Give it a table and --label, with any of import's options, or else name objects."""

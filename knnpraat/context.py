@@ -37,5 +37,9 @@ class Context(NamedTuple):
     # The values that it worked out for settings that were left open, such as the method.
     used: Callable[[dict[str, Any]], None] = _ignore
 
+    def quiet(self) -> Context:
+        """Return a context for work on the side, of which only the progress is told."""
+        return self._replace(note=_ignore, detail=_ignore, used=_ignore)
+
 
 DEFAULT_CONTEXT = Context()

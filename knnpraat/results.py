@@ -37,7 +37,7 @@ class Grid(NamedTuple):
 
 
 def holds_numbers(column: Sequence[str]) -> bool:
-    return not any(cell.strip("0123456789.+-e% ?") or cell == "e" for cell in column[1:])
+    return not any(cell.strip("0123456789.+-e% ?<") or cell == "e" for cell in column[1:])
 
 
 def _padded(column: Sequence[str]) -> list[str]:

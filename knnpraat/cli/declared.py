@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -130,10 +130,11 @@ def _run(
     command = choose(overloads, entries)
     if command is None or (objects and not command.slots):
         raise misfit(overloads, entries, called)
-    with terminal.context(command.title, quiet=as_json, prints_meanwhile=False) as context:
-        outcome = workspace.apply(command, entries, given, context, name)
-    with stored(workspace):
-        present(outcome, as_json)
+    with terminal.remarks_last() if command.result_first else nullcontext():
+        with terminal.context(command.title, quiet=as_json, prints_meanwhile=False) as context:
+            outcome = workspace.apply(command, entries, given, context, name)
+        with stored(workspace):
+            present(outcome, as_json)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from knnpraat.wording import printable
 _MOST_RICH_CELLS = 600
 # What goes with the result of each running subcommand; `check` runs others inside itself.
 _BACKGROUNDS: list[dict[str, Any]] = [{"settings": {}, "notes": []}]
+_HELD_BACK: list[list[str | Grid]] = []
 
 
 def show(item: str | Grid) -> None:
@@ -27,7 +28,21 @@ def show(item: str | Grid) -> None:
 
 def tell(item: str | Grid) -> None:
     """A remark, on standard error."""
-    _write(item, sys.stderr)
+    if _HELD_BACK:
+        _HELD_BACK[-1].append(item)
+    else:
+        _write(item, sys.stderr)
+
+
+@contextmanager
+def remarks_last() -> Iterator[None]:
+    """Hold back all remarks until the result has been shown, or an error has come."""
+    _HELD_BACK.append([])
+    try:
+        yield
+    finally:
+        for item in _HELD_BACK.pop():
+            tell(item)
 
 
 def note(text: str) -> None:

@@ -10,13 +10,23 @@ from typing import TYPE_CHECKING, Annotated, Any
 from knnpraat.commands.declaration import command
 from knnpraat.commands.files import table_file
 from knnpraat.commands.importing import import_table
-from knnpraat.commands.setting_types import ByColumn, ClassPriors, Force, NeighbourCount, Voting
+from knnpraat.commands.setting_types import (
+    ByColumn,
+    ClassPriors,
+    Force,
+    MinShare,
+    NeighbourCount,
+    PerColumn,
+    Voting,
+)
 from knnpraat.commands.settings import About
 from knnpraat.commands.signature import Group, declaration_of
 from knnpraat.context import DEFAULT_CONTEXT, Context
+from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.labels import present
+from knnpraat.options import option
 from knnpraat.preparation.class_conditions import tokens_of_all_classes
 from knnpraat.recipe.profiling import SpeakerRule
 from knnpraat.recipe.reading import import_for
@@ -24,7 +34,7 @@ from knnpraat.reporting.answer_table import Labelled, delivered, with_answers
 from knnpraat.reporting.import_summary import headline
 from knnpraat.reporting.recordings import delivered_as_grids, folder_for_grids
 from knnpraat.study.classifier import Classifier
-from knnpraat.study.labelling import Leeway, is_scorable, label_rows
+from knnpraat.study.labelling import Leeway, Request, has_labels, label_rows
 from knnpraat.wording import listed
 
 if TYPE_CHECKING:
@@ -64,13 +74,17 @@ def classify(
         bool,
         About("Answer even a table that is unlike all that the KNN has learned.", since=(0, 3)),
     ] = False,
+    per: PerColumn = None,
+    min_share: MinShare = None,
     context: Context = DEFAULT_CONTEXT,
 ) -> Labelled:
     """Add a classifier's answers to a table, and score them if the table has the labels.
 
     Columns are found by name, and prepared as they were for training. The new columns are answer
     and share, which for a KNN from train is the probability that the answer is right. Further
-    columns mark the rows that were filled in, were not normalized, or are unfamiliar.
+    columns mark the rows that were filled in, were not normalized, or are unfamiliar, and the
+    KNN's own training rows, which get their held-out answers. If the labels are mostly not the
+    KNN's, as another language's vowels are, it shows which went to which in place of a score.
     """
     return _classify(original=None, tokens=None, **locals())
 
@@ -94,6 +108,11 @@ def classify_table(
     """Give it a table or recordings, with any of import's options, or else name a PatternList."""
     own = {name: settings.pop(name) for name in declaration_of(classify).settings}
     folder = folder_for_grids(own["output"], files, own["force"])
+    if folder and own["per"]:
+        raise KnnPraatError(
+            f"{option('per')} gives a table with a row for each value, and no TextGrids. Name a "
+            f"file such as answers.csv with {option('output')}."
+        )
     if folder is None:
         table_file(own["output"], own["force"], context)  # refused before a long read
     usual = declaration_of(import_table).settings
@@ -101,7 +120,7 @@ def classify_table(
     imported = import_for(knn, files, given, context)
     context.detail("\n".join([*imported.remarks, headline(imported)]))
     labels = imported.categories
-    if labels and "label" not in given and not is_scorable(knn, labels):
+    if labels and "label" not in given and not has_labels(knn, labels):
         if present(labels.labels).any():
             context.note(
                 f"The answers are not scored, as the KNN knows none of the labels in this table: "
@@ -136,16 +155,17 @@ def _classify(
     force: bool,
     normalize: bool,
     allow_unfamiliar: bool,
+    per: str | None,
+    min_share: float | None,
     **voting: Any,
 ) -> Labelled:
     """`original` has the cells of the files that the patterns were just read from, if any."""
     output = None if deliver else table_file(output, force, context)
     classifier = Classifier(knn, weights, context, **voting)
-    table, answers, card = label_rows(
-        classifier, patterns, categories, shares, by, Leeway(normalize, allow_unfamiliar), tokens
-    )
-    labelled = with_answers(table, answers, shares, card, context)
+    request, leeway = Request(shares, by, per, min_share), Leeway(normalize, allow_unfamiliar)
+    found = label_rows(classifier, patterns, categories, request, leeway, tokens)
+    labelled = with_answers(found, request, context)
     if deliver:
         return deliver(labelled)
-    # A token's row is none of the file's.
-    return delivered(labelled, output, None if table.tracks else original, context)
+    # The row of a token or of a pool is none of the file's.
+    return delivered(labelled, output, None if found.table.tracks or per else original, context)

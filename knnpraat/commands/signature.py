@@ -88,6 +88,8 @@ class Command:
     emulates_after: str = ""
     # Praat never had it, so a script may leave off any last settings that have defaults.
     extension: bool = False
+    # The shell prints its notes after its result, and not as they come up.
+    result_first: bool = False
     # Commands whose settings it takes too, after its own. They reach it as `**settings`.
     adopts: tuple[Callable[..., Any], ...] = ()
     # The function as Python users get it, with the checks that every front end has.

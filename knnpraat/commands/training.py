@@ -14,6 +14,8 @@ from knnpraat.commands.setting_types import (
     ClassPriors,
     HoldOut,
     Incomplete,
+    MinShare,
+    PerColumn,
     Permutations,
     SearchScore,
     Seed,
@@ -45,13 +47,22 @@ from knnpraat.reporting.summary import training_summary
 from knnpraat.results import Named
 from knnpraat.study.held_out import Study
 from knnpraat.study.learning import extended
+from knnpraat.study.pooling import unit_to_hold_out
 from knnpraat.study.training import shuffled_by_content, trained, untrained
 from knnpraat.wording import listed
 
 _CHOSEN = " Default: the best by validation."
+_ABOUT_THE_ESTIMATE = ("by", "within", "permutations", "per", "min_share")
 
 
-@command("Train", group=Group.FIRST_STEPS, extension=True, example="train -k 5", makes="{patterns}")
+@command(
+    "Train",
+    group=Group.FIRST_STEPS,
+    extension=True,
+    example="train -k 5",
+    makes="{patterns}",
+    result_first=True,
+)
 def train(
     patterns: PatternList,
     categories: Categories,
@@ -82,6 +93,8 @@ def train(
     within: WithinColumn = None,
     permutations: Permutations = 0,
     seed: Seed = 0,
+    per: PerColumn = None,
+    min_share: MinShare = None,
     context: Context = DEFAULT_CONTEXT,
 ) -> KNN:
     """Make the best classifier that the data allow, and say how good it is.
@@ -96,10 +109,11 @@ def train(
             f"{option('columns')} goes with {option('normalize')}. To choose the features, "
             f"use {option('features')}."
         )
-    if not estimate and (by or within or permutations):
+    study = Study(None, None, by, within, permutations, seed, per=per, min_share=min_share)
+    if not estimate and (asked := [it for it in _ABOUT_THE_ESTIMATE if getattr(study, it)]):
         raise KnnPraatError(
-            f"{option('by')}, {option('within')} and {option('permutations')} are about the "
-            f"estimate. Leave out {option('estimate', False)}."
+            f"{listed(map(option, asked))} {'are' if asked[1:] else 'is'} about the estimate. "
+            f"Leave out {option('estimate', False)}."
         )
     if normalize and not declines:
         patterns = normalize_columns(patterns, normalize, columns, context)
@@ -118,6 +132,8 @@ def train(
         priors=priors,
     )
     empty.score, empty.method, empty.hold_out = score, method, hold_out
+    if not (method or hold_out):
+        empty.hold_out = unit_to_hold_out(patterns, per)
     knn = shuffled_by_content(extended(empty, patterns, categories, context), seed)
     if "normalization" in knn.tuned:  # the rows without a label count in the statistics too
         knn = replace(knn, steps=[*knn.steps, profiling or profiled(patterns)])
@@ -128,7 +144,6 @@ def train(
             "The labels are many different numbers, so this is a regression. If they are the codes "
             f"of classes, use {option('task', 'classification')}."
         )
-    study = Study(by=by, within=within, permutations=permutations, seed=seed)
     result = trained(knn, study if estimate else None, context)
     context.report(training_summary(*result))
     return result.knn
@@ -141,6 +156,7 @@ def train(
     subcommand="train",
     example="data/vowels-train.csv --label Vowel --name vowels",
     makes="untitled",
+    result_first=True,
     adopts=(train, import_table),
 )
 def train_on_table(
@@ -176,7 +192,7 @@ def train_on_table(
             patterns = with_statistics_of(patterns, tokens)
     knn = train(patterns, imported.categories, **training, context=collecting)
     knn.steps = [reading_of(files, options), *knn.steps_without(Reading)]
-    taken = import_summary(imported, options["group"] is not None, knn.task == Task.REGRESSION)
-    text = f"{taken.text}\n{summaries[0].text}"
+    taken = import_summary(imported, options["group"] is not None, knn)
+    text = f"{summaries[0].text}\n{taken.text}"
     context.report(replace(summaries[0], text=text, taken=taken.as_json()))
     return Named(name_of(files), knn)

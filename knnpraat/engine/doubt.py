@@ -10,21 +10,18 @@ from knnpraat.engine.predictor import Predictions
 MOSTLY_MISSING = 0.5
 
 
-def missing_fractions(features: Floats) -> Floats:
-    """Return the fraction of its features that each row lacks, or 0 where that is under half."""
-    if not np.isnan(features.min(initial=0)):
-        return np.zeros(len(features))
-    fractions = np.isnan(features).mean(axis=1)
-    return np.where(fractions >= MOSTLY_MISSING, fractions, 0)
+def has_doubtful_rows(features: Floats) -> bool:
+    return bool(np.isnan(features).mean(axis=1).max() >= MOSTLY_MISSING)
 
 
-def doubted(predictions: Predictions, missing: Floats, classes: int) -> Predictions:
-    """Spread the `missing` part (rows,) of each vote evenly over the classes. No answer changes.
+def doubted(predictions: Predictions, features: Floats, classes: int) -> Predictions:
+    """Spread as much of a vote evenly over the classes as its row (rows, features) is missing.
 
     Filled values are means of similar rows, so they lie where a vote is more certain than the few
-    real measurements warrant.
+    real measurements warrant. No answer changes, nor the shares of a row that has most features.
     """
-    if not classes or not missing.any():
+    if not classes or not np.isnan(features.min(initial=0)):
         return predictions
-    part = missing[:, None]
-    return predictions._replace(shares=(1 - part) * predictions.shares + part / classes)
+    missing = np.isnan(features).mean(axis=1, keepdims=True)
+    missing[missing < MOSTLY_MISSING] = 0
+    return predictions._replace(shares=(1 - missing) * predictions.shares + missing / classes)

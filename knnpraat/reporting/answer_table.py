@@ -15,11 +15,15 @@ from knnpraat.arrays import Array, Bools, Floats
 from knnpraat.context import Context
 from knnpraat.names import folded
 from knnpraat.notebook import ROWS_SHOWN, html_block, html_table
-from knnpraat.objects import Categories, PatternList, TableOfReal
-from knnpraat.reporting.score_tables import overview, score_tables
-from knnpraat.results import NOT_IN_JSON, Named
-from knnpraat.study.answers import Answers
-from knnpraat.study.scorecard import Scorecard, WithScore
+from knnpraat.objects import Categories, PatternList, Table, TableOfReal
+from knnpraat.objects.labels import pick
+from knnpraat.reporting.score_tables import assimilation_table, score_tables
+from knnpraat.results import NOT_IN_JSON, Grid, Named
+from knnpraat.study.assimilation import in_percent
+from knnpraat.study.labelling import Labelling, Request
+from knnpraat.study.pooling import Pools
+from knnpraat.study.scorecard import WithScore
+from knnpraat.study.scoring import reaches
 from knnpraat.wording import counted
 
 if TYPE_CHECKING:
@@ -38,8 +42,17 @@ class Labelled(WithScore):
     filled: list[bool] | None = None  # whether the answer rests on values that were filled in
     normalized: list[bool] | None = None  # if some speakers could not be normalized: which were
     unfamiliar: list[bool] | None = None  # whether the row is far from all that was learned
+    held_out: list[bool] | None = None  # whether it is a training row, with its held-out answer
+    withheld: int | None = None  # the number of answers whose share was too small
+    estimate: dict[str, Any] | None = None  # if there are training rows: the KNN's held-out score
+    pools: list[str] | None = None  # under `per`: the value that each answer is for
+    # If the labels are mostly not the KNN's: each label's answers in percent, also for `by`.
+    assimilation: dict[str, dict[str, float]] | None = None
+    assimilation_by: dict[str, dict[str, dict[str, float]]] | None = None
     # The user's table and the new columns, side by side.
     table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
+    # The tables of the score, or of the assimilation.
+    scores: Sequence[Grid] = field(default=(), repr=False, metadata=NOT_IN_JSON)
 
     def __len__(self) -> int:
         return len(self.answers)
@@ -57,7 +70,7 @@ class Labelled(WithScore):
         """Return the table with the new columns. A data frame keeps its index and its dtypes."""
         from knnpraat.formats.tables.data_frame import frame_of
 
-        return frame_of(self.table, self.frame)
+        return frame_of(self.table, None if self.pools else self.frame)
 
     @property
     def summary(self) -> str:
@@ -69,7 +82,7 @@ class Labelled(WithScore):
         from knnpraat.formats.tables.export import side_by_side, text_rows
 
         headings, *rows = islice(text_rows(side_by_side(self.table)), 1 + ROWS_SHOWN)
-        score = [overview(self.score).html()] if self.score else []
+        score = [grid.html() for grid in self.scores[:1]]
         return html_block(self.summary, [html_table(headings, rows, len(self)), *score])
 
 
@@ -86,28 +99,23 @@ def _vacant_suffix(patterns: PatternList, marks: Iterable[str], context: Context
     return suffix
 
 
-def with_answers(
-    patterns: PatternList,
-    answers: Answers,
-    every_share: bool,
-    card: Scorecard | None,
-    context: Context,
-) -> Labelled:
+def with_answers(found: Labelling, request: Request, context: Context) -> Labelled:
     """Set the answers beside the table, in columns whose names it does not have yet."""
-    marks = {"filled": answers.filled, "unfamiliar": answers.unfamiliar}
+    patterns, answers, card = found.table, found.answers, found.score
+    marks = {name: getattr(answers, name) for name in ("filled", "unfamiliar", "held_out")}
     marks = {name: rows for name, rows in marks.items() if rows.any()}
     if answers.normalized is not None and not answers.normalized.all():
         marks["normalized"] = answers.normalized
     numbers, suffix = answers.numbers(), _vacant_suffix(patterns, ["filled", *marks], context)
     labelled = Labelled(card and card.value, "", card, numbers.values[:, 0].tolist())
     columns: dict[str, Floats] = {f"answer{suffix}": numbers.values[:, 0]}
-    table = [Named("table", patterns)]
+    table = [Named("table", _pools_table(patterns, found.pools) if found.pools else patterns)]
     if answers.classes:
         labelled.answers = answers.categories().labels
         table.append(Named("knn", Categories(labelled.answers, f"answer{suffix}")))
         columns = {f"share{suffix}": numbers.values.max(axis=1)}
         labelled.share = columns[f"share{suffix}"].tolist()
-    if every_share:
+    if request.every_share:
         by_class = dict(zip(answers.classes, numbers.values.T, strict=True))
         columns |= {f"share{suffix}_{label}": it for label, it in by_class.items()}
         labelled.shares = {label: it.tolist() for label, it in by_class.items()}
@@ -116,7 +124,44 @@ def with_answers(
         setattr(labelled, name, rows.tolist())
         table.append(Named("knn", Categories(_yes_or_no(rows), name + suffix)))
     labelled.table = table
+    labelled.pools = found.pools.names if found.pools else None
+    _add_scores(labelled, found, request, context)
     return labelled
+
+
+def _pools_table(patterns: PatternList, pools: Pools) -> Table:
+    """Return a row for each pool, with the columns in which the rows of every pool agree."""
+    columns = {pools.heading: pools.names}
+    for name, cells in patterns.other_columns.items():
+        if pools.has_one(cells):
+            columns.setdefault(name, pick(cells, pools.first_rows))
+    columns.setdefault("rows", [str(size) for size in np.bincount(pools.of_row)])
+    return Table(list(columns), [list(row) for row in zip(*columns.values(), strict=True)])
+
+
+def _add_scores(labelled: Labelled, found: Labelling, request: Request, context: Context) -> None:
+    answers, estimate = found.answers, found.estimate
+    labelled.estimate = estimate.as_json() if estimate else None
+    labelled.scores = score_tables(found.score) if found.score else []
+    if found.assimilation:
+        parts = {name: in_percent(it) for name, it in found.assimilation.items()}
+        labelled.assimilation, labelled.assimilation_by = parts.pop(""), parts or None
+        labelled.scores = [
+            assimilation_table(counts, answers.classes, name and f"{request.by} {name}")
+            for name, counts in found.assimilation.items()
+        ]
+    if request.min_share is not None:
+        labelled.withheld = int(np.sum(~reaches(answers.predictions, request.min_share)))
+        note = (
+            f"Withheld {labelled.withheld} of {counted(len(answers.rows), 'answer')} (?), for a "
+            f"share under {request.min_share:g}."
+        )
+        if estimate and estimate.answered and not found.pools:
+            note += (
+                f" Of the {estimate.answered} held-out answers that reach it, "
+                f"{estimate.figure(estimate.answered_accuracy)} are right."
+            )
+        context.note(note)
 
 
 def _yes_or_no(marks: Bools) -> list[str]:
@@ -129,14 +174,14 @@ def delivered(
     """Write the table to a file, or else make it the text, with the score as a detail."""
     from knnpraat.formats.tables import print_table, write_table
 
-    grids = score_tables(labelled.score) if labelled.score else []
     if output:
         write_table(output, labelled.table, original)
-        labelled.text, labelled.grids = f"Wrote {counted(len(labelled), 'row')} to {output}.", grids
+        labelled.text = f"Wrote {counted(len(labelled), 'row')} to {output}."
+        labelled.grids = labelled.scores
         return labelled
     text = io.StringIO()
     print_table(labelled.table, text, original)
     labelled.text = text.getvalue().removesuffix("\n")
-    for grid in grids:
+    for grid in labelled.scores:
         context.detail(grid)
     return labelled

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from knnpraat.objects import NO_LABEL
+from knnpraat.objects import KNN, NO_LABEL
 from knnpraat.objects.labels import present
 from knnpraat.options import option
 from knnpraat.results import Report
@@ -37,13 +37,16 @@ class Taken(Report):
     assumed_encodings: dict[str, str]
 
 
-def import_summary(imported: Imported, group_was_named: bool, regression: bool = False) -> Taken:
+def import_summary(imported: Imported, group_was_named: bool, knn: KNN | None = None) -> Taken:
+    """Sum up an import. For a KNN that was trained on it, only the rows that it used count."""
     patterns, categories = imported.patterns, imported.categories
-    lines = [*imported.remarks, headline(imported, regression)]
+    groups = (knn.instances if knn else patterns).groups
+    lines = [*imported.remarks, headline(imported, knn)]
     if not group_was_named and (patterns.groups_found_in or not patterns.measuring):
         lines += _found_groups(imported)
     missing_words = {name: words.total() for name, words in imported.gap_words.items()}
-    lines += [*_left_out(imported), *_missing(imported, missing_words), *_assumptions(imported)]
+    lines += [*_left_out(imported), *([] if knn else _lacking(imported))]
+    lines += [*_missing(imported, missing_words), *_assumptions(imported)]
     if frames := imported.frames:
         lines.append(
             f"The rows are frames of tracks; {option('token', frames.token)} with "
@@ -56,7 +59,7 @@ def import_summary(imported: Imported, group_was_named: bool, regression: bool =
         features=patterns.width,
         classes=_different(categories.labels) if categories is not None else None,
         incomplete=_incomplete(imported),
-        groups=_different(patterns.groups) if patterns.groups else None,
+        groups=_different(groups) if groups else None,
         group_columns=imported.group_columns,
         left_out={name: reason.value for name, reason in imported.left_out.items()},
         missing_words=missing_words,
@@ -66,16 +69,20 @@ def import_summary(imported: Imported, group_was_named: bool, regression: bool =
     )
 
 
-def headline(imported: Imported, regression: bool = False) -> str:
-    """Count the rows, features, labels and groups, in one sentence."""
-    patterns, noun = imported.patterns, "token" if imported.patterns.tracks else "row"
+def headline(imported: Imported, knn: KNN | None = None) -> str:
+    """Count the rows, features, labels and groups. A KNN has had notes on incomplete rows."""
+    patterns = knn.instances if knn else imported.patterns
+    labels = knn.labels if knn else imported.categories and imported.categories.labels
+    noun = "token" if patterns.tracks else "row"
     facts = [counted(len(patterns), noun), _features(imported)]
-    if imported.categories is not None:
-        kind = ("different value", "") if regression else ("class", "classes")
-        facts.append(counted(_different(imported.categories.labels), *kind))
+    if labels:
+        is_regression = knn and knn.task == "regression"
+        kind = ("different value", "") if is_regression else ("class", "classes")
+        facts.append(counted(_different(labels), *kind))
     if patterns.groups:
         facts.append(counted(_different(patterns.groups), "group"))
-    return f"Took {', '.join(facts)}; {counted(_incomplete(imported), f'incomplete {noun}')}."
+    incomplete = "" if knn else f"; {counted(_incomplete(imported), f'incomplete {noun}')}"
+    return f"Took {', '.join(facts)}{incomplete}."
 
 
 def _found_groups(imported: Imported) -> Iterator[str]:
@@ -129,11 +136,14 @@ def _gaps(words: Sequence[str]) -> int:
     return sum(map(words.count, _ABSENT))
 
 
-def _missing(imported: Imported, missing_words: dict[str, int]) -> Iterator[str]:
+def _lacking(imported: Imported) -> Iterator[str]:
     labels = imported.categories.labels if imported.categories else []
     lacking = {"label": _gaps(labels), "group": _gaps(imported.patterns.groups or [])}
     if counts := [f"{counted(rows, 'row')} without a {it}" for it, rows in lacking.items() if rows]:
         yield f"Found {listed(counts)}."
+
+
+def _missing(imported: Imported, missing_words: dict[str, int]) -> Iterator[str]:
     if missing_words:
         words = listed(sorted(set().union(*imported.gap_words.values())))
         columns = listed(f"{name} ({counted(rows, 'row')})" for name, rows in missing_words.items())

@@ -13,7 +13,6 @@ from knnpraat.objects import PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.preparation.recordings import recordings_among
 from knnpraat.reporting.answer_table import Labelled
-from knnpraat.reporting.score_tables import score_tables
 from knnpraat.results import NOT_IN_JSON, Report
 from knnpraat.wording import counted
 
@@ -97,7 +96,7 @@ def delivered_as_grids(folder: Path, imported: Imported, labelled: Labelled) -> 
     write_labelled_grids(folder, recordings, imported.measured.table.tokens, columns)
     grids, answers = counted(len(recordings), "TextGrid"), counted(len(labelled), "answer")
     labelled.text = f"Wrote {grids} with {answers} to {folder}."
-    labelled.grids = score_tables(labelled.score) if labelled.score else []
+    labelled.grids = labelled.scores
     return labelled
 
 

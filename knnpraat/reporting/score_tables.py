@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from knnpraat.engine.scores import Score
-from knnpraat.objects import Confusion
+from knnpraat.objects import NO_LABEL, Confusion
 from knnpraat.results import Grid
+from knnpraat.study.assimilation import Assimilation
 from knnpraat.study.confusion import class_scores
 from knnpraat.study.scorecard import Breakdown, Scorecard, four_digits
 from knnpraat.study.scoring import Scored
@@ -30,10 +31,10 @@ def score_tables(card: Scorecard) -> list[Grid]:
 
 def overview(card: Scorecard, yardsticks: Sequence[Sequence[str]] = ()) -> Grid:
     """Return the main scores. The rows of `yardsticks` come after the baseline."""
-    span = interval_remark(card, card.interval)
+    interval = interval_remark(card, card.interval)
     if card.rmse is None:
         rows = [
-            ["Accuracy", card.figure(card.value), span],
+            ["Accuracy", card.figure(card.value), interval],
             ["Baseline", card.figure(card.baseline), "always answering the commonest class"],
             *yardsticks,
             ["Balanced accuracy", card.figure(card.balanced_accuracy), "the mean recall"],
@@ -43,7 +44,7 @@ def overview(card: Scorecard, yardsticks: Sequence[Sequence[str]] = ()) -> Grid:
         ]
     else:
         rows = [
-            ["RMSE", card.figure(card.value), span],
+            ["RMSE", card.figure(card.value), interval],
             ["Baseline", card.figure(card.baseline), "the RMSE of always answering the mean"],
             ["MAE", card.figure(card.mae), ""],
             ["R²", _fixed(card.r2, 2), ""],
@@ -51,11 +52,17 @@ def overview(card: Scorecard, yardsticks: Sequence[Sequence[str]] = ()) -> Grid:
     rows.append(["p", _p_text(card.p_value), f"against {card.permutations} shufflings"])
     if card.min_share is not None:
         sure = f"{card.answered} with a share of at least {card.min_share:g}"
-        span = interval_remark(card, card.answered_interval)
+        interval = interval_remark(card, card.answered_interval)
         rows.append(["Answered", _answered(card), sure])
-        rows.append(["Accuracy of those", card.figure(card.answered_accuracy), span])
+        rows.append(["Accuracy of those", card.figure(card.answered_accuracy), interval])
     count = ["n", str(card.total), f"values of {card.per}" if card.per else ""]
     return Grid(["Score", "Value", ""], [count, *(it for it in rows if it[1])])
+
+
+def further_scores(card: Scorecard) -> list[Grid]:
+    """Return the tables without the size, the score and the baseline, which a sentence has told."""
+    first, *others = score_tables(card)
+    return [first._replace(rows=list(first.rows)[3:]), *others]
 
 
 def _diagnosis(card: Scorecard) -> list[list[str]]:
@@ -95,7 +102,7 @@ def breakdown_table(breakdown: Breakdown) -> Grid:
     readings: dict[str, Callable[[Scorecard], str]] = {
         "n": lambda it: str(it.total),
         "Accuracy" if scored[0].rmse is None else "RMSE": lambda it: it.figure(it.value),
-        "95 % interval": lambda it: _span(it, it.interval),
+        "95 % interval": lambda it: span(it, it.interval),
         "Baseline": lambda it: it.figure(it.baseline),
         "Balanced": lambda it: it.figure(it.balanced_accuracy),
         "AUC": lambda it: _fixed(it.auc, 3),
@@ -142,9 +149,23 @@ def cut_off_table(scored: Scored, card: Scorecard) -> Grid:
     for min_share in sorted({0, *cut_offs, card.min_share or 0}):
         _, size, accuracy, interval = scored.answered(min_share)
         sizes = str(size), _percent(size / card.total)
-        rows.append([f"{min_share:g}", *sizes, card.figure(accuracy), _span(card, interval)])
+        rows.append([f"{min_share:g}", *sizes, card.figure(accuracy), span(card, interval)])
     headings = ["Least share", "n", "Answered", "Accuracy of those", "95 % interval"]
     return Grid(headings, rows, "If less certain answers are withheld:")
+
+
+def assimilation_table(counts: Assimilation, classes: Sequence[str], whose: str = "") -> Grid:
+    """Return each label's answers in percent. Of very many classes, only those that occur."""
+    given = set[str]().union(*counts.values())
+    answers = [it for it in classes if it in given or len(classes) <= _MOST_COLUMNS_SHOWN]
+    answers += [NO_LABEL] * (NO_LABEL in given)
+    rows = [
+        [label, str(own.total())]
+        + [f"{100 * own[it] / own.total():.0f}" if own[it] else "." for it in answers]
+        for label, own in counts.items()
+    ]
+    title = f"Label (rows) by answer (columns), in percent{whose and ', for ' + whose}:"
+    return Grid(["", "n", *answers], rows, title)
 
 
 def difference_table(differences: list[dict[str, Any]], score: Score) -> Grid:
@@ -211,10 +232,10 @@ def _by_class(scores: dict[str, dict[str, float]]) -> Grid:
 
 
 def interval_remark(card: Scorecard, interval: Sequence[float] | None) -> str:
-    return f"95 % interval {_span(card, interval)}" if interval else ""
+    return f"95 % interval {span(card, interval)}" if interval else ""
 
 
-def _span(card: Scorecard, interval: Sequence[float] | None) -> str:
+def span(card: Scorecard, interval: Sequence[float] | None) -> str:
     if interval is None:
         return ""
     low, high = map(card.figure, interval)

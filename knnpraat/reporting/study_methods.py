@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from knnpraat.engine.doubt import has_doubtful_rows
 from knnpraat.engine.vote import Priors
 from knnpraat.objects.labels import pick
 from knnpraat.study.findings import Findings
@@ -44,6 +45,11 @@ def _answers(found: HeldOut) -> Iterator[str]:
             "The area under the ROC curve (AUC; Hanley & McNeil, 1982) is from the held-out "
             "shares, with ties counting half."
         )
+    if card.rmse is None and any(has_doubtful_rows(it.data.features) for it in found.parts):
+        yield (
+            "Where a token lacked half of its features or more, that fraction of its shares was "
+            "spread evenly over the classes."
+        )
     if card.min_share is not None:
         yield (
             f"Answers with a share below {card.min_share:g} were withheld for the accuracy of the "
@@ -70,9 +76,11 @@ def _yardstick(found: HeldOut) -> str:
     words = ", and an indicator for each word of a nominal feature" * bool(
         classifier.patterns.levels
     )
+    normalized = ", with every speaker normalized," * classifier.normalizes
     return (
         "For comparison, linear discriminant analysis (LDA; Fisher, 1936) was validated on the "
-        f"same features in the same folds, with {priors}{words}; the difference has {_PAIRED}."
+        f"same features{normalized} in the same folds, with {priors}{words}; the difference has "
+        f"{_PAIRED}."
     )
 
 

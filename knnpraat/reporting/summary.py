@@ -10,7 +10,7 @@ from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.vote import Vote, VoteRule
 from knnpraat.objects import KNN
 from knnpraat.preparation.units import Kind
-from knnpraat.reporting.score_tables import score_tables
+from knnpraat.reporting.score_tables import further_scores, span
 from knnpraat.study.classifier import tuned_in_words
 from knnpraat.study.held_out import HeldOut
 from knnpraat.study.scorecard import WithScore
@@ -46,17 +46,20 @@ def training_summary(knn: KNN, found: HeldOut | None, raw_score: float | None) -
     chosen["blend"] = [vars(member) for member in knn.blend]
     if found is None:
         return Trained(None, choice_text(knn), None, chosen)
-    card, text = found.card, f"{choice_text(knn, found.within)}\n{estimate_text(found)}"
-    if raw_score is not None:
-        text += (
-            f"\nWithout normalization it is {card.figure(raw_score)}, which is what a single token "
+    card, lines = found.card, [estimate_text(found)]
+    trained = Trained(card.value, "", card, chosen, grids=further_scores(card))
+    if card.interval:
+        lines.append(f"Its 95 % interval is {span(card, card.interval)}.")
+    if raw_score is not None and not card.per:  # that figure is for single rows
+        trained.without_normalization = raw_score
+        lines.append(
+            f"Without normalization it is {card.figure(raw_score)}, which is what a single token "
             "or a speaker with other kinds of tokens will get."
         )
-    trained = Trained(card.value, text, card, chosen, grids=score_tables(card))
-    trained.without_normalization = raw_score
     if second := found.new_items:
-        trained.text += f"\n{estimate_text(second)}"
+        lines.append(estimate_text(second, with_baseline=False))
         trained.new_values = {"column": second.validation.plan.hold_out} | second.card.as_json()
+    trained.text = "\n".join([*lines, choice_text(knn, found.within)])
     return trained
 
 
@@ -114,10 +117,11 @@ def novelty(validation: Validation, within: str | None = None) -> str:
     return f"{subject} within each {within}" if within else subject
 
 
-def estimate_text(found: HeldOut) -> str:
+def estimate_text(found: HeldOut, with_baseline: bool = True) -> str:
     card, subject = found.card, novelty(found.validation, found.within)
-    figure, baseline = card.figure(card.value), card.figure(card.baseline)
+    if card.per:
+        pools = "" if card.per == found.validation.unit else f" values of {card.per}"
+        subject += f", with one answer for each of the {card.total}{pools}"
     measure, answer = ("Accuracy", "commonest class") if card.rmse is None else ("RMSE", "mean")
-    return (
-        f"{measure} for {subject}: {figure}, against {baseline} for always answering the {answer}."
-    )
+    baseline = f", against {card.figure(card.baseline)} for always answering the {answer}"
+    return f"{measure} for {subject}: {card.figure(card.value)}{baseline * with_baseline}."

@@ -11,6 +11,7 @@ from knnpraat.arrays import Bools, Ints
 from knnpraat.engine.predictor import Predictions
 from knnpraat.objects import NO_LABEL, Categories, TableOfReal
 from knnpraat.objects.labels import pick
+from knnpraat.study.pooling import Pools
 from knnpraat.study.scoring import reaches
 
 
@@ -26,11 +27,30 @@ class Answers(NamedTuple):
     normalized: Bools | None = None  # (size,), if the KNN normalizes: whether it did so here
     unfamiliar: Bools = np.zeros(0, bool)  # (size,): whether it lies far from all instances
     min_share: float | None = None  # an answer with a smaller share is withheld
+    held_out: Bools = np.zeros(0, bool)  # (size,): whether it is a training row's held-out answer
 
     @property
     def answered(self) -> Bools:
         """Which rows of the table have an answer."""
         return np.bincount(self.rows, minlength=self.size) > 0
+
+    def pooled(self, pools: Pools) -> Answers:
+        """Return an answer for each pool of the table's rows. It has the marks of any of those."""
+        answered, count = np.unique(pools.of_row[self.rows]), len(pools.names)
+
+        def of_any(marks: Bools) -> Bools:
+            return np.bincount(pools.of_row[np.flatnonzero(marks)], minlength=count) > 0
+
+        return self._replace(
+            predictions=pools.take(self.rows).predictions(self.predictions),
+            rows=answered,
+            size=count,
+            row_ids=self.row_ids[:0],
+            filled=of_any(self.filled),
+            normalized=None if self.normalized is None else ~of_any(~self.normalized),
+            unfamiliar=of_any(self.unfamiliar),
+            held_out=of_any(self.held_out),
+        )
 
     def categories(self) -> Categories:
         codes = np.full(self.size, len(self.classes))

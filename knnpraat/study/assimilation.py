@@ -14,8 +14,11 @@ Assimilation = dict[str, Counter[str]]
 def are_foreign(labels: Sequence[str], classes: Sequence[str]) -> bool:
     """Say whether most labelled rows are of classes that a KNN lacks, so that none is right."""
     counts = Counter(filter(is_present, labels))
-    known, spellings = set(classes), spelled_like(list(counts), classes)
-    lacking = sum(size for it, size in zip(spellings, counts.values(), strict=True) if it not in known)
+    known, sizes = (
+        set(classes),
+        zip(spelled_like(list(counts), classes), counts.values(), strict=True),
+    )
+    lacking = sum(size for label, size in sizes if label not in known)
     return bool(classes) and 2 * lacking > counts.total()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -101,6 +102,12 @@ class Classifier:
         self._models: dict[bool, Model] = {}
         self._fitted: dict[bool, FittedBlend] = {}
         self._check_settings()
+
+    def quiet(self) -> Classifier:
+        """Return the same classifier, which tells its caller nothing but its progress."""
+        twin = copy(self)
+        twin.context = self.context.quiet()
+        return twin
 
     def _check_settings(self) -> None:
         if self.weights is not None:
@@ -300,8 +307,8 @@ class Classifier:
     def answer(
         self, patterns: PatternList, shares: int = 0, queries: Queries | None = None
     ) -> Answers:
-        """Answer the patterns, whose queries the caller may have made already."""
-        queries = queries or self.queries(patterns)
+        """Answer the patterns. A caller who has made their queries sees to training rows too."""
+        is_plain_call, queries = queries is None, queries or self.queries(patterns)
         require_k(min(it.rule.k for it in self.blend(False).members), self.knn.size)
         rows = np.flatnonzero(queries.answerable)
         predictions, parts = (
@@ -312,17 +319,18 @@ class Classifier:
             progress = stage(self.context.progress, number, len(parts))
             predictions.put(places, self._predict(normalized, views, shares, progress))
         remarks.on_unanswered(queries.answerable, bool(self.knn.step(Filling)), self.context)
-        self.remark_on(patterns, queries)
+        self.remark_on(patterns if is_plain_call else None, queries)
         self.tell_settings()
         marks = queries.filled, queries.is_normalized
         return Answers(predictions, rows, len(patterns), patterns.row_ids, self.classes, *marks)
 
-    def remark_on(self, patterns: PatternList, queries: Queries) -> None:
+    def remark_on(self, patterns: PatternList | None, queries: Queries) -> None:
         """Note which queries were filled in, are training rows, or are unlike any of those."""
         from knnpraat.preparation.known_rows import foreign_features, own_instances
 
         remarks.on_filled(queries.filled, self.context)
-        remarks.on_training_rows(own_instances(patterns, self.patterns) >= 0, self.context)
+        if patterns:
+            remarks.on_training_rows(own_instances(patterns, self.patterns) >= 0, self.context)
         if (
             queries.is_normalized is None
             or not self._is_stored_normalized

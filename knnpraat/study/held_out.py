@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.doubt import doubted
 from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.permutation import Shuffler, permutation_p
 from knnpraat.engine.predictor import Predictions
@@ -130,18 +131,12 @@ def held_out(classifier: Classifier, study: Study, progress: Progress | None = N
 
 def with_new_items(found: HeldOut) -> HeldOut:
     """Add the estimate for new words, or the like, where the first is for the same ones."""
-    if found.within or not (column := familiar_items(found.validation)):
+    if found.within or found.pools or not (column := familiar_items(found.validation)):
         return found
-    first = found.validation.classifier
-    quiet = first.context._replace(note=_ignore, detail=_ignore, used=_ignore)
     with suppress(KnnPraatError):  # the note about that column stands in any case
-        second = held_out(Classifier(first.knn, None, quiet), Study(hold_out=column))
+        second = held_out(found.validation.classifier.quiet(), Study(hold_out=column))
         return found._replace(new_items=second)
     return found
-
-
-def _ignore(_: object) -> None:
-    pass
 
 
 def scored_in(validation: Validation, predictions: Predictions) -> Scored:
@@ -149,6 +144,7 @@ def scored_in(validation: Validation, predictions: Predictions) -> Scored:
     groupings = grouping(classifier.patterns.groups, validation.rows)
     groupings.append(np.full(data.size, -1) if data.groups is None else data.groups)
     folds = int(validation.folds.max()) + 1
+    predictions = doubted(predictions, data.features, len(classifier.classes))
     return Scored(data.targets, predictions, classifier.classes, groupings, folds)
 
 
@@ -225,7 +221,7 @@ def _answer(
     """Return the held-out answers, and the losses with the true labels and with each shuffling."""
     classifier, data, rounds = validation.classifier, validation.data, 1 + study.permutations
     shares = len(classifier.classes) if study.shares or pools else classifier.cheap_shares
-    shares = shares or int(study.min_share is not None)
+    shares = shares or int(bool(classifier.classes))  # of very many classes, the winner's alone
     of_rows = scored_in(validation, validation.predict(shares, stage(progress, 0, rounds)))
     scored = of_rows.pooled(pools)._replace(min_share=study.min_share)
     losses = [scored.losses(classifier.scoring).sum()]
@@ -237,7 +233,7 @@ def _answer(
         labels = shuffler.shuffled()
         shuffled = data._replace(targets=labels[pools.of_row] if pools else labels)
         predictions = validation.predict(shares if pools else 0, unreported, shuffled)
-        by_chance = of_rows._replace(truth=shuffled.targets, predictions=predictions)
+        by_chance = scored_in(validation, predictions)._replace(truth=shuffled.targets)
         losses.append(by_chance.pooled(pools).losses(classifier.scoring).sum())
         progress((number + 1) / rounds)
     return scored, np.array(losses)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
+
+from knnpraat.engine.doubt import doubted
 from knnpraat.errors import KnnPraatError
 from knnpraat.names import matched
-from knnpraat.objects import KNN, Categories, PatternList
-from knnpraat.objects.labels import is_present, present, spelled_like
+from knnpraat.objects import KNN, NO_LABEL, Categories, PatternList
+from knnpraat.objects.labels import is_present, pick, present, spelled_like
 from knnpraat.objects.numbers import are_numbers
 from knnpraat.options import option
 from knnpraat.preparation.alignment import with_speakers_like
@@ -17,10 +20,15 @@ from knnpraat.preparation.rows import labels_for
 from knnpraat.preparation.targets import Task, task_of
 from knnpraat.recipe import prepare
 from knnpraat.study.answers import Answers
+from knnpraat.study.assimilation import Assimilation, are_foreign, count_assimilation
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.coded_rows import with_held_out_answers
+from knnpraat.study.pooling import Pools
 from knnpraat.study.scorecard import Scorecard
+from knnpraat.study.scoring import require_shares, rows_by_value
 from knnpraat.study.testing import score_answers
 from knnpraat.study.unfamiliar import unfamiliar_rows
+from knnpraat.wording import listed
 
 
 class Leeway(NamedTuple):
@@ -30,66 +38,120 @@ class Leeway(NamedTuple):
     unfamiliar: bool = False
 
 
+class Request(NamedTuple):
+    """What is asked for beyond an answer to each row."""
+
+    every_share: bool = False
+    by: str | None = None
+    per: str | None = None
+    min_share: float | None = None
+
+
+class Labelling(NamedTuple):
+    table: PatternList  # the user's own values
+    answers: Answers  # one for each row of the table, or for each pool
+    pools: Pools | None = None
+    score: Scorecard | None = None  # of the new rows that have a label
+    estimate: Scorecard | None = None  # the held-out score, if the table has training rows
+    # If the labels are mostly not the KNN's: for all rows under "", and for each value of `by`.
+    assimilation: dict[str, Assimilation] | None = None
+
+
 def label_rows(
     classifier: Classifier,
     patterns: PatternList,
     truth: Categories | None,
-    every_share: bool,
-    by: str | None,
+    request: Request,
     leeway: Leeway,
     tokens: PatternList | None = None,
-) -> tuple[PatternList, Answers, Scorecard | None]:
-    """Return the table with a row for each answer, the answers, and the score of the new rows.
+) -> Labelling:
+    """Answer a table, and set the answers against its labels if it has any.
 
     `tokens` are all rows of the same speakers, if the patterns are only some classes of those.
     """
     knn, context = classifier.knn, classifier.context
-    if every_share and not classifier.classes:
+    if request.every_share and not classifier.classes:
         raise KnnPraatError(f"This KNN predicts a number. Leave out {option('shares', True)}.")
+    require_shares(classifier.classes, request.min_share)
     truth = labels_for(patterns, truth) if truth else _own_labels(knn, patterns)
-    if by and truth is None:
+    if request.by and truth is None:
         raise KnnPraatError(f"{option('by')} splits a score, and this table has no labels.")
     patterns = with_speakers_like(patterns, classifier.patterns)
     queries, truth, table = prepare(knn, patterns, truth, context)
     if tokens:
-        quiet = context._replace(note=lambda _: None, detail=lambda _: None)
-        queries = with_statistics_of(queries, prepare(knn, tokens, None, quiet).patterns)
-    asked = classifier.queries(queries, leeway.normalize_all)
-    far = unfamiliar_rows(classifier, queries, asked, truth is not None, leeway.unfamiliar)
-    for_score = classifier.cheap_shares if truth else 0  # otherwise the winner's share will do
-    shares = len(classifier.classes) if every_share else for_score or 1
-    answers = classifier.answer(queries, shares, asked)._replace(unfamiliar=far)
-    return table, answers, _score(classifier, answers, queries, truth.labels, by) if truth else None
+        queries = with_statistics_of(queries, prepare(knn, tokens, None, context.quiet()).patterns)
+    pools = Pools.by(queries, request.per, np.arange(len(queries))) if request.per else None
+    answers = _answers(classifier, queries, truth is not None, request, leeway)
+    labelled = present(truth.labels) & answers.answered if truth else None
+    instances = own_instances(queries, classifier.patterns, among=labelled)
+    answers, estimate = with_held_out_answers(classifier, answers, instances)
+    found = Labelling(table, answers.pooled(pools) if pools else answers, pools, None, estimate)
+    if truth is None or labelled is None:
+        return found
+    if are_foreign(truth.labels, classifier.classes):
+        assimilation = _assimilation(classifier, queries, truth.labels, answers, request.by)
+        return found._replace(assimilation=assimilation)
+    # Only new rows are scored: the others have had their say in the KNN's own estimate.
+    if (new := instances < 0).all() or (new & labelled).any():
+        score = score_answers(
+            classifier, answers, queries, truth.labels, request.by, new, request.per
+        )
+        return found._replace(score=score)
+    return found
 
 
-def is_scorable(knn: KNN, labels: Categories) -> bool:
-    """Say whether these are labels at all: an uncoded table may have a stand-in in the column."""
-    found = list(filter(is_present, set(labels.labels)))
+def _answers(
+    classifier: Classifier,
+    patterns: PatternList,
+    is_labelled: bool,
+    request: Request,
+    leeway: Leeway,
+) -> Answers:
+    classes = len(classifier.classes)
+    queries = classifier.queries(patterns, leeway.normalize_all)
+    far = unfamiliar_rows(classifier, patterns, queries, is_labelled, leeway.unfamiliar)
+    for_score = (
+        classifier.cheap_shares if is_labelled else 0
+    )  # otherwise the winner's share will do
+    shares = classes if request.every_share or request.per else for_score or 1
+    answers = classifier.answer(patterns, shares, queries)
+    predictions = answers.predictions
+    if answers.filled.any():
+        predictions = doubted(predictions, queries.features[answers.rows], classes)
+    return answers._replace(predictions=predictions, unfamiliar=far, min_share=request.min_share)
+
+
+def _assimilation(
+    classifier: Classifier,
+    patterns: PatternList,
+    labels: list[str],
+    answers: Answers,
+    by: str | None,
+) -> dict[str, Assimilation]:
+    """Count which label got which answer, in all rows and for each value of a column."""
+    classifier.context.note(
+        "The answers are not scored, as most of this table's labels are not the KNN's, whose "
+        f"classes are {listed(classifier.classes, most=6)}."
+    )
+    parts = {"": np.arange(len(labels))} | (rows_by_value(patterns.cells(by)) if by else {})
+    parts.pop(NO_LABEL, None)
+    given = answers.categories().labels
+    return {
+        name: count_assimilation(pick(labels, it), pick(given, it)) for name, it in parts.items()
+    }
+
+
+def has_labels(knn: KNN, column: Categories) -> bool:
+    """Say whether a column holds labels at all: an uncoded table may have a stand-in there."""
+    found = list(filter(is_present, set(column.labels)))
     if task_of(knn) is Task.REGRESSION:
         return are_numbers(found)
-    return not set(spelled_like(found, knn.labels)).isdisjoint(knn.labels)
+    return len(found) > 1 or not set(spelled_like(found, knn.labels)).isdisjoint(knn.labels)
 
 
 def _own_labels(knn: KNN, patterns: PatternList) -> Categories | None:
-    """Return the column that is named as the KNN's label was, if it holds any of its labels."""
+    """Return the column that is named as the KNN's label was, if it holds labels."""
     for name in matched([knn.label_column or ""], list(patterns.other_columns)).values():
-        if is_scorable(knn, labels := Categories(patterns.other_columns[name], name)):
+        if has_labels(knn, labels := Categories(patterns.other_columns[name], name)):
             return labels
     return None
-
-
-def _score(
-    classifier: Classifier,
-    answers: Answers,
-    queries: PatternList,
-    labels: list[str],
-    by: str | None,
-) -> Scorecard | None:
-    """Score only the new rows, as a training row is its own nearest neighbour."""
-    labelled = present(labels) & answers.answered
-    new = own_instances(queries, classifier.patterns, among=labelled) < 0
-    if not new.all():
-        classifier.context.note("The training rows are left out of any score.")
-        if not (new & labelled).any():
-            return None
-    return score_answers(classifier, answers, queries, labels, by, among=new)

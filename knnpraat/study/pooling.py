@@ -23,7 +23,8 @@ from knnpraat.wording import counted, listed
 class Pools(NamedTuple):
     """Rows that are gathered by the values of a column."""
 
-    column: str
+    heading: str  # as a table of the pools has it
+    column: str  # in words
     names: list[str]  # (pools,): the values
     of_row: Ints  # (rows,)
 
@@ -38,7 +39,11 @@ class Pools(NamedTuple):
                 f"{counted(lacking, 'row has', 'rows have')} none. Give them one, or leave them "
                 f"out with {option('where')}."
             )
-        return cls(name or heading, *encode(cells))
+        return cls(
+            heading if heading in patterns.other_columns else "group",
+            name or heading,
+            *encode(cells),
+        )
 
     @property
     def first_rows(self) -> Ints:
@@ -89,7 +94,7 @@ class Pools(NamedTuple):
 
     def take(self, rows: Ints) -> Pools:
         kept = self.of_row[rows]
-        return Pools(self.column, pick(self.names, np.unique(kept)), renumbered(kept))
+        return self._replace(names=pick(self.names, np.unique(kept)), of_row=renumbered(kept))
 
 
 def unit_to_hold_out(patterns: PatternList, per: str | None) -> str | None:

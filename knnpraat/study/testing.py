@@ -18,6 +18,7 @@ from knnpraat.preparation.targets import as_values
 from knnpraat.study import remarks
 from knnpraat.study.answers import Answers
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.pooling import Pools
 from knnpraat.study.scorecard import Scorecard
 from knnpraat.study.scoring import Scored, grouping
 
@@ -59,6 +60,7 @@ def score_answers(
     labels: Sequence[str],
     by: str | None,
     among: Bools | bool = True,
+    per: str | None = None,
 ) -> Scorecard:
     """Score the answers to some patterns. Their speakers are the units of the interval."""
     rows, truth, classes = scorable_rows(classifier, patterns, labels, answers.answered, among)
@@ -67,9 +69,13 @@ def score_answers(
     places = np.searchsorted(answers.rows, rows)
     predictions = Predictions(*(it[places] for it in answers.predictions))
     scored = Scored(truth, predictions, classes, grouping(patterns.groups, rows))
+    pools = Pools.by(patterns, per, rows) if per else None
+    scored = scored.pooled(pools)._replace(min_share=answers.min_share)
     card = scored.scorecard()
+    card.per = pools.column if pools else None
     if by:
-        card.by = card.add(scored.by(patterns.heading(by), pick(patterns.cells(by), rows)))
+        column, cells = patterns.heading(by), pick(patterns.cells(by), rows)
+        card.by = card.add(scored.by(column, pools.cells(column, cells) if pools else cells))
     return card
 
 

@@ -40,8 +40,12 @@ def linear_yardstick(found: HeldOut, progress: Progress) -> Yardstick | None:
 
 
 def _predict(validation: Validation, shares: int, progress: Progress) -> Predictions:
-    predictor = LinearDiscriminant(validation.classifier.rule.priors)
-    return predictor.cross_predict(validation.data, validation.folds, shares, progress)
+    """Answer by LDA. Where the kNN normalizes the speakers, it gets their normalized values too."""
+    classifier = validation.classifier
+    predictor, data = LinearDiscriminant(classifier.rule.priors), validation.data
+    return predictor.cross_predict(
+        data.view(classifier.normalizes), validation.folds, shares, progress
+    )
 
 
 def _work(validation: Validation) -> float:

@@ -44,7 +44,9 @@ def main(studies: int = STUDIES) -> None:
         for speakers in (10, 30):
             random = np.random.RandomState(speakers)
             found = [outcome(make(*draw(random, speakers))) for _ in range(studies)]
-            rows.append([name, str(speakers), *(f"{100 * it:.1f}" for it in np.mean(found, axis=0))])
+            rows.append(
+                [name, str(speakers), *(f"{100 * it:.1f}" for it in np.mean(found, axis=0))]
+            )
     headings = ["Strong cue first", "Both cues first", "Useless: covers 0", "Useless: above 0"]
     print_table(["Classifier", "Speakers", *headings], rows)
 

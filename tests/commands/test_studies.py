@@ -185,3 +185,63 @@ def test_copies_of_a_cue_are_named_and_left_out_together(shell):
 def test_importance_needs_cues_to_compare(shell):
     learn(shell, tokens(), "--features F1")
     assert "only one feature" in shell.refuses("importance knn")
+
+
+def test_coded_rows_get_their_held_out_answers(shell):
+    table = tokens()
+    table.loc[120:, "v"] = None
+    learn(shell, table)
+    coded = table.iloc[:120]
+    found = shell.json(f"classify knn t.csv {PLAIN} --min-share 0.8")
+    shares = by_scikit_learn(coded, method="predict_proba").max(axis=1)
+    assert found["share"][:120] == pytest.approx(shares)
+    assert found["answers"][:120] == np.where(shares >= 0.8, by_scikit_learn(coded), "?").tolist()
+    assert found["held_out"] == [True] * 120 + [False] * 40
+    assert found["withheld"] == found["answers"].count("?") and "value" not in found
+
+
+def test_an_answer_from_filled_values_does_not_look_certain(shell):
+    learn(shell, tokens())
+    new = shell.write("new.csv", "F1,F2,dur\n6,1,0\n6,1,\n6,,\n")
+    found = shell.json(f"classify knn {PLAIN}", new)
+    assert found["answers"] == ["b"] * 3
+    assert found["share"] == pytest.approx([1, 1, 1 / 3 + 2 / 3 / 2])
+
+
+def test_classify_gives_a_row_for_each_pool(shell):
+    table = tokens(speakers=12, each=4, one_label_each=True)
+    learn(shell, old := table.iloc[:32])
+    (new := table.iloc[32:]).to_csv(shell.folder / "new.csv", index=False)
+    model = KNeighborsClassifier(5).fit(old.iloc[:, :3], old.v)
+    means = pd.DataFrame(model.predict_proba(new.iloc[:, :3])).groupby(new.speaker.values).mean()
+    assert shell.json(f"classify knn new.csv {PLAIN} --per speaker -o out.csv")["total"] == 4
+    written = pd.read_csv(shell.folder / "out.csv")
+    assert list(written) == ["speaker", "sex", "v", "rows", "answer", "share"]
+    assert written.speaker.tolist() == means.index.tolist()
+    assert written.share.tolist() == pytest.approx(means.max(axis=1).tolist())
+
+
+def test_foreign_labels_get_a_table_and_no_accuracy(shell):
+    learn(shell, old := tokens())
+    new = tokens(each=21).assign(v=lambda it: np.resize(["a", "ø", "y"], len(it))).iloc[90:]
+    new["dur"] += 0.5
+    new.to_csv(shell.folder / "new.csv", index=False)
+    answers = KNeighborsClassifier(5).fit(old.iloc[:, :3], old.v).predict(new.iloc[:, :3])
+    expected = 100 * pd.crosstab(new.v, answers, normalize="index")
+    found = shell.json(f"classify knn new.csv {PLAIN} --by sex")
+    assert found["assimilation"] == {
+        it: pytest.approx(dict(row)) for it, row in expected.iterrows()
+    }
+    assert "value" not in found and list(found["assimilation_by"]) == ["f", "m"]
+    printed = shell(f"classify knn new.csv {PLAIN} -o out.csv").stdout
+    assert "in percent" in printed and "Accuracy" not in printed
+
+
+def test_train_leads_with_its_result_and_says_each_thing_once(shell):
+    table = tokens()
+    table.loc[123:, "v"] = None
+    table.to_csv(shell.folder / "t.csv", index=False)
+    told = shell(f"train t.csv --label v {PLAIN} --scale zscore").output
+    assert told.startswith("Accuracy for new speakers")
+    assert "123 rows" in told and "7 groups" in told
+    assert told.count("37 ") == 1
