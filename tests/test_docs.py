@@ -43,7 +43,7 @@ def matches(shown, printed):
     "page", [it for it in PAGES if BLOCK.search(text_of(it))], ids=lambda it: it.name
 )
 def test_examples(page, shell):
-    for folder in ("data", "scripts"):
+    for folder in ("data", "scripts", "knnpraat/data"):
         shutil.copytree(ROOT / folder, shell.folder / folder)
     namespace = {}
     for language, block in BLOCK.findall(text_of(page)):

@@ -97,7 +97,7 @@ def test_where_equal_rows_are_common_they_are_new_tokens(shell):
 def test_earlier_answers_stay_and_are_never_features(toy):
     toy("classify toy t.csv --shares -o once.csv")
     again = toy("classify toy once.csv")
-    assert again.stdout.splitlines()[0].endswith("answer,share,share_a,share_b,answer_2,share_2")
+    assert again.stdout.splitlines()[0].endswith("share_b,held_out,answer_2,share_2,held_out_2")
     assert "answer_2" in again.stderr
     assert "(a classifier's answers)" in toy("train once.csv --label v").stdout
     assert toy.object("once").patterns.columns == ["F1", "F2"]
@@ -183,7 +183,7 @@ def test_labels_stay_text(shell, suffix):
         ("classify toy t.csv -o t.csv --force", "one of this command's inputs"),
         ("classify toy t.csv -o u.csv", "--force"),
         ("classify toy t.csv -o out.txt", ".csv, .tsv or .xlsx"),
-        ("classify toy w.csv --label v", "knows none of these labels"),
+        ("classify toy t.csv --min-share 90", "from 0 to 1"),
         ("classify toy w.csv --by v", "no labels"),
         ("classify tay t.csv", 'Did you mean "toy"'),
         ("classify toy", "needs a KNN, a PatternList"),
@@ -191,7 +191,7 @@ def test_labels_stay_text(shell, suffix):
 )
 def test_bad_input_is_refused_and_no_file_is_harmed(toy, line, error):
     toy.write("u.csv", "F1,F3\n1,2\n3,4\n")
-    toy.write("w.csv", "v,F1,F2\nx,1,2\ny,3,4\n")
+    toy.write("w.csv", "v,F1,F2\nx,1,2\nx,3,4\n")
     before = {it: it.read_bytes() for it in toy.folder.iterdir()}
     assert error in toy.refuses(line)
     assert {it: it.read_bytes() for it in toy.folder.iterdir()} == before
