@@ -12,6 +12,7 @@ from knnpraat.objects.column_parts import parts_of, split_reference
 from knnpraat.objects.data_frames import FILE, INDEX
 from knnpraat.objects.labels import is_present
 from knnpraat.options import option
+from knnpraat.roles.names import names_speakers
 from knnpraat.roles.survey import Survey
 
 # Where each row came from, by the name that stands for it: its file, or its index in a data frame.
@@ -52,7 +53,8 @@ def with_found_groups(survey: Survey, nominal: Collection[str] = ()) -> PatternL
 def group_column(patterns: PatternList) -> str | None:
     """Name the column, or the part of one, that holds the groups. There may be none."""
     if not (reference := patterns.groups_found_in) or not patterns.groups:
-        columns = patterns.other_columns.items()
+        # Among recordings, `folder` often has the same cells as `speaker`.
+        columns = sorted(patterns.other_columns.items(), key=lambda it: not names_speakers(it[0]))
         return next((name for name, cells in columns if cells == patterns.groups), None)
     return in_words(reference, patterns, patterns.groups)
 

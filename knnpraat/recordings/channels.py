@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -49,8 +51,9 @@ def spans_of(tokens: Sequence[Token], wanted: int | None) -> list[Span]:
             f"The channels of {listed(dict.fromkeys(unclear))} hold different sounds, and it is "
             f"unclear which has the tokens. Choose one with {option('channel')}."
         )
+    absolute = cache(Path.absolute)  # a worker may have another current folder
     return [
-        Span(token.recording.files.sound.absolute(), channel, token.start, token.end)
+        Span(absolute(token.recording.files.sound), channel, token.start, token.end)
         for token, channel in zip(tokens, channels.tolist(), strict=True)
     ]
 

@@ -40,7 +40,7 @@ def read_corpus(
 
     With `literal_labels`, marks for silence are tokens like any other.
     """
-    if not all(map(find_spec, ("soundfile", "parselmouth", "joblib"))):
+    if not all(map(find_spec, ("soundfile", "parselmouth", "loky"))):
         raise missing_extra("Measuring recordings needs the extra for audio", "audio")
 
     def attempt(pair: Pair) -> tuple[Recording, list[Token]] | KnnPraatError:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
@@ -173,6 +174,12 @@ def an_hour() -> Iterator[Limit]:
             yield Limit(f"`knnpraat measure{model}`, an hour", peak_megabytes(line + model), most)
 
 
+def share_of_memory(process: Any) -> int:
+    """Count a library that several processes share only once, where the system can tell."""
+    memory = process.memory_full_info() if sys.platform == "linux" else process.memory_info()
+    return getattr(memory, "pss", memory.rss)
+
+
 def peak_megabytes(line: str) -> float:
     """Return the most memory that a command and its worker processes take together."""
     import psutil
@@ -184,10 +191,10 @@ def peak_megabytes(line: str) -> float:
     while command.poll() is None:
         try:
             family = [command, *command.children(recursive=True)]
-            peak = max(peak, sum(it.memory_info().rss for it in family))
-        except psutil.NoSuchProcess:
+            peak = max(peak, sum(map(share_of_memory, family)))
+        except psutil.Error:
             continue
-        time.sleep(0.02)
+        time.sleep(0.1)
     if command.returncode:
         sys.exit(f"knnpraat {line} failed.")
     return peak / 1e6
