@@ -141,6 +141,7 @@ def cross_validate(
     so they can be saved beside that table. For regression they are a TableOfReal of predictions.
     """
     from knnpraat.reporting.score_tables import score_tables
+    from knnpraat.reporting.summary import estimate_text
     from knnpraat.study.held_out import Study, held_out
 
     task = Task.CLASSIFICATION if context.emulate_praat else task
@@ -150,6 +151,8 @@ def cross_validate(
     card, answers, tables = found.card, found.answers(), score_tables(found.card)
     confusion = found.scored.confusion()
     card.grids = [tables[0], confusion_overview(confusion), *tables[1:]] if confusion else tables
+    if confusion is None:  # Praat has no sentence for a regression
+        card.text = estimate_text(found)
     context.report(card)
     if confusion is None:
         return (answers.numbers(),)

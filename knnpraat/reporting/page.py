@@ -66,6 +66,8 @@ def study_page(findings: Findings, notes: list[str], context: Context) -> str:
     page.heading("Score")
     results = list(_results(findings))
     page.grids(it for it in results if not _is_long(it))
+    for grid in filter(_is_long, results):
+        page.paragraph(f"The long table “{grid.title.removesuffix(':')}” is at the end.")
     if has_figures:
         from knnpraat.reporting.page_figures import figures
 

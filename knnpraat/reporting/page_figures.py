@@ -13,6 +13,7 @@ from knnpraat.objects import NO_LABEL, Categories
 from knnpraat.plots import charts
 from knnpraat.plots.canvas import Drawing
 from knnpraat.reporting import classifier_pictures, pictures
+from knnpraat.study.columns import values_in
 from knnpraat.study.findings import Findings
 from knnpraat.study.held_out import HeldOut
 from knnpraat.study.scoring import rows_by_value
@@ -61,7 +62,7 @@ def _roc(found: HeldOut) -> Iterator[tuple[Drawing, str]]:
 def _panels(found: HeldOut, labels: Categories, column: str) -> Iterator[tuple[Drawing, str]]:
     """Draw a panel for each value of the column, in as many figures as keep them legible."""
     patterns = found.validation.classifier.patterns
-    by_value = rows_by_value(patterns.cells(column))
+    by_value = rows_by_value(values_in(patterns, column, found.validation.classifier.knn))
     parts = [it for name, it in by_value.items() if name != NO_LABEL]
     if len(parts) > _MOST_PANELS:
         return

@@ -24,6 +24,7 @@ from knnpraat.recipe.step import Training
 from knnpraat.study.answers import Answers
 from knnpraat.study.checks import checked_validation, familiar_items
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.columns import values_in
 from knnpraat.study.overlap import add_overlap
 from knnpraat.study.pooling import Pools, unit_to_hold_out
 from knnpraat.study.scorecard import Breakdown, Scorecard
@@ -100,7 +101,8 @@ class HeldOut(NamedTuple):
 
 def held_out(classifier: Classifier, study: Study, progress: Progress | None = None) -> HeldOut:
     patterns, progress = classifier.patterns, progress or classifier.context.progress
-    by = patterns.cells(study.by) if study.by else None  # a mistyped name is refused at once
+    # A mistyped name is refused at once.
+    by = values_in(patterns, study.by, classifier.knn) if study.by else None
     require_shares(classifier.classes, study.min_share)
     if not any(plan_for(classifier, study.method, study.hold_out)):
         study = study._replace(hold_out=unit_to_hold_out(patterns, study.per))
@@ -120,7 +122,8 @@ def held_out(classifier: Classifier, study: Study, progress: Progress | None = N
     within = study.within and patterns.heading(study.within)
     if study.within:
         cards = map(_card_within, parts.values(), answered, losses)
-        missing = np.count_nonzero(~present(patterns.cells(study.within))[classifier.validated])
+        has_value = present(values_in(patterns, study.within, classifier.knn))
+        missing = np.count_nonzero(~has_value[classifier.validated])
         every = {name: it if isinstance(it, str) else next(cards) for name, it in plans.items()}
         card.within = card.add(Breakdown(str(within), every, int(missing)))
     found = HeldOut(list(parts.values()), rows, scored, card, within, pools=pools)
@@ -153,7 +156,8 @@ def _plans(classifier: Classifier, study: Study) -> dict[str, Validation | str]:
     if not study.within:
         return {"": checked_validation(classifier, study.method, study.hold_out)}
     column, every = classifier.patterns.heading(study.within), classifier.validated
-    values = rows_by_value(pick(classifier.patterns.cells(study.within), every))
+    cells = values_in(classifier.patterns, study.within, classifier.knn)
+    values = rows_by_value(pick(cells, every))
     values.pop(NO_LABEL, None)
     if not values:
         raise KnnPraatError(f"None of the rows has a value for {column}.")
@@ -183,7 +187,7 @@ def _plan_within(classifier: Classifier, study: Study, rows: Ints) -> Validation
 def _pools(validation: Validation, column: str) -> Pools:
     """Gather the rows, and refuse a pool with several labels before the long work."""
     classifier = validation.classifier
-    pools = Pools.by(classifier.patterns, column, validation.rows)
+    pools = Pools.by(classifier.patterns, column, validation.rows, classifier.knn)
     pools.truth(validation.data.targets, classifier.classes)
     is_whole = constant_groups(validation.folds, within=pools.of_row).all()
     if not is_whole and not validation.holds_out_speakers:

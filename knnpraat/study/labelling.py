@@ -23,6 +23,7 @@ from knnpraat.study.answers import Answers
 from knnpraat.study.assimilation import Assimilation, are_foreign, count_assimilation
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.coded_rows import with_held_out_answers
+from knnpraat.study.columns import values_in
 from knnpraat.study.pooling import Pools
 from knnpraat.study.scorecard import Scorecard
 from knnpraat.study.scoring import require_shares, rows_by_value
@@ -80,7 +81,7 @@ def label_rows(
     queries, truth, table = prepare(knn, patterns, truth, context)
     if tokens:
         queries = with_statistics_of(queries, prepare(knn, tokens, None, context.quiet()).patterns)
-    pools = Pools.by(queries, request.per, np.arange(len(queries))) if request.per else None
+    pools = Pools.by(queries, request.per, np.arange(len(queries)), knn) if request.per else None
     answers = _answers(classifier, queries, truth is not None, request, leeway)
     labelled = present(truth.labels) & answers.answered if truth else None
     instances = own_instances(queries, classifier.patterns, among=labelled)
@@ -133,7 +134,8 @@ def _assimilation(
         "The answers are not scored, as most of this table's labels are not the KNN's, whose "
         f"classes are {listed(classifier.classes, most=6)}."
     )
-    parts = {"": np.arange(len(labels))} | (rows_by_value(patterns.cells(by)) if by else {})
+    parts = {"": np.arange(len(labels))}
+    parts |= rows_by_value(values_in(patterns, by, classifier.knn)) if by else {}
     parts.pop(NO_LABEL, None)
     given = answers.categories().labels
     return {

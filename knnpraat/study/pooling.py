@@ -13,10 +13,11 @@ from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.engine.statistics import constant_groups
 from knnpraat.errors import KnnPraatError
-from knnpraat.objects import PatternList
+from knnpraat.objects import KNN, PatternList
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.options import option
 from knnpraat.preparation.groups import group_column, in_words
+from knnpraat.study.columns import values_in
 from knnpraat.wording import counted, listed
 
 
@@ -29,9 +30,9 @@ class Pools(NamedTuple):
     of_row: Ints  # (rows,)
 
     @classmethod
-    def by(cls, patterns: PatternList, column: str, rows: Ints) -> Pools:
+    def by(cls, patterns: PatternList, column: str, rows: Ints, knn: KNN) -> Pools:
         """Gather some rows of a table, all of which must have a value."""
-        heading, cells = patterns.heading(column), pick(patterns.cells(column), rows)
+        heading, cells = patterns.heading(column), pick(values_in(patterns, column, knn), rows)
         name = group_column(patterns) if heading == "group" else in_words(heading, patterns)
         if lacking := int(np.count_nonzero(~present(cells))):
             raise KnnPraatError(

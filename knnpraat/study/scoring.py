@@ -10,7 +10,7 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.agreement import ClassCounts, cohens_kappa, count_classes
-from knnpraat.engine.dataset import Targets
+from knnpraat.engine.dataset import Targets, renumbered
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import rows_by_fold
 from knnpraat.engine.scores import Scoring
@@ -76,7 +76,8 @@ class Scored(NamedTuple):
 
     def scorecard(self) -> Scorecard:
         card = brief_score(self.truth, self.predictions.answers)
-        parts = [self] if self.parts is None else list(map(self.take, rows_by_fold(self.parts)))
+        rows = [] if self.parts is None else rows_by_fold(renumbered(self.parts))
+        parts = list(map(self.take, rows)) or [self]
         (self._score_classes if self.classes else self._score_numbers)(card, parts)
         return card
 

@@ -18,6 +18,7 @@ from knnpraat.preparation.targets import as_values
 from knnpraat.study import remarks
 from knnpraat.study.answers import Answers
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.columns import values_in
 from knnpraat.study.pooling import Pools
 from knnpraat.study.scorecard import Scorecard
 from knnpraat.study.scoring import Scored, grouping
@@ -69,12 +70,12 @@ def score_answers(
     places = np.searchsorted(answers.rows, rows)
     predictions = Predictions(*(it[places] for it in answers.predictions))
     scored = Scored(truth, predictions, classes, grouping(patterns.groups, rows))
-    pools = Pools.by(patterns, per, rows) if per else None
+    pools = Pools.by(patterns, per, rows, classifier.knn) if per else None
     scored = scored.pooled(pools)._replace(min_share=answers.min_share)
     card = scored.scorecard()
     card.per = pools.column if pools else None
     if by:
-        column, cells = patterns.heading(by), pick(patterns.cells(by), rows)
+        column, cells = patterns.heading(by), pick(values_in(patterns, by, classifier.knn), rows)
         card.by = card.add(scored.by(column, pools.cells(column, cells) if pools else cells))
     return card
 

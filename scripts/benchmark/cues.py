@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from data_sets import QUIET, print_table
 
 import knnpraat as kp
 
-STUDIES = 200
+STUDIES = 100
 TOKENS = 20  # per speaker
 # How far apart the two classes are in each feature, in standard deviations of a speaker's tokens.
 CONTRASTS = {"strong": 2.0, "weak": 1.2, "useless": 0.0, "idle": 0.0}
@@ -32,24 +34,24 @@ def outcome(knn: kp.KNN) -> list[bool]:
     return [ranked[0] == "strong", set(ranked[:2]) == {"strong", "weak"}, low <= 0 <= high, low > 0]
 
 
-def main(studies: int = STUDIES) -> None:
-    makers = {
-        "k = 10 on z-scores": lambda *data: kp.set_defaults(
-            kp.to_knn_classifier(*data, scale="zscore"), k=10, vote="flat"
-        ),
-        "train": lambda *data: kp.train(*data, estimate=False, context=QUIET),
-    }
-    rows = []
-    for name, make in makers.items():
+def with_fixed_settings(*data: Any) -> kp.KNN:
+    return kp.set_defaults(kp.to_knn_classifier(*data, scale="zscore"), k=10, vote="flat")
+
+
+def trained(*data: Any) -> kp.KNN:
+    return kp.train(*data, estimate=False, context=QUIET)
+
+
+def rows(studies: int) -> Iterator[list[str]]:
+    for name, make in {"k = 10 on z-scores": with_fixed_settings, "`train`": trained}.items():
         for speakers in (10, 30):
             random = np.random.RandomState(speakers)
             found = [outcome(make(*draw(random, speakers))) for _ in range(studies)]
-            rows.append(
-                [name, str(speakers), *(f"{100 * it:.1f}" for it in np.mean(found, axis=0))]
-            )
-    headings = ["Strong cue first", "Both cues first", "Useless: covers 0", "Useless: above 0"]
-    print_table(["Classifier", "Speakers", *headings], rows)
+            yield [name, str(speakers), *(f"{100 * it:.0f} %" for it in np.mean(found, axis=0))]
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    headings = ["Strong cue first", "Both cues first", "Useless: covers 0", "Useless: above 0"]
+    print_table(
+        ["Classifier", "Speakers", *headings], rows(int(sys.argv[1]) if sys.argv[1:] else STUDIES)
+    )

@@ -78,8 +78,9 @@ def test_a_speaker_without_a_covariance_gets_a_reason(shell):
 
 def test_by_gives_each_class_its_recall_and_rates(shell):
     table = tokens()
-    table.loc[:2, "sex"] = None
+    table.loc[:2, "sex"] = [None, "NA", "--undefined--"]
     learn(shell, table)
+    table.loc[:2, "sex"] = None
     table["answer"] = by_scikit_learn(table)
     found = shell.json(f"cross-validate knn {PLAIN} --by sex")["by"]
     assert list(found) == ["f", "m"]
