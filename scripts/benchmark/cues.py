@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,16 +41,14 @@ def trained(*data: Any) -> kp.KNN:
     return kp.train(*data, estimate=False, context=QUIET)
 
 
-def rows(studies: int) -> Iterator[list[str]]:
+def rows() -> Iterator[list[str]]:
     for name, make in {"k = 10 on z-scores": with_fixed_settings, "`train`": trained}.items():
         for speakers in (10, 30):
             random = np.random.RandomState(speakers)
-            found = [outcome(make(*draw(random, speakers))) for _ in range(studies)]
+            found = [outcome(make(*draw(random, speakers))) for _ in range(STUDIES)]
             yield [name, str(speakers), *(f"{100 * it:.0f} %" for it in np.mean(found, axis=0))]
 
 
-if __name__ == "__main__":
+def cues() -> None:
     headings = ["Strong cue first", "Both cues first", "Useless: covers 0", "Useless: above 0"]
-    print_table(
-        ["Classifier", "Speakers", *headings], rows(int(sys.argv[1]) if sys.argv[1:] else STUDIES)
-    )
+    print_table(["Classifier", "Speakers", *headings], rows())

@@ -18,6 +18,7 @@ from statistics import median
 from typing import Any
 
 from corpus import CORPUS_JOBS, many_groups_and_classes
+from cues import cues
 from honesty import HONESTY_JOBS
 from jobs import JOBS, Limit, Race, Work, heavy_ties
 from praat_scripts import SCRIPT_JOBS
@@ -124,7 +125,7 @@ RACES = {name: partial(at_usual_size, job) for name, job in JOBS.items()}
 RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | SCRIPT_JOBS | RECORDING_JOBS
 # These print tables of their own.
 TABLES = {"training": training}
-ON_REQUEST = {"growth": growth, **HONESTY_JOBS}
+ON_REQUEST = {"growth": growth, "cues": cues, **HONESTY_JOBS}
 
 
 def main(names: list[str]) -> None:
