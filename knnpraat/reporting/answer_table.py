@@ -153,12 +153,12 @@ def _add_scores(labelled: Labelled, found: Labelling, request: Request, context:
     if request.min_share is not None:
         labelled.withheld = int(np.sum(~reaches(answers.predictions, request.min_share)))
         note = (
-            f"Withheld {labelled.withheld} of {counted(len(answers.rows), 'answer')} (?), for a "
-            f"share under {request.min_share:g}."
+            f"Withheld {labelled.withheld} of {counted(len(answers.rows), 'answer')}, whose share "
+            f"is under {request.min_share:g}; they are written as a question mark."
         )
         if estimate and estimate.answered and not found.pools:
             note += (
-                f" Of the {estimate.answered} held-out answers that reach it, "
+                f" Of the {estimate.answered} held-out answers that reach that share, "
                 f"{estimate.figure(estimate.answered_accuracy)} are right."
             )
         context.note(note)

@@ -13,10 +13,9 @@ from knnpraat.objects import NO_LABEL, Categories
 from knnpraat.plots import charts
 from knnpraat.plots.canvas import Drawing
 from knnpraat.reporting import classifier_pictures, pictures
-from knnpraat.study.columns import values_in
+from knnpraat.study.columns import rows_by_value, values_in
 from knnpraat.study.findings import Findings
 from knnpraat.study.held_out import HeldOut
-from knnpraat.study.scoring import rows_by_value
 
 _MOST_CLASSES_DRAWN, _MOST_PANELS, _PANELS_PER_FIGURE = 50, 200, 16
 _QUIET = Context(note=lambda _: None)

@@ -18,7 +18,8 @@ from knnpraat.objects import NO_LABEL, PatternList
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.results import Grid, Report
 from knnpraat.study import remarks
-from knnpraat.study.scoring import grouping, rows_by_value
+from knnpraat.study.columns import rows_by_value
+from knnpraat.study.scoring import grouping
 from knnpraat.wording import counted, listed
 
 _MOST_FEATURES_SHOWN = 12

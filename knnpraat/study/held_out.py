@@ -24,11 +24,11 @@ from knnpraat.recipe.step import Training
 from knnpraat.study.answers import Answers
 from knnpraat.study.checks import checked_validation, familiar_items
 from knnpraat.study.classifier import Classifier
-from knnpraat.study.columns import values_in
+from knnpraat.study.columns import rows_by_value, values_in
 from knnpraat.study.overlap import add_overlap
 from knnpraat.study.pooling import Pools, unit_to_hold_out
 from knnpraat.study.scorecard import Breakdown, Scorecard
-from knnpraat.study.scoring import Scored, grouping, require_shares, rows_by_value
+from knnpraat.study.scoring import Scored, grouping, require_shares
 from knnpraat.study.validation import Validation, plan_for
 
 

@@ -23,10 +23,10 @@ from knnpraat.study.answers import Answers
 from knnpraat.study.assimilation import Assimilation, are_foreign, count_assimilation
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.coded_rows import with_held_out_answers
-from knnpraat.study.columns import values_in
+from knnpraat.study.columns import rows_by_value, values_in
 from knnpraat.study.pooling import Pools
 from knnpraat.study.scorecard import Scorecard
-from knnpraat.study.scoring import require_shares, rows_by_value
+from knnpraat.study.scoring import require_shares
 from knnpraat.study.testing import score_answers
 from knnpraat.study.unfamiliar import unfamiliar_rows
 from knnpraat.wording import listed

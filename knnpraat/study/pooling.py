@@ -17,7 +17,7 @@ from knnpraat.objects import KNN, PatternList
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.options import option
 from knnpraat.preparation.groups import group_column, in_words
-from knnpraat.study.columns import values_in
+from knnpraat.study.columns import rows_by_value, values_in
 from knnpraat.wording import counted, listed
 
 
@@ -40,11 +40,12 @@ class Pools(NamedTuple):
                 f"{counted(lacking, 'row has', 'rows have')} none. Give them one, or leave them "
                 f"out with {option('where')}."
             )
-        return cls(
-            heading if heading in patterns.other_columns else "group",
-            name or heading,
-            *encode(cells),
-        )
+        by_value, of_row = rows_by_value(cells), np.empty(len(rows), np.int64)
+        for number, own in enumerate(by_value.values()):
+            of_row[own] = number
+        if heading not in (*patterns.other_columns, "group"):
+            heading = "value"  # of a feature, or of a part of a column
+        return cls(heading, name or heading, list(by_value), of_row)
 
     @property
     def first_rows(self) -> Ints:

@@ -28,6 +28,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, Confusion
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.options import option
+from knnpraat.study.columns import rows_by_value
 from knnpraat.study.confusion import count_confusions
 from knnpraat.study.pooling import Pools
 from knnpraat.study.scorecard import Answered, Breakdown, Scorecard, brief_score
@@ -191,11 +192,3 @@ def _widest(intervals: Iterable[Interval | None]) -> Interval | None:
 def grouping(cells: Sequence[str] | None, rows: Ints) -> list[Ints]:
     """Number a column's values at some rows for `Scored.groupings`, if there is such a column."""
     return [] if cells is None else [np.where(present(cells), encode(cells)[1], -1)[rows]]
-
-
-def rows_by_value(cells: Sequence[str]) -> dict[str, Ints]:
-    """Return each value's rows. Numbers come in their order, and rows without a value last."""
-    names, codes = encode([cell or NO_LABEL for cell in cells])
-    rows = dict(zip(names, rows_by_fold(codes), strict=True))
-    order = sorted(rows, key=lambda it: (it == "?", not it.isdecimal(), len(it) * it.isdecimal()))
-    return {name: rows[name] for name in order}
