@@ -7,15 +7,15 @@ from __future__ import annotations
 
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from data_sets import PUBLIC, QUIET, Labelled, built_in, imported, print_table
-from sklearn.datasets import load_breast_cancer, load_wine
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.ensemble import RandomForestClassifier
+from accuracy_sets import HILLENBRAND, general_sets, outer_folds, regression_sets, speech_sets
+from data_sets import PUBLIC, QUIET, Labelled, imported, print_table
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -27,15 +27,14 @@ from knnpraat.objects.labels import encode
 # From the training part and the patterns to be answered, their labels.
 Classifier = Callable[[Labelled, kp.PatternList], Any]
 
-HILLENBRAND = {"label": "1:..$", "group": "1:^...", "missing": "0"}
-FILES = {
-    "Hillenbrand, steady state": ("hillenbrand_vowdata.dat", HILLENBRAND | {"features": "2..6"}),
-    "Hillenbrand, 20 and 80 %": (
-        "hillenbrand_vowdata.dat",
-        HILLENBRAND | {"features": "2,3,8..10,14..16"},
-    ),
-    "Deterding": ("vowel-context.data", {"label": "14", "group": "2", "features": "4..13"}),
-    "Dating": ("datingTestSet.txt", {"label": "4"}),
+# What `train` of version 0.2.0 reached in the same folds.
+EARLIER_RMSE = {
+    "Peterson EARLIER_RMSE: dict[str, float] = {} Barney's F3": 282.5,
+    "Penguins' mass": 342.2,
+    "Hillenbrand's F0": 31.7,
+    "Diabetes": 54.02,
+    "Friedman's first": 2.474,
+    "Friedman's third": 0.1696,
 }
 # With every row that has any feature, by train's own estimate.
 WITH_GAPS = {
@@ -44,19 +43,6 @@ WITH_GAPS = {
     "soybean": ("soybean.arff", {"label": "class"}, 90),
     "labor": ("labor.arff", {"label": "class"}, 85),
 }
-
-
-def data_sets(folder: Path) -> Iterator[tuple[str, Labelled]]:
-    yield "Peterson & Barney", built_in("pb52", "F0..F3")
-    yield "Pols & Van Nierop", built_in("pols73", "F1..F3,L1..L3")
-    yield "Weenink", built_in("weenink85", "F0..F3")
-    for title, (name, options) in FILES.items():
-        if (folder / name).exists():
-            data = imported(folder / name, **options)
-            yield title, data.take(np.flatnonzero(data.patterns.complete))
-    for title, load in (("Wine", load_wine), ("Breast cancer", load_breast_cancer)):
-        features, labels = load(return_X_y=True)
-        yield title, Labelled(kp.PatternList(features), kp.Categories(labels))
 
 
 def ours(make: Callable[..., kp.KNN], **settings: Any) -> Classifier:
@@ -84,33 +70,116 @@ def svm(training: Labelled, queries: kp.PatternList) -> Any:
     return search.predict(queries.values)
 
 
-CLASSIFIERS = {
-    "Praat's defaults": ours(kp.to_knn_classifier),
-    "`train --scale zscore`": ours(kp.train, scale="zscore", estimate=False),
-    "`train`": ours(kp.train, estimate=False),
+PEERS = {
     "LDA": peer(LinearDiscriminantAnalysis()),
-    "QDA": peer(StandardScaler(), QuadraticDiscriminantAnalysis(reg_param=1e-3)),
-    "Forest": peer(RandomForestClassifier(300, random_state=0, n_jobs=-1)),
+    "Forest": peer(RandomForestClassifier(100, random_state=0)),
     "SVM": svm,
 }
 
 
 def accuracy(classifier: Classifier, data: Labelled) -> float:
-    """In ten folds: the ith speaker in sorted order, or else the ith row, is in fold i % 10."""
-    groups, right = data.patterns.groups, 0
-    folds = (encode(groups)[1] if groups else np.arange(len(data.patterns))) % 10
-    for fold in range(10):
-        training, test = (data.take(np.flatnonzero(it)) for it in (folds != fold, folds == fold))
-        right += np.sum(np.array(classifier(training, test.patterns)) == test.categories.labels)
-    return 100 * right / len(folds)
+    right = sum(
+        np.sum(np.equal(classifier(training, test.patterns), test.categories.labels))
+        for training, test in outer_folds(data)
+    )
+    return 100 * right / len(data.patterns)
 
 
-def against_peers(folder: Path) -> Iterator[list[str]]:
-    scores = []
-    for title, data in data_sets(folder):
-        scores.append([accuracy(classifier, data) for classifier in CLASSIFIERS.values()])
-        yield [title, *(f"{it:.1f}" for it in scores[-1])]
-    yield [f"**Mean of {len(scores)}**", *(f"**{it:.1f}**" for it in np.mean(scores, axis=0))]
+def peers_on(data: Labelled) -> list[float]:
+    return [accuracy(classifier, data) for classifier in PEERS.values()]
+
+
+def with_mean(scores: dict[str, Sequence[float]], targets: Sequence[str]) -> Iterator[list[str]]:
+    for title, row in scores.items():
+        yield [title, *(f"{it:.1f}" for it in row)]
+    means = np.mean(list(scores.values()), axis=0)
+    yield [f"**Mean of {len(scores)}**", *(f"**{it:.1f}**" for it in means)]
+    yield ["Target", *targets, *[""] * (len(means) - len(targets))]
+
+
+def calibration_error(shares: np.ndarray, is_right: np.ndarray) -> float:
+    """Return how far the winner's share is from its accuracy, in points, over ten bins."""
+    bins = np.minimum(10 * shares, 9).astype(int)
+    return float(100 * np.abs(np.bincount(bins, shares - is_right)).sum() / len(shares))
+
+
+def fewer_tokens(data: Labelled, test: Labelled, random: np.random.RandomState) -> list[Labelled]:
+    """Cut each speaker to half of the classes, to three neighbouring ones, and to three tokens."""
+    classes, codes = encode(data.categories.labels)
+    scores = kp.normalize(data.patterns).values
+    centres = np.array([scores[codes == it].mean(axis=0) for it in range(len(classes))])
+    labels, speakers = np.array(test.categories.labels), np.array(test.patterns.groups)
+    kept: list[list[int]] = [[], [], []]
+    for speaker in np.unique(speakers):
+        rows = np.flatnonzero(speakers == speaker)
+        near = np.linalg.norm(centres - centres[random.randint(len(classes))], axis=1).argsort()
+        half = random.permutation(len(classes))[: len(classes) // 2]
+        for own, wanted in zip(kept, (half, near[:3]), strict=False):
+            own.extend(rows[np.isin(labels[rows], np.take(classes, wanted))])
+        kept[2].extend(random.permutation(rows)[:3])
+    return [test.take(np.array(rows)) for rows in kept]
+
+
+def on_speech(folder: Path) -> None:
+    """Print the accuracy with no options, and what becomes of speakers who gave other tokens."""
+    whole, partial = {}, {}
+    for title, data in speech_sets(folder):
+        random, shares, right = np.random.RandomState(0), [], [[] for _ in range(7)]
+        for training, test in outer_folds(data):
+            knns = [
+                kp.train(*training, normalize=it, estimate=False, context=QUIET)
+                for it in (None, "none")
+            ]
+            cuts = [(knn, part) for part in fewer_tokens(data, test, random) for knn in knns]
+            for own, (knn, part) in zip(right, [(knns[0], test), *cuts], strict=True):
+                found = kp.classify(knn, part.patterns, allow_unfamiliar=True, context=QUIET)
+                own.extend(np.equal(found.answers, part.categories.labels))
+                shares += found.share if part is test else []
+        ours, *partial[title] = (100 * np.mean(it) for it in right)
+        error = calibration_error(np.array(shares), np.array(right[0]))
+        by_hand = data._replace(patterns=kp.normalize(data.patterns))
+        whole[title] = [ours, error, *peers_on(by_hand)]
+    headings = ["Speech", "`train`", "Its calibration error", *(f"{it}, Lobanov" for it in PEERS)]
+    print_table(headings, with_mean(whole, ["at least 81.8", "at most 5"]))
+    kinds = "Half of the classes", "Three neighbouring classes", "Three tokens"
+    headings = [it for kind in kinds for it in (kind, "`--normalize none`")]
+    print_table(["Each new speaker gives", *headings], with_mean(partial, ["within 1", ""] * 3))
+
+
+def without_normalization(folder: Path) -> None:
+    own = ours(kp.train, normalize="none", estimate=False), ours(kp.to_knn_classifier)
+    scores = {
+        title: [*(accuracy(it, data) for it in own), *peers_on(data)]
+        for title, data in general_sets(folder)
+    }
+    headings = ["Data", "`train --normalize none`", "Praat's defaults", *PEERS]
+    print_table(headings, with_mean(scores, ["at least 84.6"]))
+
+
+def rmse(predict: Classifier, data: Labelled) -> float:
+    errors = [
+        np.subtract(predict(training, test.patterns), np.array(test.categories.labels, float))
+        for training, test in outer_folds(data)
+    ]
+    return float(np.sqrt(np.mean(np.concatenate(errors) ** 2)))
+
+
+def our_regression(training: Labelled, queries: kp.PatternList) -> Any:
+    knn = kp.train(*training, task="regression", estimate=False, context=QUIET)
+    return kp.predict(knn, queries, context=QUIET).values[:, 0]
+
+
+def forest_regression(training: Labelled, queries: kp.PatternList) -> Any:
+    values = np.array(training.categories.labels, float)
+    forest = RandomForestRegressor(100, random_state=0)
+    return forest.fit(training.patterns.values, values).predict(queries.values)
+
+
+def regressions(folder: Path) -> Iterator[list[str]]:
+    for title, data in regression_sets(folder):
+        own, earlier = rmse(our_regression, data), EARLIER_RMSE[title]
+        verdict = f"{earlier:.4g}" + ", missed" * (own > earlier)
+        yield [title, f"{own:.4g}", verdict, f"{rmse(forest_regression, data):.4g}"]
 
 
 def with_gaps_and_words(folder: Path) -> Iterator[list[str]]:
@@ -136,5 +205,7 @@ def with_gaps_and_words(folder: Path) -> Iterator[list[str]]:
 if __name__ == "__main__":
     warnings.filterwarnings("ignore", module="sklearn")
     public = Path(sys.argv[1]) if sys.argv[1:] else PUBLIC
-    print_table(["Data", *CLASSIFIERS], against_peers(public))
+    on_speech(public)
+    without_normalization(public)
+    print_table(["RMSE", "`train`", "Version 0.2.0", "Forest"], regressions(public))
     print_table(["Data", "Rows", "`train`", "Target"], with_gaps_and_words(public))

@@ -28,9 +28,9 @@ def imported(file: Path, **options: Any) -> Labelled:
     return Labelled(*(it.object for it in kp.import_table(files=[file], **options, context=QUIET)))
 
 
-def built_in(name: str, features: str) -> Labelled:
+def built_in(name: str, features: str, label: str = "Vowel") -> Labelled:
     file = ROOT / "knnpraat" / "data" / f"{name}.tsv"
-    return imported(file, label="Vowel", group="Speaker", features=features)
+    return imported(file, label=label, group="Speaker", features=features)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

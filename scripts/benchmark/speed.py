@@ -25,7 +25,7 @@ from praat_scripts import SCRIPT_JOBS
 from recordings import RECORDING_JOBS
 from saving import SAVING_JOBS
 from shell import SHELL_JOBS, Process, full_workspace, large_estimates
-from training import training
+from training import training, wide_training
 
 from knnpraat.engine.parallel import usable_cores
 
@@ -124,7 +124,7 @@ def at_usual_size(job: Callable[[int], Race]) -> Iterator[Race]:
 RACES = {name: partial(at_usual_size, job) for name, job in JOBS.items()}
 RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | SCRIPT_JOBS | RECORDING_JOBS
 # These print tables of their own.
-TABLES = {"training": training}
+TABLES = {"training": training, "wide-training": wide_training}
 ON_REQUEST = {"growth": growth, "cues": cues, **HONESTY_JOBS}
 
 
