@@ -57,7 +57,7 @@ class Blend(NamedTuple):
         """The heaviest member of the heaviest space."""
         totals: Counter[Space] = Counter()
         for member in self.members:
-            totals[member.space] += round(1000 * member.weight)
+            totals[member.space] += round(member.weight * 240)  # whole numbers tie exactly
         return max(self.members, key=lambda it: (totals[it.space], it.weight))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.blend import Member
-from knnpraat.engine.mixing import PARTS, Moments
+from knnpraat.engine.mixing import Moments
 from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.scores import Score
 from knnpraat.engine.search.ties import TOLERANCE
@@ -20,6 +20,11 @@ SLACK = 0.01
 # Normalizing must gain so many standard errors. So must a blend of many rows, as that is slow.
 STANDARD_ERRORS = 2
 MANY_ROWS = 20_000
+
+
+def blend_parts(rows: int) -> int:
+    """Return the number of equal parts of a blend, several of which may go to one candidate."""
+    return 3 if rows > MANY_ROWS else 8
 
 
 class Candidates(NamedTuple):
@@ -60,10 +65,16 @@ class Judge:
         """`folds` are those of the answered rows, which may be a sample of `size` rows."""
         self._candidates, self._outcomes, self._score = candidates, outcomes, score
         self._folds, self._size = folds, size
+        self._chosen: dict[int | None, Weights] = {}
         if not candidates.are_settled:
             self._moments = Moments.by_fold(outcomes, score, folds)
 
     def weights(self, left_out: int | None = None) -> Weights:
+        if left_out not in self._chosen:
+            self._chosen[left_out] = self._choose(left_out)
+        return self._chosen[left_out]
+
+    def _choose(self, left_out: int | None) -> Weights:
         candidates = self._candidates
         if candidates.are_settled:
             return Weights(*np.eye(len(candidates.members)))
@@ -90,7 +101,8 @@ class Judge:
         alone = moments.best_blend(candidates.among(candidates.alone, views), 1)
         if not candidates.blended:
             return alone
-        blend = moments.best_blend(candidates.among(candidates.blended, views), PARTS)
+        blended = candidates.among(candidates.blended, views)
+        blend = moments.best_blend(blended, blend_parts(self._size))
         if self._size > MANY_ROWS:
             return blend if self._is_clearly_better(blend, alone, rows) else alone
         own, its = (np.array([self.losses(it) @ rows, moments.misfit(it)]) for it in (alone, blend))

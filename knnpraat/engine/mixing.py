@@ -11,9 +11,6 @@ from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.scores import Score
 from knnpraat.engine.search.ties import TOLERANCE
 
-# A blend is made up of so many equal parts, several of which may go to one candidate.
-PARTS = 8
-
 
 class Moments(NamedTuple):
     """The sums of products, over some rows, of the candidates' shares and the truth.

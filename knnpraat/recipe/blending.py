@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 
-from knnpraat.engine import calibration, choosing, mixing, trial, usual_speakers
+from knnpraat.engine import calibration, choosing, trial, usual_speakers
 from knnpraat.engine.blend import Blend, Member, Space
 from knnpraat.engine.blending import KERNELS, KRIGING_K, SINGLE_KS, WIDEST_K, BlendSearch
 from knnpraat.engine.distances import Distance, Metric
@@ -133,9 +133,10 @@ def _choice(candidates: choosing.Candidates, training: Training) -> Iterator[str
             else f"its error or misfit was over {100 * choosing.SLACK:g} percent above the blend's"
         )
         yield (
-            f"A blend was the mean of {mixing.PARTS} candidates, added one by one with replacement "
-            f"so as to minimize the held-out misfit ({misfit}; Caruana et al., 2004). The single "
-            f"vote with the least misfit was taken instead, unless {exception}."
+            f"A blend was the mean of {choosing.blend_parts(data.size)} candidates, added one by one "
+            f"with replacement so as to minimize the held-out misfit ({misfit}; Caruana et al., "
+            "2004). The single vote with the least misfit was taken instead, unless "
+            f"{exception}."
         )
     if data.size > (most := trial.most_asked(data)):
         yield f"A random sample of {most} tokens was answered for this choice, though all voted."

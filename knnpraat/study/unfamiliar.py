@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -39,13 +40,11 @@ def unfamiliar_rows(
         context.note(problem)
     far, odd = np.zeros(len(patterns), bool), set()
     rows = np.flatnonzero(queries.answerable)
+    familiarity_in = cache(lambda model: Familiarity(model.unpruned or model.data))
     for normalized, places, views in queries.parts(rows):
         for view in classifier.blend(normalized).views:
             model = classifier.model_in(view)
-            familiarity, features = (
-                Familiarity(model.unpruned or model.data),
-                model.filled(views[view]),
-            )
+            familiarity, features = familiarity_in(model), model.filled(views[view])
             if (found := familiarity.unfamiliar(features)).any():
                 far[rows[places[found]]] = True
                 odd.update(familiarity.odd_features(features[found]).tolist())

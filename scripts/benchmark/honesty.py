@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from data_sets import QUIET, Labelled, built_in, print_table
 import knnpraat as kp
 
 STUDIES = 1000
+TRAINED_STUDIES = 100  # each takes a hundred times as long
 DRAWS = 30
 TOKENS = 20  # per speaker
 NEW_SPEAKERS = 400  # on whom a classifier's true accuracy is measured
@@ -55,6 +57,11 @@ def held_out(knn: kp.KNN, **settings: Any) -> Any:
     return scores[0]
 
 
+def trained(data: Labelled) -> kp.KNN:
+    """It tries normalization and blends. One space keeps thousands of these affordable."""
+    return kp.train(*data, scale="zscore", estimate=False, context=QUIET)
+
+
 def true_accuracy(knn: kp.KNN, source: Source, random: np.random.RandomState) -> float:
     new = source.draw(random, NEW_SPEAKERS)
     answers = kp.to_categories(knn, new.patterns, context=QUIET).labels
@@ -72,19 +79,21 @@ SOURCES = {
 }
 
 
-def study_row(speakers: int, design: str) -> list[str]:
+def study_row(
+    speakers: int, design: str, make: Callable[[Labelled], kp.KNN], count: int
+) -> list[str]:
     source = SOURCES[design]
     random = np.random.RandomState(speakers + source.within)
     errors, widths, covered, differences, chances = [], [], [], [], []
-    for number in range(STUDIES):
+    for number in range(count):
         first, second, labels = source.sets(random, speakers, 2)
-        knns = [fixed(Labelled(it, labels)) for it in (first, second)]
+        knns = [make(Labelled(it, labels)) for it in (first, second)]
         score, truth = held_out(knns[0]), true_accuracy(knns[0], source, random)
         errors.append(abs(score.value - truth))
         widths.append(score.interval[1] - score.interval[0])
         covered.append(score.interval[0] <= truth <= score.interval[1])
         differences.append(kp.compare(*knns, context=QUIET).p_value)
-        noise = fixed(source._replace(contrast=0).draw(random, speakers))
+        noise = make(source._replace(contrast=0).draw(random, speakers))
         chances.append(held_out(noise, permutations=PERMUTATIONS, shuffle_seed=number).p_value)
     needed = 2 * np.quantile(errors, 0.95)
     return [
@@ -99,14 +108,17 @@ def study_row(speakers: int, design: str) -> list[str]:
     ]
 
 
-def studies() -> None:
+def studies(
+    make: Callable[[Labelled], kp.KNN] = fixed,
+    count: int = STUDIES,
+    sizes: tuple[int, ...] = (10, 30),
+) -> None:
     headings = ["Speakers", "Labels vary", "Covered (92 %)", "Width (1.5×)"]
     headings += ["Permutations, p ≤ 0.05 (8 %)", "`compare`, p ≤ 0.05 (8 %)"]
-    print_table(headings, (study_row(*it) for it in product((10, 30), SOURCES)))
+    print_table(headings, (study_row(*it, make, count) for it in product(sizes, SOURCES)))
 
 
-def bias_of_train(random: np.random.RandomState) -> float:
-    source = Source(within=True)
+def bias_of_train(source: Source, random: np.random.RandomState) -> float:
     knn = kp.train(*source.draw(random, 20), context=QUIET)
     return knn.estimate.value - true_accuracy(knn, source, random)
 
@@ -139,7 +151,18 @@ def draw_rows() -> Iterator[list[str]]:
     vowels = built_in("pb52", "F0..F3")
     trials = {
         "`train` on noise, 60 × 200: accuracy": (train_on_noise, 45, 55),
-        "`train`, 20 speakers: its estimate less the true accuracy": (bias_of_train, -1.5, 1.5),
+        "`train`, 20 speakers: its estimate less the true accuracy": (
+            partial(bias_of_train, Source(within=True)),
+            -1.5,
+            1.5,
+        ),
+        "`train`, 20 speakers of one label each and no contrast: accuracy": (
+            lambda random: (
+                kp.train(*Source(False, 0).draw(random, 20), context=QUIET).estimate.value
+            ),
+            45,
+            55,
+        ),
         "Five vowels cut to 15 %: what `--priors equal` gains in balanced accuracy": (
             lambda random: gain_of_equal_priors(vowels, random),
             6,
@@ -160,4 +183,8 @@ def draws() -> None:
     print_table(["Trial", f"Mean of {DRAWS} draws", "Target"], draw_rows())
 
 
-HONESTY_JOBS = {"draws": draws, "studies": studies}
+HONESTY_JOBS = {
+    "draws": draws,
+    "studies": studies,
+    "trained-studies": partial(studies, trained, TRAINED_STUDIES, (10,)),
+}

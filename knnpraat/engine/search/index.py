@@ -63,6 +63,9 @@ class Index:
         self.counts = self.sites.sizes
         if counted is not None:
             self.counts = np.bincount(self.sites.of_row[counted], minlength=self.sites.number)
+        # They are kept, so that a further search costs no more than its queries.
+        self.embedding = distance.embedding(self.points)
+        self.finders: dict[type, finders.Finder] = {}
 
     def search(
         self,
@@ -134,7 +137,7 @@ def _settle(
                 return
         if attempt is None:
             attempt = _Attempt(job, fold, len(pending), width)
-            pending = attempt.in_good_order(pending) if passes_over else pending
+            pending = attempt.in_good_order(pending, passes_over)
         width = attempt.allowed(width)
         unsettled = []
         blocks = attempt.blocks(pending, width, precise=rounds > 1)
@@ -158,23 +161,29 @@ class _Attempt(Generic[Result]):
         firsts = index.sites.firsts
         chosen = None if self._count == len(index.points) else firsts
         chosen = chosen if self._sites is None else firsts[self._sites]
-        self._embedding = self._distance.embedding(index.points)
+        is_whole = self._sites is None
+        self._embedding = index.embedding if is_whole else self._distance.embedding(index.points)
         self._finder = self._embedding and finders.best_finder(
             finders.Coordinates(self._embedding, index.points, chosen), queries, width
         )
+        if self._finder and is_whole:
+            self._finder = index.finders.setdefault(type(self._finder), self._finder)
         if self._finder and not on_cluster():  # there each worker builds its own
             self._finder.build()
 
-    def in_good_order(self, rows: Ints) -> Ints:
-        """Instances that ask in a tree's own order walk the same branches one after another."""
+    def in_good_order(self, rows: Ints, are_instances: bool) -> Ints:
+        """Put near queries together, so that they walk the same branches of a tree in turn."""
+        if not (self._embedding and isinstance(self._finder, finders.Tree)):
+            return rows
+        if min(self._count, len(rows)) < _FITS_IN_CACHE:
+            return rows
         of_row = self._job.index_.sites.of_row
-        if not isinstance(self._finder, finders.Tree) or rows.max() >= len(of_row):
-            return rows
-        if self._count < _FITS_IN_CACHE:
-            return rows
-        places = np.empty(self._count, np.int64)
-        places[self._finder.order] = np.arange(self._count)
-        return rows[np.argsort(places[of_row[rows]])]
+        if are_instances and rows.max() < len(of_row):  # the tree has their order already
+            places = np.empty(self._count, np.int64)
+            places[self._finder.order] = np.arange(self._count)
+            return rows[np.argsort(places[of_row[rows]])]
+        queries = self._distance.prepare(self._job.queries.features.take(rows, axis=0))
+        return rows[finders.near_together(self._embedding(queries))]
 
     def allowed(self, width: int) -> int:
         return min(width + self._finder.spare, self._count) if self._finder else self._count
