@@ -101,6 +101,17 @@ class KNN(Tabular):
         return blend.members if blend else []
 
     @property
+    def all_votes(self) -> list[MemberRecord]:
+        """The votes that `train` has chosen, for speakers of either kind."""
+        blends = filter(None, [self.predictor.raw, self.predictor.normalized])
+        return [member for blend in blends for member in blend.members]
+
+    @property
+    def is_blend(self) -> bool:
+        """Whether those differ, so that no one space, k and vote tell how it answers."""
+        return len({(it.scale, it.metric, it.k, it.vote, it.ridge) for it in self.all_votes}) > 1
+
+    @property
     def defaults(self) -> dict[str, int | str]:
         """The settings that it brings to any command, by the names of the options."""
         own = vars(self.predictor) | vars(self)

@@ -15,7 +15,6 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PatternList
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import encode, pick, present
-from knnpraat.objects.recipe import Measuring
 from knnpraat.options import option
 from knnpraat.preparation.alignment import aligned
 from knnpraat.preparation.profiles import profiled, with_profiling
@@ -32,12 +31,11 @@ def tokens_of_all_classes(
     `read` imports the table again, with the options that it is given in place of the user's.
     Of recordings, only the tokens that are kept are measured.
     """
-    is_measured = any(isinstance(step, Measuring) for step in kept.patterns.steps)
-    if is_measured or not (where and kept.categories and kept.patterns.groups):
+    if kept.patterns.measuring or not (where and kept.categories and kept.patterns.groups):
         return None
     from knnpraat.preparation.subsetting import select
 
-    quiet = context._replace(note=lambda _: None, detail=lambda _: None)
+    quiet = context.quiet()
     options: dict[str, Any] = {"where": ()}
     if found := kept.patterns.groups_found_in:
         options["group"] = found

@@ -70,7 +70,7 @@ def profiles_in(record: Profiling) -> Profiles:
 def side_by_side(new: Profiling, known: Profiling) -> tuple[Profiles, Profiles]:
     """Return the profiles of both records, in the features that they share."""
     names = matched(known.features, new.features)
-    if not names and len(new.features) == len(known.features):  # one side has only their numbers
+    if len(names) < len(new.features) == len(known.features):  # one side has only their numbers
         names = dict(zip(known.features, new.features, strict=True))
     sides = []
     for record, wanted in ((new, names.values()), (known, names.keys())):

@@ -133,9 +133,9 @@ def _choice(candidates: choosing.Candidates, training: Training) -> Iterator[str
             else f"its error or misfit was over {100 * choosing.SLACK:g} percent above the blend's"
         )
         yield (
-            f"A blend was the mean of {choosing.blend_parts(data.size)} candidates, added one by one "
-            f"with replacement so as to minimize the held-out misfit ({misfit}; Caruana et al., "
-            "2004). The single vote with the least misfit was taken instead, unless "
+            f"A blend was the mean of {choosing.blend_parts(data.size)} candidates, added one by "
+            f"one with replacement so as to minimize the held-out misfit ({misfit}; Caruana et "
+            "al., 2004). The single vote with the least misfit was taken instead, unless "
             f"{exception}."
         )
     if data.size > (most := trial.most_asked(data)):

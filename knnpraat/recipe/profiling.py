@@ -51,9 +51,8 @@ class SpeakerRule:
             return None
         steps = knn.patterns.normalization_steps
         tries = "normalization" in knn.tuned and knn.patterns.groups and not steps
-        return (
-            cls(knn) if tries or any(method_called(it.method).per_speaker for it in steps) else None
-        )
+        is_fixed = any(method_called(it.method).per_speaker for it in steps)
+        return cls(knn) if tries or is_fixed else None
 
     @cached_property
     def _record(self) -> Profiling:
@@ -80,11 +79,9 @@ class SpeakerRule:
         """Return both views of patterns that were prepared as the instances were."""
         record = self._record if patterns is self._instances else self._record_for(patterns)
         new, known = profiles.side_by_side(record, self._record)
-        speakers = np.unique(profiles.speaker_numbers(self._record, self._instances))
+        speakers = np.setdiff1d(profiles.speaker_numbers(self._record, self._instances), -1)
         usual = np.zeros(len(new.counts) + 1, bool)  # the last is for rows without a speaker
-        usual[:-1] = are_usual(
-            new, known.take(speakers[speakers >= 0]) if speakers[-1] >= 0 else known
-        )
+        usual[:-1] = are_usual(new, known.take(speakers) if len(speakers) else known)
         raw, normalized = self._both(patterns, record)
         is_usual = usual[profiles.speaker_numbers(record, patterns)]
         return SpeakerViews(raw if self.instances else None, normalized, is_usual)
@@ -112,10 +109,8 @@ class SpeakerRule:
 
     def _both(self, patterns: PatternList, record: Profiling) -> tuple[Floats | None, Floats]:
         """Return the raw features, if there are any, and the normalized ones."""
-        features, numbers = (
-            features_of(aligned(patterns, self._instances)),
-            ~self._instances.nominal,
-        )
+        features = features_of(aligned(patterns, self._instances))
+        numbers = ~self._instances.nominal
         if self.is_fixed and not profiles.has_raw_values(patterns):
             return None, features
         other = features.astype(np.float64)

@@ -108,7 +108,7 @@ def accuracy(
     space = "the space is chosen in each fold" if is_open else _distance(validation.classifier)
 
     k, vote, *_ = validation.classifier.rule
-    whose = "KNN's leading vote" if validation.classifier.is_blend else "KNN itself"
+    whose = "KNN's leading vote" if knn.is_blend else "KNN itself"
     in_use = [f"The {whose} has k = {k} and the {_words(vote)} vote."] * ("k" in knn.defaults)
 
     def draw(axes: Axes) -> None:

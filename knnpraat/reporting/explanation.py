@@ -17,6 +17,7 @@ from knnpraat.objects.identity import places_among
 from knnpraat.preparation.known_rows import own_instances
 from knnpraat.results import Grid, Report
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.queries import Queries
 from knnpraat.wording import counted
 
 _ROWS_BY_DEFAULT = 5
@@ -25,7 +26,6 @@ _MARKS = {
     "filled": "with its gaps filled",
     "not_normalized": "not normalized",
 }
-# Of the many voters of a blend, the text has only those that weigh most.
 _MOST_SHOWN = 12
 _SCREEN_WIDTH = 80
 _HALF_BLOCKS = np.array(list(" ▀▄█"))
@@ -49,24 +49,19 @@ def explanation(
     names = [name for words in show for name in words.split(",")]
     columns = {instances.heading(name): instances.cells(name) for name in names}
     queries = classifier.queries(patterns)
-    answered, own = chosen[queries.answerable[chosen]], _own_instances(classifier, patterns)
-    found: dict[int, tuple[str, list[Voter]]] = {}
-    for normalized, places, views in queries.parts(answered):
-        part = answered[places]
-        answers, voters_of_each = classifier.fitted_blend(normalized).explain(views, own[part])
-        labels = [classifier.classes[it] if classifier.classes else f"{it:.6g}" for it in answers]
-        found |= dict(zip(part.tolist(), zip(labels, voters_of_each, strict=True), strict=True))
+    own = _own_instances(classifier, patterns)
+    found = _answers_and_voters(classifier, queries, chosen[queries.answerable[chosen]], own)
     kept = np.flatnonzero(knn.kept)
-    accounts, paragraphs = [], []
+    accounts: list[dict[str, Any]] = []
+    paragraphs = []
     for row in chosen.tolist():
         label, voters = found.get(row, (NO_LABEL, []))
         voters = [voter._replace(row=int(kept[voter.row])) for voter in voters]
         voters.sort(key=lambda voter: (voter.distance, knn.source_rows[voter.row]))
         neighbours = [_neighbour(classifier, voter, columns) for voter in voters]
         marks = {"left_out": own[row] >= 0, "filled": queries.filled[row]}
-        marks["not_normalized"] = (
-            queries.is_normalized is not None and not queries.is_normalized[row]
-        )
+        if queries.is_normalized is not None:
+            marks["not_normalized"] = not queries.is_normalized[row]
         marked = [mark for mark, holds in marks.items() if holds]
         number = int(numbers[row]) + 1
         accounts.append(
@@ -74,17 +69,12 @@ def explanation(
         )
         name = f" ({_name(patterns, row)})" if _name(patterns, row) else ""
         remark = "".join(f" ({_MARKS[mark]})" for mark in marked)
-        rest = ""
-        if len(voters) > _MOST_SHOWN and classifier.is_blend and "k" in classifier.tuned:
-            heaviest = np.argsort([-abs(it.ballot) for it in voters], kind="stable")[:_MOST_SHOWN]
-            others = len(voters) - _MOST_SHOWN
-            voters, neighbours = (
-                [voters[it] for it in heaviest],
-                [neighbours[it] for it in heaviest],
-            )
-            weight = 1 - sum(it.ballot for it in voters)
-            rest = f"\nThe other {others} have {weight:.3f} of the vote; the JSON lists them all."
-        paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}{rest}")
+        shown = _shown(classifier, voters)
+        voters, neighbours = [voters[it] for it in shown], [neighbours[it] for it in shown]
+        paragraphs.append(f"Row {number}{name}: {label}{remark}\n{_table(neighbours)}")
+        if others := len(accounts[-1]["neighbours"]) - len(shown):
+            rest = 1 - sum(voter.ballot for voter in voters)
+            paragraphs[-1] += f"\nThe other {others} have {rest:.3f} of the vote; the JSON has all."
         if width := patterns.width == instances.width and patterns.bitmap_width:
             panels = [(f"Row {number}", patterns.values[row])] + [
                 (f"{it['label']}, from row {it['source_row']}", instances.values[voter.row])
@@ -93,6 +83,27 @@ def explanation(
             paragraphs.append(_bitmaps(panels, width))
     classifier.tell_settings()
     return Explanation(None, "\n\n".join(paragraphs), accounts)
+
+
+def _answers_and_voters(
+    classifier: Classifier, queries: Queries, rows: Ints, own: Ints
+) -> dict[int, tuple[str, list[Voter]]]:
+    """Answer some rows, each without its `own` instance. Return each one's label and voters."""
+    found = {}
+    for normalized, places, views in queries.parts(rows):
+        answers, voters = classifier.votes.fitted(normalized).explain(views, own[rows[places]])
+        for row, answer, its_voters in zip(rows[places].tolist(), answers, voters, strict=True):
+            label = classifier.classes[answer] if classifier.classes else f"{answer:.6g}"
+            found[row] = label, its_voters
+    return found
+
+
+def _shown(classifier: Classifier, voters: list[Voter]) -> list[int]:
+    """Return the places of the voters for the text: all, or of a blend those that weigh most."""
+    places = list(range(len(voters)))
+    if len(voters) <= _MOST_SHOWN or not (classifier.knn.is_blend and "k" in classifier.tuned):
+        return places
+    return sorted(places, key=lambda it: -abs(voters[it].ballot))[:_MOST_SHOWN]
 
 
 def _own_instances(classifier: Classifier, patterns: PatternList) -> Ints:

@@ -110,7 +110,7 @@ def _blends(classifier: Classifier) -> list[str]:
     if not (classifier.search and classifier.search.may_blend and classifier.tuned):
         return []
     for normalized in [True, False] if knn.predictor.normalized else [False]:
-        blend, votes = classifier.blend(normalized), []
+        blend, votes = classifier.votes.blend(normalized), []
         for (distance, is_normalized), rule, weight in blend.members:
             kernel = f", {kernel_text(rule.kernel)}" * (rule.vote is Vote.KRIGING)
             values = ", not normalized" * (normalized and not is_normalized)

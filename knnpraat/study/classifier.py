@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,14 +12,13 @@ import numpy as np
 from knnpraat.arrays import Floats, Ints
 from knnpraat.context import Context
 from knnpraat.engine import emulation as praat
-from knnpraat.engine.blend import Blend, FittedBlend, Member, Space, Views
 from knnpraat.engine.blending import BlendSearch
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances import Distance, Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.model import Model, Recipe
-from knnpraat.engine.parallel import Progress, stage
-from knnpraat.engine.predictor import FittedPredictor, Predictions, Predictor
+from knnpraat.engine.parallel import stage
+from knnpraat.engine.predictor import Predictions, Predictor
 from knnpraat.engine.resampling import ten_runs
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.vote import Priors, Vote, VoteRule, require_k
@@ -31,13 +30,14 @@ from knnpraat.options import option
 from knnpraat.preparation.alignment import aligned, answerable, features_of, weights_for
 from knnpraat.preparation.targets import Task, as_values, task_of
 from knnpraat.recipe import comparable, step_for
-from knnpraat.recipe.blending import BlendingStep, blend_of
+from knnpraat.recipe.blending import BlendingStep
 from knnpraat.recipe.profiling import SpeakerRule
 from knnpraat.recipe.step import Step, Training
 from knnpraat.roles.survey import Survey
 from knnpraat.study import emulation, remarks
 from knnpraat.study.answers import Answers
 from knnpraat.study.queries import Queries, with_speaker_views
+from knnpraat.study.stored_votes import StoredVotes, for_weights
 from knnpraat.wording import listed
 
 if TYPE_CHECKING:
@@ -87,8 +87,7 @@ class Classifier:
         self._tunes = tunes
         self._keeps_blend = tunes and all(
             getattr(member, name) == (given or getattr(member, name))
-            for blend in filter(None, [own.raw, own.normalized])
-            for member in blend.members
+            for member in knn.all_votes
             for name, given in fixed.items()
         )
         self._as_in_praat = context.emulate_praat and not own_arithmetic
@@ -99,8 +98,6 @@ class Classifier:
         if self.speaker_rule and tunes and knn.step(Blending):
             self.data = self.data._replace(speakers=self.speaker_rule.instances)
         self.weights = weights_for(weights, patterns)
-        self._models: dict[bool, Model] = {}
-        self._fitted: dict[bool, FittedBlend] = {}
         self._check_settings()
 
     def quiet(self) -> Classifier:
@@ -126,7 +123,7 @@ class Classifier:
     def admit_weights(self) -> None:
         """Refuse a metric that would cancel feature weights, unless `train` chose it."""
         if self.knn.step(Blending) and "metric" in self.knn.tuned:
-            self.distance = _for_weights(self.distance)
+            self.distance = for_weights(self.distance)
             if not all(Metric(it.metric).kind.takes_weights for it in self.knn.blend):
                 self.context.note(
                     "The within-class and discriminant spaces would cancel feature weights, so "
@@ -189,9 +186,9 @@ class Classifier:
     @property
     def predictor(self) -> Predictor:
         """What validation fits in each fold."""
-        return self.search or (
-            praat.PraatPredictor(self.recipe) if self._as_in_praat else self.recipe
-        )
+        if self._as_in_praat:
+            return praat.PraatPredictor(self.recipe)
+        return self.search or self.recipe
 
     def fits_once(self, data: Dataset) -> bool:
         """Say whether it learns only a scale from these rows, so one fit serves all folds."""
@@ -203,63 +200,23 @@ class Classifier:
         rule = self.speaker_rule
         return bool(rule and (rule.is_fixed or self.knn.predictor.normalized))
 
-    @property
-    def _is_stored_normalized(self) -> bool:
-        return bool(
-            self.speaker_rule and self.speaker_rule.is_fixed and self.speaker_rule.instances
-        )
+    @cached_property
+    def votes(self) -> StoredVotes:
+        """What answers new rows."""
+        leading = Recipe(self.distance, self.rule, self.weights)
+        how = self.speaker_rule, self._keeps_blend, self._as_in_praat
+        return StoredVotes(self.knn, self.data, leading, *how)
 
     @property
     def model(self) -> Model:
         """The classifier as stored, with nothing chosen anew; of a blend, the leading vote."""
-        return self.model_in(self._is_stored_normalized)
-
-    def model_in(self, normalized: bool) -> Model:
-        """Return that model with the speakers' normalized values, or with their raw ones."""
-        if normalized not in self._models:
-            speakers = self.speaker_rule.instances if self.speaker_rule else None
-            data = self.data._replace(speakers=speakers).view(normalized)
-            model = Model(data, self.distance, self.rule, self.weights)
-            for record in self.knn.steps:
-                model = step_for(record, self.knn).as_stored(model)
-            self._models[normalized] = model
-        return self._models[normalized]
-
-    def blend(self, normalized: bool) -> Blend:
-        """Return the votes that answer the rows of normalized speakers, or those of the others."""
-        record = self.knn.predictor.normalized if normalized else self.knn.predictor.raw
-        if record is None or not self._keeps_blend:
-            return Blend([Member(Space(self.distance, normalized), self.rule)])
-        blend = blend_of(record, Recipe(self.distance, self.rule))
-        if self.weights is None:
-            return blend
-        spaces = [
-            it.space._replace(distance=_for_weights(it.space.distance)) for it in blend.members
-        ]
-        pairs = zip(blend.members, spaces, strict=True)
-        return blend._replace(members=[member._replace(space=space) for member, space in pairs])
-
-    def fitted_blend(self, normalized: bool) -> FittedBlend:
-        """Return what answers those rows. It is kept, so asking again costs only the search."""
-        if normalized not in self._fitted:
-            blend = self.blend(normalized)
-            models = {view: self.model_in(view) for view in blend.views}
-            self._fitted[normalized] = FittedBlend(blend, models, self.data.class_count)
-        return self._fitted[normalized]
-
-    @property
-    def is_blend(self) -> bool:
-        """Whether more than one vote has a say, counting those for speakers of either kind."""
-        own = self.knn.predictor
-        members = (it for blend in filter(None, [own.raw, own.normalized]) for it in blend.members)
-        return len({(it.scale, it.metric, it.k, it.vote, it.ridge) for it in members}) > 1
+        return self.votes.model(self.votes.are_stored_normalized)
 
     def tell_leading_vote(self) -> None:
         """Say what part of a blend is used, for a command that works with just one vote."""
-        if self.is_blend or self.knn.predictor.normalized:
-            raw = ", on values that are not normalized" * (
-                self.normalizes and not self._is_stored_normalized
-            )
+        is_raw = self.normalizes and not self.patterns.normalization
+        if self.knn.is_blend or is_raw:
+            raw = ", on values that are not normalized" * is_raw
             self.context.note(f"Of what train chose, only the leading space is used here{raw}.")
 
     def ten_runs(self, rows: int) -> Ints:
@@ -275,17 +232,8 @@ class Classifier:
 
         `shares` is the number of columns of vote shares.
         """
-        return self._predict(self._is_stored_normalized, queries, shares, self.context.progress)
-
-    def _predict(
-        self, normalized: bool, queries: Floats | Views, shares: int, progress: Progress
-    ) -> Predictions:
-        if self._keeps_blend and self.knn.predictor.raw:
-            return self.fitted_blend(normalized).predict(queries, shares, progress)
-        model = self.model_in(normalized)
-        plain: FittedPredictor = praat.PraatModel(model) if self._as_in_praat else model
-        features = queries[normalized] if isinstance(queries, Mapping) else queries
-        return plain.predict(features, shares, progress)
+        normalized = self.votes.are_stored_normalized
+        return self.votes.predict(normalized, queries, shares, self.context.progress)
 
     def queries(self, patterns: PatternList, normalize_all: bool = False) -> Queries:
         """Line the patterns up with the KNN, and settle which speakers are normalized."""
@@ -294,10 +242,8 @@ class Classifier:
         emulation.admit_patterns(patterns, self.context)
         usable = answerable(patterns, bool(self.knn.step(Filling)))
         queries = Queries(features_of(patterns), usable, usable & ~patterns.complete)
-        if self.speaker_rule and self.normalizes and len(patterns):
-            return with_speaker_views(
-                queries, prepared, self.speaker_rule, normalize_all, self.context
-            )
+        if (rule := self.speaker_rule) and self.normalizes and len(patterns):
+            return with_speaker_views(queries, prepared, rule, normalize_all, self.context)
         if normalize_all and not self.normalizes:
             raise KnnPraatError(
                 f"This KNN does not normalize speakers. Leave out {option('normalize', True)}."
@@ -309,15 +255,13 @@ class Classifier:
     ) -> Answers:
         """Answer the patterns. A caller who has made their queries sees to training rows too."""
         is_plain_call, queries = queries is None, queries or self.queries(patterns)
-        require_k(min(it.rule.k for it in self.blend(False).members), self.knn.size)
+        require_k(self.rule.k, self.knn.size)
         rows = np.flatnonzero(queries.answerable)
-        predictions, parts = (
-            Predictions.empty(len(rows), self.data.targets, shares),
-            queries.parts(rows),
-        )
+        predictions = Predictions.empty(len(rows), self.data.targets, shares)
+        parts = queries.parts(rows)
         for number, (normalized, places, views) in enumerate(parts):
             progress = stage(self.context.progress, number, len(parts))
-            predictions.put(places, self._predict(normalized, views, shares, progress))
+            predictions.put(places, self.votes.predict(normalized, views, shares, progress))
         remarks.on_unanswered(queries.answerable, bool(self.knn.step(Filling)), self.context)
         self.remark_on(patterns if is_plain_call else None, queries)
         self.tell_settings()
@@ -331,24 +275,21 @@ class Classifier:
         remarks.on_filled(queries.filled, self.context)
         if patterns:
             remarks.on_training_rows(own_instances(patterns, self.patterns) >= 0, self.context)
-        if (
-            queries.is_normalized is None
-            or not self._is_stored_normalized
-            or queries.is_normalized.all()
-        ):
-            foreign = foreign_features(queries.features, self.patterns)
-            remarks.on_foreign_values(foreign, self.context)
+        # Where the instances are normalized, the values of the other speakers mean nothing.
+        usual = queries.is_normalized if self.votes.are_stored_normalized else None
+        features = queries.features if usual is None else queries.features[usual]
+        remarks.on_foreign_values(foreign_features(features, self.patterns), self.context)
 
     def tell_settings(self, validation: str = "") -> None:
         """Tell the caller the k and vote that were used, and the method of a validation."""
         k, vote, priors, _ = self.rule
         tuned = self.tuned if validation else []
-        blended = self.tuned if self.is_blend and self._keeps_blend and not validation else []
+        blended = self.tuned if self.knn.is_blend and self._keeps_blend and not validation else []
         facts = {"k": f"k = {k}", "vote": f"vote {vote}"}
-        said = ["the votes that train chose"] if blended else []
+        said = ["the blend that train chose"] if blended else []
         said += [fact for name, fact in facts.items() if name not in tuned + blended]
-        if self.is_blend and not (self._keeps_blend or validation):
-            said.append("in the leading space alone of those that train chose")
+        if self.knn.is_blend and not (self._keeps_blend or validation):
+            said.append("in only the leading space of the blend")
         said += ["equal priors"] if priors is Priors.EQUAL else []
         said += [f"method {validation}"] if validation else []
         anew = f"; {tuned_in_words(tuned)} chosen anew in each fold" if tuned else ""
@@ -356,13 +297,6 @@ class Classifier:
         settings = {"k": k, "vote": vote, "priors": priors}
         used = {name: None if name in tuned + blended else it for name, it in settings.items()}
         self.context.used(used | {"scale": self.distance.scale, "metric": self.distance.metric})
-
-
-def _for_weights(distance: Distance) -> Distance:
-    """Return the distance, or z-scores in place of one that would cancel feature weights."""
-    if distance.metric.kind.takes_weights:
-        return distance
-    return distance._replace(scale=Scale.ZSCORE, metric=Metric.EUCLIDEAN)
 
 
 def tuned_in_words(settings: Sequence[str]) -> str:

@@ -29,21 +29,13 @@ class Queries(NamedTuple):
     def parts(self, rows: Ints) -> list[tuple[bool, Ints, dict[bool, Floats]]]:
         """Split some rows by whether they are normalized: that, their places, and their views."""
         views = self.views or {False: self.features}
-        marks = (
-            np.zeros(len(rows), bool) if self.is_normalized is None else self.is_normalized[rows]
-        )
+        marks = np.zeros_like(self.answerable) if self.is_normalized is None else self.is_normalized
         parts = []
         for normalized in (False, True):
-            if len(places := np.flatnonzero(marks == normalized)):
-                own = rows[places]
-                is_all = np.array_equal(own, np.arange(len(self.features)))
-                parts.append(
-                    (
-                        normalized,
-                        places,
-                        {it: views[it][slice(None) if is_all else own] for it in views},
-                    )
-                )
+            if len(places := np.flatnonzero(marks[rows] == normalized)):
+                is_all = np.array_equal(rows[places], np.arange(len(marks)))
+                own = views if is_all else {view: it[rows[places]] for view, it in views.items()}
+                parts.append((normalized, places, own))
         return parts
 
 

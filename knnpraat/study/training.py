@@ -98,9 +98,8 @@ def with_one_plain_vote(knn: KNN, context: Context) -> KNN:
     plain = replace(knn.predictor, raw=None, normalized=None)
     steps += [Tuning(settings)] if settings else []
     given_up = ["its blend"] * (len(knn.blend) > 1)
-    given_up += ["its normalization"] * bool(
-        knn.predictor.normalized and not knn.instances.profiling
-    )
+    if knn.predictor.normalized and not knn.instances.normalization:
+        given_up.append("its normalization")
     context.note(
         "Pruning keeps the instances that one vote in one space needs, so this KNN gives up "
         f"{listed([*given_up, 'its calibrated shares'])}."

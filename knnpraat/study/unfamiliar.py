@@ -42,8 +42,8 @@ def unfamiliar_rows(
     rows = np.flatnonzero(queries.answerable)
     familiarity_in = cache(lambda model: Familiarity(model.unpruned or model.data))
     for normalized, places, views in queries.parts(rows):
-        for view in classifier.blend(normalized).views:
-            model = classifier.model_in(view)
+        for view in classifier.votes.blend(normalized).views:
+            model = classifier.votes.model(view)
             familiarity, features = familiarity_in(model), model.filled(views[view])
             if (found := familiarity.unfamiliar(features)).any():
                 far[rows[places[found]]] = True

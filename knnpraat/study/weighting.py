@@ -51,9 +51,8 @@ def guide(knn: KNN, vote: Vote | None, context: Context, **settings: Any) -> Cla
     settings["task"] = classes_only(knn, "create-feature-weights, as the wrapper needs classes")
     # Thousands of weights are tried, for which a kriging vote that train chose is too slow.
     is_slow = knn.predictor.vote == Vote.KRIGING and "vote" in knn.tuned
-    settings["vote"] = (
-        vote or (Vote.INVERSE_SQUARED_DISTANCE if is_slow else knn.predictor.vote) or Vote.FLAT
-    )
+    own = Vote.INVERSE_SQUARED_DISTANCE if is_slow else knn.predictor.vote
+    settings["vote"] = vote or own or Vote.FLAT
     emulation.note_unavailable("wrapper weights", emulation.UNSEEDED, context)
     classifier = Classifier(knn, None, context, tunes=False, own_arithmetic=True, **settings)
     classifier.admit_weights()
@@ -128,9 +127,8 @@ def _wrap(
     """Search for the weights, and record how, so that validation can do it again."""
     patterns, context, score = classifier.patterns, classifier.context, scorer.score
     how = {"method": "wrapper", "score": classifier.scoring, **search._asdict()}
-    how |= classifier.distance._asdict() | {
-        it: getattr(classifier.rule, it) for it in ("k", "vote", "priors")
-    }
+    k, vote, priors, _ = classifier.rule
+    how |= classifier.distance._asdict() | {"k": k, "vote": vote, "priors": priors}
     how |= {"label": classifier.knn.label_column, "classes": len(classifier.classes)}
     wrapper = wrapper_for(how)
     found = wrapper.search(scorer, patterns.width, context.progress)
