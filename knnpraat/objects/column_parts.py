@@ -28,18 +28,17 @@ def part_of(pattern: re.Pattern[str], cell: str) -> str | None:
     """Return the first group in parentheses, or else the whole match; None if there is none."""
     if not (match := pattern.search(cell)):
         return None
-    return match[0] if match.lastindex is None else next(filter(_matched, match.groups()))
-
-
-def _matched(group: str | None) -> bool:
-    return group is not None
+    for group in match.groups():
+        if group is not None:
+            return group
+    return match[0]
 
 
 def parts_of(cells: Sequence[str], expression: str, column: str) -> list[str]:
     """Return that part of each cell. A missing cell stays missing, and any other must match."""
-    pattern, parts = compiled(expression), {}
-    for cell in dict.fromkeys(cells):
-        if (part := part_of(pattern, cell) if is_present(cell) else "") is None:
+    pattern = compiled(expression)
+    parts = [part_of(pattern, cell) for cell in cells]
+    for cell in (cells[row] for row, part in enumerate(parts) if part is None):
+        if is_present(cell):
             raise KnnPraatError(f'"{cell}" in column "{column}" does not match {expression}.')
-        parts[cell] = part
-    return list(map(parts.__getitem__, cells))
+    return [part or "" for part in parts]

@@ -17,6 +17,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.objects.numbers import SPREADSHEET_ERRORS, numbers_in, truth_value
 
 _BLOCK_CELLS = 1 << 18
+_GLANCE = 2000  # cells
 _GOLDEN = 0x9E3779B97F4A7C15
 _GAPS = SPREADSHEET_ERRORS.union({"", "?", ".", "NA", "NaN", "nan", "N/A", "--undefined--"})
 
@@ -69,12 +70,20 @@ def places_among(wanted: Ints, ids: Ints) -> Ints:
 
 def _as_numbers(cells: Sequence[str]) -> Floats:
     """A number must count the same whether it was imported as a feature or kept as text."""
+    glance = cells[:: len(cells) // _GLANCE + 1]
+    if len(set(glance)) == len(glance):  # as with times or file names: a lookup saves nothing
+        return _each_as_number(cells)
     distinct = list(set(cells))
-    numbers = numbers_in(distinct, marks=".,")
-    words = np.flatnonzero(np.isnan(numbers))
-    numbers[words] = [_word_as_number(distinct[place]) for place in words.tolist()]
-    by_cell = dict(zip(distinct, numbers.tolist(), strict=True))
+    by_cell = dict(zip(distinct, _each_as_number(distinct).tolist(), strict=True))
     return np.fromiter(map(by_cell.__getitem__, cells), np.float64, len(cells))
+
+
+def _each_as_number(cells: Sequence[str]) -> Floats:
+    # No number ends in a letter, and words are slow to parse.
+    numbers = numbers_in(["" if it[-1:].isalpha() else it for it in cells], marks=".,")
+    words = np.flatnonzero(np.isnan(numbers))
+    numbers[words] = [_word_as_number(cells[place]) for place in words.tolist()]
+    return numbers
 
 
 def _word_as_number(word: str) -> float:

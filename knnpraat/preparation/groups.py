@@ -12,6 +12,7 @@ from knnpraat.objects.column_parts import parts_of, split_reference
 from knnpraat.objects.data_frames import FILE, INDEX
 from knnpraat.objects.labels import is_present
 from knnpraat.options import option
+from knnpraat.roles.fields import is_found_field
 from knnpraat.roles.names import names_speakers
 from knnpraat.roles.survey import Survey
 
@@ -60,14 +61,16 @@ def group_column(patterns: PatternList) -> str | None:
 
 
 def in_words(reference: str, patterns: PatternList, cells: Sequence[str] = ()) -> str:
-    """Name a column. A part of one goes by an example, as its expression may be long."""
-    columns = {*patterns.other_columns, *patterns.feature_names, *patterns.raw_names}
-    name, expression = split_reference(reference, columns.__contains__)
+    """Name a column. A field that was found goes by an example, as its expression is long."""
+    name, expression = split_reference(reference, patterns.other_columns.__contains__)
+    if expression and not is_found_field(expression):
+        return reference
     name = {FILE: "the file name", INDEX: "the index"}.get(name, name)
+    name = f"column {name}" if name.isdigit() else name
     if not expression:
         return name
     example = min(filter(is_present, cells or patterns.cells(reference)), default="")
-    return f'the part of {name} like "{example}"'
+    return f'the "{example}" field of {name}'
 
 
 def require_one_spelling(groups: Sequence[str]) -> None:

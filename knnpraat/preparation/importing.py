@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
+from knnpraat.objects.column_parts import split_reference
 from knnpraat.objects.data_frames import Source
 from knnpraat.options import option
 from knnpraat.preparation import recordings
@@ -54,29 +55,31 @@ def _surveyed(imported: Imported, labels: list[str], request: Request) -> Import
     """Add what the values show: that the rows are frames, and who the speakers are."""
     from knnpraat.preparation.groups import with_found_groups
     from knnpraat.preparation.subsetting import with_features
+    from knnpraat.roles.bookkeeping.kinds import Bookkeeping
     from knnpraat.roles.features import BOOKKEEPING, LeftOut
     from knnpraat.roles.survey import Survey
 
     patterns, left_out = imported.patterns, dict(imported.left_out)
     codes = [name for name, why in left_out.items() if why in BOOKKEEPING]
     survey = Survey(patterns, labels, imported.origins, codes)
-    unasked = [] if request.features or request.nominal else patterns.columns or []
-    group_columns, dropped = imported.group_columns, set()
+    named = request.features or request.nominal or patterns.tracks
+    unasked = [] if named else patterns.columns or []
     if not patterns.groups and not request.no_group:
         patterns = with_found_groups(survey, [it for it in unasked if it in patterns.levels])
-    if found := patterns.groups_found_in:
-        group_columns = [found]
-        left_out.pop(found, None)
-        dropped.add(found)
-    if survey.frames and survey.frames.time in unasked and len(unasked) > 2:
-        left_out[survey.frames.time] = LeftOut.TIME
-        dropped.add(survey.frames.time)
+    found = patterns.groups_found_in
+    clocks = (Survey(patterns, labels) if found else survey).hidden_clocks(unasked)
+    if survey.frames and survey.frames.time in unasked:
+        clocks[survey.frames.time] = Bookkeeping.TIME
     features = imported.features
-    if not dropped.isdisjoint(unasked):
-        kept = [at for at, name in enumerate(unasked) if name not in dropped]
+    kept = [at for at, name in enumerate(unasked) if name not in clocks and name != found]
+    if 0 < len(kept) < len(unasked):
         patterns, features = with_features(patterns, kept), [features[at] for at in kept]
-    changes: dict[str, Any] = {"left_out": left_out, "group_columns": group_columns}
-    return replace(imported, patterns=patterns, features=features, frames=survey.frames, **changes)
+        left_out |= {name: LeftOut(kind.value) for name, kind in clocks.items()}
+    if found:
+        left_out.pop(split_reference(found, left_out.__contains__)[0], None)
+    changes: dict[str, Any] = {"left_out": left_out, "frames": survey.frames}
+    changes["group_columns"] = [found] if found else imported.group_columns
+    return replace(imported, patterns=patterns, features=features, **changes)
 
 
 def _as_tokens(imported: Imported, options: Mapping[str, Any], context: Context) -> Imported:

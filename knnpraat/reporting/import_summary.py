@@ -133,7 +133,7 @@ def _left_out(imported: Imported) -> Iterator[str]:
 
 
 def _gaps(words: Sequence[str]) -> int:
-    return sum(map(words.count, _ABSENT))
+    return 0 if frozenset(_ABSENT).isdisjoint(words) else sum(map(words.count, _ABSENT))
 
 
 def _lacking(imported: Imported) -> Iterator[str]:

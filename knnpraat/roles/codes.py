@@ -38,6 +38,11 @@ def count_runs(values: Floats | Ints) -> int:
     return 1 + int(np.count_nonzero(values[1:] != values[:-1]))
 
 
+def is_in_runs(values: Floats | Ints) -> bool:
+    """Tell whether at least a third of the rows repeat the value of the row before."""
+    return 3 * count_runs(values) <= 2 * len(values)
+
+
 def decides(codes: Ints, other: Ints, tolerance: float = 0.0) -> bool:
     """Tell whether rows that share a code also share the other code.
 

@@ -7,15 +7,16 @@ by a hair, and that is the test: matches are copies only if they far outnumber t
 from __future__ import annotations
 
 from collections.abc import Iterator
-from copy import copy
+from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.search.ties import row_hashes
-from knnpraat.roles.codes import number_codes
+from knnpraat.objects.identity import places_among
 
-_SAMPLE = 1000
+_SAMPLE, _SAMPLE_CELLS = 500, 50_000
 _FINE = 20  # values; a feature with fewer is not rounded any further
 _RICH = 60  # bits; rows with so much information are never equal by chance
 _BY_CHANCE = 4  # pairs of equal rows, among any others
@@ -23,10 +24,14 @@ _MOST_COPIES = 10  # of each row, on average
 _FLOAT32 = 1e-7  # its relative precision
 _MOST_PAIRS = 1 << 21  # to compare at a time
 
+# (2, pairs): the places of some queries, and of the rows that they copy.
+Pairs: TypeAlias = Ints
+_NO_PAIRS = np.empty((2, 0), np.int64)
+
 
 def find_copies(values: Floats, nominal: Bools) -> Ints | None:
     """Return for each row of (rows, features) the first row of its set of copies; None if none."""
-    if (pairs := _copy_pairs(values, values, nominal)) is None:
+    if nominal.all() or not (pairs := _Originals(values, nominal).copied_by(values)).size:
         return None
     firsts = np.arange(len(values))
     while (firsts[pairs[0]] != firsts[pairs[1]]).any():
@@ -39,121 +44,143 @@ def find_copies(values: Floats, nominal: Bools) -> Ints | None:
 
 def find_originals(new: Floats, old: Floats) -> Ints:
     """Return for each new row the old row that it copies, or -1. Either may be the rounded one."""
-    found, numeric = np.full(len(new), -1), np.zeros(new.shape[1], bool)
-    if pairs := _copy_pairs(old, new, numeric):
-        found[pairs[1]] = pairs[0]
-    if pairs := _copy_pairs(new, old, numeric):
-        found[pairs[0]] = pairs[1]
+    found, nominal = np.full(len(new), -1), np.zeros(new.shape[1], bool)
+    if (originals := _Originals(old, nominal)).is_fine:
+        olds, news = _Originals(new, nominal).copied_by(old)
+        found[news] = olds
+    news, olds = originals.copied_by(new)
+    found[news] = olds
     return found
 
 
-def _copy_pairs(queries: Floats, rows: Floats, nominal: Bools) -> tuple[Ints, Ints] | None:
-    """Return the places of queries, and of rows that they equal or are rounded from."""
-    if nominal.all() or not len(queries) or not len(rows):
-        return None
-    rounded, is_own = _Table(rows, nominal), queries is rows
-    sample, every = rounded.affordable_sample(queries), np.arange(len(queries))
-    # Each kind must show by itself, or exact copies would bring chance roundings along.
-    found = [
-        table.match(queries, every, is_own)
-        for table in (rounded, rounded.without_rounding())
-        if _outnumber_near_misses(table, queries, sample, is_own)
-    ]
-    if not found:
-        return None
-    return np.concatenate([it[0] for it in found]), np.concatenate([it[1] for it in found])
-
-
-def _outnumber_near_misses(table: _Table, queries: Floats, sample: Ints, is_own: bool) -> bool:
-    if not (matches := len(table.match(queries, sample, is_own)[0])):
-        return False
-    # In one table, each of a pair finds the other.
-    by_chance = max(2 * _BY_CHANCE, len(sample) / 50) if is_own else _BY_CHANCE
-    is_rich = table.bits >= _RICH
-    if is_rich and not table.rounds:
-        return True
-    if not table.is_fine or (matches < by_chance and not is_rich):
-        return False
-    misses = sum(len(table.match(queries, sample, is_own, side)[0]) for side in (-1, 1)) / 2
-    return matches > 4 * misses + (by_chance if misses else 0)
-
-
-class _Table:
-    """Rows, sorted so that those which may match a query lie together."""
+class _Originals:
+    """Rows (rows, features) that others may be copies of."""
 
     def __init__(self, rows: Floats, nominal: Bools) -> None:
-        sample = np.sort(rows[:: len(rows) // _SAMPLE + 1], axis=0)
+        size = min(_SAMPLE, max(50, _SAMPLE_CELLS // rows.shape[1]))
+        self._rows, self._nominal = rows, nominal
+        self._sample = sample = np.sort(rows[:: len(rows) // size + 1], axis=0)
         counts = 1 + np.count_nonzero(np.diff(sample, axis=0) > 0, axis=0)
-        self._rows = rows
-        self._columns = np.argsort(np.where(nominal, 0, -counts), kind="stable")
-        self._is_fine = (counts >= min(_FINE, max(3, len(sample) // 2))) & ~nominal
-        self._numeric = sample[:, ~nominal]
-        self.is_fine = bool(self._is_fine.any())
-        self._spreads = np.fmax.reduce(sample) - np.fmin.reduce(sample)
-        keys = self._keys(rows)
-        self._order = np.argsort(keys, kind="stable")
-        self._sorted = keys[self._order]
-        self.rounds = True
+        self._columns = np.argsort(np.where(nominal, 0, -counts), kind="stable")  # finest first
+        self._are_fine = (counts >= min(_FINE, max(3, len(sample) // 2))) & ~nominal
+        self.is_fine = bool(self._are_fine.any())
 
-    def without_rounding(self) -> _Table:
-        """Return the table in which a query matches equal rows, rather than finer ones."""
-        exact = copy(self)
-        exact.rounds = False
-        return exact
+    def copied_by(self, queries: Floats) -> Pairs:
+        """Return the copies among the queries. These may be the rows themselves."""
+        if not self.is_fine:
+            pairs = self._equal_rows(queries)
+            return pairs if pairs.size and self._is_rich else _NO_PAIRS
+        sample = self._affordable_sample(queries)
+        exact, rounded = self._matches(queries, sample)
+        # Each kind must show by itself, or exact copies would bring chance roundings along.
+        has_exact = self._outnumber_near_misses(exact.shape[1], queries, sample, rounds=False)
+        has_rounded = self._outnumber_near_misses(rounded.shape[1], queries, sample, rounds=True)
+        if not has_exact and not has_rounded:
+            return _NO_PAIRS
+        exact, rounded = self._matches(queries, np.arange(len(queries)), rounds=has_rounded)
+        return np.hstack([rounded, exact if has_exact else _NO_PAIRS])
 
-    @property
-    def bits(self) -> float:
-        """The information in a row's numbers, if the features were independent."""
-        shares = [np.bincount(number_codes(it) + 1) / len(it) for it in self._numeric.T]
-        return -float(sum(it[it > 0] @ np.log2(it[it > 0]) for it in shares))
+    @cached_property
+    def _is_rich(self) -> bool:
+        """Whether a row's numbers hold much information, taking the features for independent."""
+        bits = 0.0
+        for column in self._sample.T[~self._nominal]:
+            shares = np.unique(column, return_counts=True)[1] / len(column)
+            bits -= float(shares @ np.log2(shares))
+            if bits >= _RICH:
+                return True
+        return False
 
-    def _keys(self, rows: Floats) -> Floats:
-        """The finest feature; or where all are coarse, a hash of them."""
-        if self.is_fine:
-            return _without_gaps(rows[:, self._columns[0]])
-        return (row_hashes(_without_gaps(rows) + 0.0) >> 12).astype(np.float64)
+    def _equal_rows(self, queries: Floats) -> Pairs:
+        """Match rows whose features are all coarse, such as pixels."""
+        kind = np.result_type(queries, self._rows)
+        known = row_hashes(self._rows.astype(kind, copy=False)).view(np.int64)
+        if queries is self._rows:
+            places = places_among(known, known)
+            places[places == np.arange(len(places))] = -1
+        else:
+            places = places_among(
+                row_hashes(queries.astype(kind, copy=False)).view(np.int64), known
+            )
+        return np.array([np.flatnonzero(places >= 0), places[places >= 0]])
 
-    def affordable_sample(self, queries: Floats) -> Ints:
+    def _outnumber_near_misses(
+        self, matches: int, queries: Floats, sample: Ints, rounds: bool
+    ) -> bool:
+        # In one table, each of a pair finds the other.
+        by_chance = max(2 * _BY_CHANCE, len(sample) / 50) if queries is self._rows else _BY_CHANCE
+        if not matches or (matches < by_chance and not self._is_rich):
+            return False
+        if not rounds and self._is_rich:
+            return True
+        misses = 0.0
+        for side in (-1, 1):
+            asking, rows = np.hstack(self._matches(queries, sample, rounds, side))
+            # An original also lies a near miss from its own rounded copy.
+            own, other = queries[asking], self._rows[rows]
+            finest = self._columns[0]
+            rounding = self._rounding(other[:, finest], finest, self._least_rounding(other))
+            is_miss = np.abs(own[:, finest] - other[:, finest]) > rounds * rounding
+            misses += len(np.unique(asking[is_miss])) / 2
+        return matches > 4 * misses + (by_chance if misses else 0)
+
+    @cached_property
+    def _by_finest(self) -> tuple[Ints, Floats]:
+        """The order of the rows by the finest feature, and its values in that order."""
+        keys = _without_gaps(self._rows[:, self._columns[0]])
+        order = np.argsort(keys, kind="stable")
+        return order, keys[order]
+
+    def _affordable_sample(self, queries: Floats) -> Ints:
         """Return some queries from all over the table; fewer if each has many rows to meet."""
-        sample = np.arange(0, len(queries), len(queries) // _SAMPLE + 1)
-        if self.is_fine:  # a gap has no next value, and so no near miss
-            sample = sample[~np.isnan(queries[sample, self._columns[0]])]
-        starts, ends = self._windows(queries[sample], 0)
-        return sample[:: np.sum(ends - starts) // _MOST_PAIRS + 1]
+        spread = np.arange(0, len(queries), len(queries) // _SAMPLE + 1)
+        # A gap has no next value, and so no near miss.
+        sample: Ints = spread[~np.isnan(queries[spread, self._columns[0]])]
+        if len(sample) * len(self._rows) <= _MOST_PAIRS:
+            return sample
+        starts, ends = self._windows(
+            queries[sample], self._least_rounding(queries[sample]), True, 0
+        )
+        return sample[:: int(np.sum(ends - starts)) // _MOST_PAIRS + 1]
 
-    def match(self, queries: Floats, which: Ints, own: bool, side: int = 0) -> tuple[Ints, Ints]:
-        """Return those of `which` queries that match a row, and one such row for each.
+    def _matches(
+        self, queries: Floats, which: Ints, rounds: bool = True, side: int = 0
+    ) -> tuple[Pairs, Pairs]:
+        """Pair `which` queries with a row that they equal, and with one that they round.
 
-        With `own`, the queries are the rows, and do not match themselves. With a `side` of 1 or
-        -1, the finest feature is first moved to the next value there, which gives near misses.
+        With a `side` of 1 or -1, the finest feature is first moved to the next value on that side,
+        which gives the near misses.
         """
-        found = np.full(len(which), -1)
-        for batch, asking, places in _pairs(*self._windows(queries[which], side)):
-            asked, rows = queries[which[batch]], self._order[places]
-            least_slack = self._least_slack(asked)
-            if own:
+        asked = queries if len(which) == len(queries) else queries[which]
+        least, found = self._least_rounding(asked), np.full((2, len(which)), -1)
+        for batch, asking, places in _pairs(*self._windows(asked, least, rounds, side)):
+            rows, own = self._by_finest[0][places], asked[batch]
+            if queries is self._rows:
                 others = rows != which[batch][asking]
                 asking, rows = asking[others], rows[others]
-            for column in self._columns[self.is_fine :]:
+            keys = own[asking, self._columns[0]]
+            differ = np.abs(keys - self._rows[rows, self._columns[0]]) > np.abs(keys) * _FLOAT32
+            for column in self._columns[1:]:
                 if not len(rows):
                     break
-                cells = _without_gaps(asked[:, column])
+                cells = _without_gaps(own[:, column])
                 gaps = np.abs(cells[asking] - _without_gaps(self._rows[rows, column]))
-                slack = self._rounding(cells, column, least_slack)
-                slack = slack if self.rounds else np.minimum(slack, np.abs(cells) * _FLOAT32)
+                exact = np.abs(cells) * _FLOAT32
+                slack = self._rounding(cells, column, least[batch]) if rounds else exact
                 close = gaps <= slack[asking]
                 asking, rows = asking[close], rows[close]
-            if self.rounds and not side:
-                differ = _differ(asked, asking, self._rows, rows)
-                asking, rows = asking[differ], rows[differ]
-            found[batch[asking][::-1]] = rows[::-1]
-        return which[found >= 0], found[found >= 0]
+                differ = differ[close] | (gaps[close] > exact[asking])
+            found[differ[::-1].astype(np.int64), batch[asking][::-1]] = rows[::-1]
+        equal, rounded = (np.array([which[it >= 0], it[it >= 0]]) for it in found)
+        return equal, rounded
 
-    def _windows(self, queries: Floats, side: int) -> tuple[Ints, Ints]:
-        """Return where the sorted rows that each query may match start and end."""
-        keys, known = self._keys(queries), self._sorted
-        rounding = self._rounding(keys, self._columns[0], self._least_slack(queries))
-        slack = rounding if self.rounds else np.minimum(rounding, np.abs(keys) * _FLOAT32)
+    def _windows(
+        self, queries: Floats, least: Floats, rounds: bool, side: int
+    ) -> tuple[Ints, Ints]:
+        """Return where the rows that each query may match start and end, in `_by_finest`."""
+        keys, known = _without_gaps(queries[:, self._columns[0]]), self._by_finest[1]
+        rounding = self._rounding(keys, self._columns[0], least)
+        slack = rounding if rounds else np.abs(keys) * _FLOAT32
         if side:
             # A whole last digit further, as people who measure by eye favour round numbers.
             beyond = keys + side * (rounding + (rounding - slack) * (1 - 1e-3))
@@ -163,40 +190,37 @@ class _Table:
             keys = np.where(is_last, -np.inf, nearest + side * slack * (1 - 1e-3))
         return np.searchsorted(known, keys - slack), np.searchsorted(known, keys + slack, "right")
 
-    def _least_slack(self, queries: Floats) -> Floats:
+    def _least_rounding(self, queries: Floats) -> Floats:
         """A row that was cut to two decimals may have lost all digits of a small feature."""
         cells = _without_gaps(queries[:, self._columns[:8]])
         return np.asarray(_half_last_digit(cells, 0).min(axis=1))
 
     def _rounding(self, cells: Floats, column: int, least: Floats) -> Floats:
         """Return how far each cell may lie from what it was rounded from."""
-        if not self._is_fine[column]:
-            return np.zeros(len(cells))
         as_in_float32 = np.abs(cells) * _FLOAT32
-        coarsest = int(np.floor(np.log10(self._spreads[column] / 4)))
+        if not self._are_fine[column]:
+            return as_in_float32
+        sample = self._sample[:, column]
+        coarsest = int(np.floor(np.log10((np.fmax.reduce(sample) - sample[0]) / 4)))
         return np.maximum(np.maximum(_half_last_digit(cells, coarsest), least), as_in_float32)
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a number far above the unit has no such digit
 def _half_last_digit(cells: Floats, coarsest: int) -> Floats:
     """Return 0.05 for 2.3, and 5 for 230, but no more than half of 10 to the `coarsest` power."""
-    halves = np.zeros(cells.shape)
-    for unit in 10.0 ** np.arange(coarsest - 7, coarsest + 1):
+    halves, unsettled = np.zeros(cells.shape), np.ones(cells.shape, bool)
+    for unit in 10.0 ** np.arange(coarsest, coarsest - 8, -1):
         in_units = cells / unit
-        halves[np.abs(in_units - np.rint(in_units)) < 1e-6] = unit * (0.5 + 1e-6)
+        fits = unsettled & (np.abs(in_units - np.rint(in_units)) < 1e-6)
+        halves[fits] = unit * (0.5 + 1e-6)
+        if not (unsettled := unsettled & ~fits).any():
+            break
     return halves
-
-
-def _differ(queries: Floats, asking: Ints, rows: Floats, places: Ints) -> Bools:
-    """Say which pairs of a query and a row differ by more than float32 would make them."""
-    differ = np.zeros(len(asking), bool)
-    for own, other in zip(queries.T, rows.T, strict=True):
-        differ |= np.abs(own[asking] - other[places]) > _FLOAT32 * np.abs(own[asking])
-    return differ
 
 
 def _without_gaps(cells: Floats) -> Floats:
     """Return the cells with one number for all gaps, which no measurement comes near."""
-    return np.nan_to_num(cells.astype(np.float64), nan=-1e200)
+    return np.fmax(cells, -1e200, dtype=np.float64)
 
 
 def _pairs(starts: Ints, ends: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:

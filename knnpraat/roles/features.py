@@ -11,7 +11,8 @@ from knnpraat.arrays import Floats
 from knnpraat.objects.labels import pick
 from knnpraat.objects.numbers import numbers_in
 from knnpraat.roles import names
-from knnpraat.roles.bookkeeping import Bookkeeping, find_bookkeeping
+from knnpraat.roles.bookkeeping import find_bookkeeping
+from knnpraat.roles.bookkeeping.kinds import Bookkeeping
 from knnpraat.roles.codes import ENOUGH_ROWS, count_values, number_codes, text_codes
 from knnpraat.roles.labels import is_label_in_another_form
 
@@ -57,7 +58,7 @@ def objections_to_values(
 ) -> dict[str, LeftOut]:
     """Return the columns of numbers, and of words' codes, that their values rule out."""
     columns = {**numbers, **nominal}
-    found = {name: LeftOut.EMPTY for name, it in columns.items() if np.isnan(it).all()}
+    found = {name: LeftOut.EMPTY for name, it in columns.items() if _is_empty(it)}
     rows = len(next(iter(columns.values()), ()))
     if labels is not None and rows >= ENOUGH_ROWS:
         found = dict.fromkeys(_forms_of_the_label(columns, labels), LeftOut.LABEL) | found
@@ -67,6 +68,10 @@ def objections_to_values(
     if len(found) + len(kinds) == len(columns):  # then a design's even steps are all there is
         kinds = {name: kind for name, kind in kinds.items() if kind is Bookkeeping.COUNTER}
     return found | {name: LeftOut(kind.value) for name, kind in kinds.items()}
+
+
+def _is_empty(values: Floats) -> bool:
+    return bool(np.isnan(values[:1]).all() and np.isnan(values).all())
 
 
 def _forms_of_the_label(columns: Mapping[str, Floats], labels: Sequence[str]) -> list[str]:

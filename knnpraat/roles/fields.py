@@ -15,6 +15,11 @@ _FIELDS = (r"[^\W_]++", r"(?:\d++|[^\W\d_]++)")
 _MOST_FIELDS = 10
 
 
+def is_found_field(expression: str) -> bool:
+    """Tell whether `fields_of` wrote the expression, rather than the user."""
+    return _GAP in expression
+
+
 def fields_of(cells: Sequence[str]) -> Iterator[tuple[str, Ints]]:
     """Yield each field that all names have: a regular expression that picks it, and its codes.
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Ints
-from knnpraat.roles.bookkeeping import FEWEST_CODES
+from knnpraat.roles.bookkeeping.kinds import FEWEST_CODES
 from knnpraat.roles.codes import count_runs, count_values, decides, paired
 from knnpraat.roles.labels import gives_label_away
 from knnpraat.roles.vouching import Neighbourhood

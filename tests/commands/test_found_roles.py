@@ -192,6 +192,20 @@ def test_measurements_stay_when_they_are_whole_or_sorted(seed):
             assert find_bookkeeping(ordered, [*map(str, vowel[order])]) == {}
 
 
+def test_a_lone_clock_is_found_in_shuffled_rows():
+    random = np.random.RandomState(0)
+    trial = np.concatenate([np.arange(it) for it in random.randint(12, 40, 10)])
+    table = pd.DataFrame(
+        {"speaker": np.cumsum(trial == 0), "a": trial, "x": random.rand(len(trial))}
+    )
+    table["b"] = (trial + random.uniform(0, 0.6, len(trial))).round(3) * 1.5
+    table["label"] = np.where(trial < 9, "p", "q")
+    shuffled = table.sample(frac=1, random_state=random).drop(columns="a")
+    assert kp.train(shuffled, label="label", k=1, estimate=False).patterns.columns == ["x"]
+    shuffled = table.sample(frac=1, random_state=random).drop(columns="b")
+    assert kp.train(shuffled, label="label", k=1, estimate=False).patterns.columns == ["x"]
+
+
 def noise_study(random):
     """Labels go with the speaker, the item or the time of day, and never with the measurements."""
     speakers, items = random.randint(12, 24), random.randint(10, 16)

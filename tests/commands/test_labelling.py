@@ -124,7 +124,7 @@ def test_each_new_speaker_is_normalized_as_the_old_ones_were(vowels):
 def test_a_table_of_tracks_is_answered_token_by_token(shell):
     def tracks(start):
         token, time = np.divmod(np.arange(start * 5, start * 5 + 60), 5)
-        slope = np.where(token % 2, 40, -40)
+        slope = np.where(token % 2, 1, -1) * (40 + start / 5)  # or they would be rounded copies
         labels = np.where(token % 2, "up", "down")
         return as_csv(
             token=token, time=time, v=labels, F1=500 + token - 0.99 * start + slope * (time - 2)

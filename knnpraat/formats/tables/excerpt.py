@@ -28,18 +28,16 @@ from knnpraat.objects.numbers import (
     evident_marks,
     is_number,
     mostly_numbers,
-    numbers_in,
     parse,
     with_truth_values,
     without_point_zero,
 )
 from knnpraat.options import option
-from knnpraat.roles.bookkeeping import may_be_times
 
 _LONGEST_QUOTATION = 40
 _FEW_CODES = 10
+_LARGEST_EXACT = 1e15  # whole number, in a float
 _PADDED_CODE = re.compile("0[0-9]+")
-_PLAIN_CODE = re.compile("0|[1-9][0-9]*")
 
 
 class Excerpt:
@@ -61,12 +59,12 @@ class Excerpt:
     def expect_numbers(self, columns: Collection[int]) -> None:
         """Read those that seem plain numbers the fast way, in one pass."""
         samples = {self._places[at]: self.sheet.sample(self._places[at]) for at in columns}
-        numeric = {place: cells for place, cells in samples.items() if mostly_numbers(cells)}
-        # What is likely to be left out is needed as text, and would have to be read again.
-        others = {at: it for at, it in numeric.items() if not all(map(_PLAIN_CODE.fullmatch, it))}
-        padded = {at for at, it in others.items() if _PADDED_CODE.fullmatch(it[0])}
-        times = may_be_times({at: numbers_in(it, ".,") for at, it in others.items()})
-        plain = numeric.keys() - padded - times
+        # Codes such as 007 will be needed as they are written.
+        plain = [
+            place
+            for place, cells in samples.items()
+            if mostly_numbers(cells) and not _PADDED_CODE.fullmatch(cells[0])
+        ]
         notations = set(map(self._notation, plain))
         if len(notations) == 1:
             self._bulk = self.sheet.read_in_bulk(set(plain), decimal_commas=COMMA in notations)
@@ -109,18 +107,19 @@ class Excerpt:
 
     def kept_texts(self, column: int) -> list[str]:
         """Numbers get decimal points, like the features that they will be saved beside."""
-        return self._whole_numbers(column) or self._with_points(self.texts(column), column)
+        return self._numbers_as_text(column) or self._with_points(self.texts(column), column)
 
-    def _whole_numbers(self, column: int) -> list[str] | None:
-        """Write plain codes out again, which is faster than reading the file once more."""
-        place = self._places[column]
-        if place not in self._bulk or not all(map(_PLAIN_CODE.fullmatch, self.sheet.sample(place))):
+    def _numbers_as_text(self, column: int) -> list[str] | None:
+        """Write out a column that was read in bulk, which is faster than reading it once more."""
+        if (values := self._bulk.get(self._places[column])) is None:
             return None
-        values = self._bulk[place] if self.rows is None else self._bulk[place][self.rows]
+        values = values if self.rows is None else values[self.rows]
+        if (np.abs(values) > _LARGEST_EXACT).any():
+            return None
         distinct, codes = np.unique(values, return_inverse=True)
-        if not (np.abs(distinct) < 1e15).all() or (distinct % 1).any():
-            return None
-        return pick(list(map(str, distinct.astype(np.int64).tolist())), codes)
+        known = distinct[~np.isnan(distinct)]
+        numbers = known if (known % 1).any() else known.astype(np.int64)
+        return pick([*map(str, numbers.tolist()), ""], codes)
 
     def _with_points(self, cells: list[str], column: int) -> list[str]:
         """Rewrite a column of numbers that has decimal commas; leave any other as it is."""

@@ -18,7 +18,7 @@ from knnpraat.formats.tables.references import Part, find_columns, find_part, fi
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.formats.tables.stack import Stack
 from knnpraat.objects import Categories, PatternList
-from knnpraat.objects.labels import present
+from knnpraat.objects.labels import is_present, present
 from knnpraat.objects.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.options import option
@@ -179,7 +179,9 @@ class Importer:
     def _speaker_column(self) -> list[Part]:
         names = enumerate(self.sheet.names)
         named = (Part(at) for at, name in names if self.headings.is_speaker(name))
-        found = [it for it in named if it != self.label and present(self.stack.words(it)).any()]
+        found = [
+            it for it in named if it != self.label and any(map(is_present, self.stack.words(it)))
+        ]
         if recoded := [part for part in found if self._names_the_label(part)]:
             self.left_out |= {
                 it.column: LeftOut.LABEL for it in recoded if it.column in self.left_out

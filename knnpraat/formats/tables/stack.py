@@ -18,11 +18,12 @@ from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.names import folded
 from knnpraat.objects.data_frames import FILE
 from knnpraat.objects.labels import in_one_spelling, pick
-from knnpraat.objects.numbers import is_number
+from knnpraat.objects.numbers import is_number, is_word
 from knnpraat.options import option
 from knnpraat.wording import listed
 
 _FEW_CODES = 10
+_GLANCE = 1000  # cells
 _SUMMARY = re.compile(
     r"(grand )?(total|sum|mean|average"
     r"|summe|gesamt(ergebnis)?|mittelwert|(eind)?totaal|gemiddelde|somme|moyenne|suma|promedio)s?:?",
@@ -107,6 +108,8 @@ class Stack:
 
     def numbers(self, column: int, wanted: bool) -> Floats | None:
         """None for a column of text, unless it was asked for as numbers."""
+        if not wanted and self._holds_only_words(column):
+            return None
         parsed = [excerpt.numbers(column, logical=wanted) for excerpt in self.excerpts]
         for excerpt, (_, unreadable) in zip(self.excerpts, parsed, strict=True):
             if not unreadable:
@@ -120,6 +123,13 @@ class Stack:
                 raise excerpt.not_a_number(unreadable[0], column, wanted)
             return None
         return np.concatenate([it.values for it in parsed]) if parsed[1:] else parsed[0].values
+
+    def _holds_only_words(self, column: int) -> bool:
+        """Judge by cells from all over a long column, as a million file names are slow to parse."""
+        if len(self) < 10 * _GLANCE or any(map(is_number, self.sheet.sample(column))):
+            return False
+        cells = self.texts(column)[:: len(self) // _GLANCE]
+        return 2 * sum(map(is_word, cells)) > len(cells)
 
     def refuse_totals(self, numbers: dict[int, Floats]) -> None:
         """Spreadsheets often end in a row of sums. A word alone is no proof: `mean` is a word."""

@@ -1,0 +1,142 @@
+"""Counters and time stamps: columns that rise through the rows, or mark starts and ends."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.roles.bookkeeping.kinds import (
+    FEWEST_CODES,
+    GLANCE,
+    MANY_CODES,
+    MOSTLY,
+    SAMPLE,
+    Bookkeeping,
+    Key,
+    known_values,
+    thins_out,
+)
+from knnpraat.roles.codes import (
+    ENOUGH_ROWS,
+    centred_on,
+    count_runs,
+    count_values,
+    means_by,
+    paired,
+    z_scores,
+)
+
+
+def mostly_rises(values: Floats) -> bool:
+    """Tell whether most changes from one row to the next are rises."""
+    steps = np.diff(known_values(values))
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    return bool(rises and rises >= MOSTLY * (rises + falls))
+
+
+def rising_kind(values: Floats, beside: list[Floats], classes: Ints) -> Bookkeeping | None:
+    """Judge a column that mostly rises. The table may just be sorted by it."""
+    known = known_values(values)
+    steps = np.diff(known)
+    rises = steps[steps > 0]
+    if len(rises) < MANY_CODES:
+        return None
+    small, usual = np.quantile(rises, [0.1, 0.5])
+    has_ties = np.count_nonzero(steps == 0) > 0.05 * len(steps)
+    if has_ties and usual < 3.5 * small:
+        return None  # any sorted column of few values looks so
+    is_regular = np.mean(np.abs(rises - usual) < 0.02 * usual) > 0.7
+    if is_regular and usual == 1:
+        return Bookkeeping.COUNTER
+    known = known[np.append(True, steps != 0)]
+    stretches = np.split(known, np.flatnonzero(np.diff(known) < 0)[:GLANCE] + 1)[:GLANCE]
+    is_set_back = len(stretches) > 1 and len(known) < 30 * len(stretches)
+    # A clock that is set back starts near zero, and the formants of a rising glide do not.
+    start, end = np.median([it[[0, -1]] for it in stretches], axis=0)
+    if is_set_back and not 0 <= start <= end / 3:
+        return None
+    is_sorted_in_classes = 1 < count_runs(classes) == len(stretches) == classes.max() + 1
+    if not is_regular and (is_sorted_in_classes or thins_out(stretches)):
+        return None
+    if is_regular or _keep_their_distance(rises) or len(stretches) > max(3, classes.max() + 1):
+        return Bookkeeping.TIME
+    is_harmful = _come_in_runs(classes) and not _others_follow(values, beside, classes)
+    return Bookkeeping.TIME if is_harmful else None
+
+
+def _keep_their_distance(steps: Floats) -> bool:
+    """Events take time, whereas sorted measurements can lie ever so close together."""
+    small, usual = np.quantile(steps, [0.1, 0.5])
+    return bool(small > usual * (0.2 + 1.2 / len(steps) ** 0.5) and small != 1)
+
+
+def kind_within_speakers(values: Floats, speakers: Ints, classes: Ints) -> Bookkeeping | None:
+    """Judge a column by how it runs through each speaker's rows, however those are shuffled."""
+    if np.isnan(values).any() or not _could_be_times(values):
+        return None
+    order = np.lexsort((values, speakers))
+    values, classes, within = values[order], classes[order], np.diff(speakers[order]) == 0
+    steps = np.diff(values)[within]
+    if len(steps) < 2 * ENOUGH_ROWS or np.mean(steps == 0) > 0.02:
+        return None
+    if np.mean(steps == 1) > MOSTLY:
+        return Bookkeeping.COUNTER
+    if thins_out(np.split(values, np.flatnonzero(~within) + 1)):
+        return None
+    if _keep_their_distance(steps) and np.std(steps) > 0.05 * np.mean(steps):
+        return Bookkeeping.TIME
+    # A measurement that parts the classes without a single error leaves a gap between them.
+    changes = np.diff(classes)[within] != 0
+    fewest = count_values(paired(speakers[order], classes)) - count_values(speakers)
+    is_blocked = FEWEST_CODES <= np.count_nonzero(changes) == fewest < len(steps) / 3
+    return Bookkeeping.TIME if is_blocked and steps[changes].mean() < 2 * steps.mean() else None
+
+
+def _come_in_runs(classes: Ints) -> bool:
+    classes = classes[classes >= 0]
+    changes_by_chance = len(classes) - np.square(np.bincount(classes)).sum() / max(len(classes), 1)
+    return bool(count_runs(classes) < changes_by_chance / 2)
+
+
+def _others_follow(values: Floats, beside: list[Floats], classes: Ints) -> bool:
+    """Tell whether some other measurement goes steadily up or down with it, within the classes."""
+    rows = np.flatnonzero(~np.isnan(values))
+    rows = rows[:: len(rows) // SAMPLE + 1]
+    scores = centred_on(np.array([it[rows] for it in [values, *beside]]).T, classes[rows])
+    # Means of long stretches, as the rows of one speaker are no independent evidence.
+    stretches = np.argsort(np.argsort(scores[:, 0])) * 12 // len(rows)
+    means = z_scores(means_by(stretches, scores))
+    steadiness, strength = (np.abs(it[:, 0] @ it[:, 1:]) / len(it) for it in (means, scores))
+    return bool(((steadiness > 0.85) & (strength > 0.3)).any())
+
+
+def starts_and_ends(columns: Mapping[Key, Floats], glance: Ints) -> Iterator[Key]:
+    """Yield the columns that mark the starts and ends of intervals, in any order of the rows."""
+    sampled = ((key, values[glance]) for key, values in columns.items())
+    clocks = [(key, values) for key, values in sampled if _could_be_times(values)]
+    clocks.sort(key=lambda clock: np.nanmedian(clock[1]))
+    for place, (key, starts) in enumerate(clocks):
+        for other, ends in clocks[place + 1 : place + 6]:
+            if _follow_closely(starts, ends):
+                yield from (key, other)
+
+
+def _could_be_times(values: Floats) -> bool:
+    """Times count from the start of a recording, or else are seconds since 1970."""
+    known = known_values(values)
+    if len(known) < ENOUGH_ROWS or (first := known.min()) < 0:
+        return False
+    return bool(first < known.mean() / 3 or first > 1e8) and len(np.unique(known)) >= ENOUGH_ROWS
+
+
+def _follow_closely(starts: Floats, ends: Floats) -> bool:
+    """Tell whether each end comes just after its start, be that early or late."""
+    known = ~np.isnan(ends - starts)
+    starts, lengths = starts[known], (ends - starts)[known]
+    if len(starts) < ENOUGH_ROWS or lengths.min() < 0 or np.mean(lengths > 0) < 0.5:
+        return False
+    first, middle, third = np.quantile(starts, [0.25, 0.5, 0.75])
+    early, late = lengths[starts <= middle].mean(), lengths[starts >= middle].mean()
+    return bool(lengths.mean() < 0.2 * (third - first) and late < 1.6 * early)

@@ -1,0 +1,155 @@
+"""Whole numbers that name something, such as a speaker or an item, rather than measure it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from knnpraat.arrays import Floats, Ints
+from knnpraat.roles.bookkeeping.kinds import (
+    FEWEST_CODES,
+    MANY_CODES,
+    MOSTLY,
+    SAMPLE,
+    WITNESSES,
+    Bookkeeping,
+    known_values,
+    thins_out,
+)
+from knnpraat.roles.codes import (
+    ENOUGH_ROWS,
+    centred_on,
+    count_runs,
+    is_in_runs,
+    means_by,
+    z_scores,
+)
+from knnpraat.roles.labels import gives_label_away
+
+
+def _are_whole(values: Floats) -> bool:
+    known = known_values(values)
+    return len(known) >= ENOUGH_ROWS and bool((known == np.rint(known)).all())
+
+
+def could_be_codes(values: Floats) -> bool:
+    """Pixels and counts are whole too, but very often 0."""
+    return _are_whole(values) and bool(np.mean(values == 0) <= 0.4)
+
+
+def whole_number_kind(values: Floats, beside: list[Floats], classes: Ints) -> Bookkeeping | None:
+    """Judge a column of whole numbers. `beside` are other columns, which may be measurements."""
+    rows = np.flatnonzero(~np.isnan(values))
+    known = values if len(rows) == len(values) else values[rows]
+    firsts = np.flatnonzero(np.append(True, known[1:] != known[:-1]))
+    in_runs = is_in_runs(known)
+    take_turns = in_runs and _keep_one_order(known[firsts])
+    if take_turns and _runs_are_codes(known[firsts], np.diff(firsts, append=len(known))):
+        return Bookkeeping.CODE
+    if is_property := in_runs and not take_turns:
+        rows = rows[firsts]  # a speaker's age, or a token's duration, is one observation
+    if len(rows) > SAMPLE:
+        rows = np.sort(np.random.default_rng(0).choice(rows, SAMPLE, replace=False))
+    distinct, codes, counts = np.unique(values[rows], return_inverse=True, return_counts=True)
+    if len(distinct) < FEWEST_CODES or 2 * counts.max() > len(rows) or (distinct % 1).any():
+        return None
+    if not is_property and _are_dealt_evenly(distinct, counts):
+        return Bookkeeping.COUNTER if np.median(counts) == 1 else Bookkeeping.CODE
+    is_few = len(distinct) < MANY_CODES
+    if 3 * len(distinct) > 2 * len(rows) or _spread_like_measurements(distinct):
+        return None
+    if gives_label_away(codes, classes[rows]) and _classes_abut(distinct, codes, classes[rows]):
+        return Bookkeeping.CODE
+    looks_measured = _extremes_are_rare(counts) or (is_few and counts.max() > 2 * counts.min())
+    if looks_measured and not take_turns and not _count_from_one(distinct):
+        return None
+    measured = np.array([it[rows] for it in beside]).reshape(-1, len(rows)).T
+    jaggedness = _jaggedness_of_any(distinct, codes, measured, classes[rows])
+    return Bookkeeping.CODE if jaggedness > (0.15 if looks_measured else 0.03) else None
+
+
+def _keep_one_order(runs: Floats) -> bool:
+    """Tell whether each value has one run, or all come round again in the same order."""
+    runs = runs[:SAMPLE]
+    return len(np.unique(runs[:-1] + 1j * runs[1:])) <= 1.15 * len(np.unique(runs))
+
+
+def _spread_like_measurements(distinct: Floats) -> bool:
+    """A few arbitrary codes can have any spread."""
+    return len(distinct) > 20 and thins_out([distinct])
+
+
+def _count_from_one(distinct: Floats) -> bool:
+    return bool(distinct[0] % 100 in (0, 1) and np.ptp(distinct) < 1.2 * len(distinct))
+
+
+def _extremes_are_rare(counts: Ints) -> bool:
+    end = max(1, len(counts) // 5)
+    rarest = min(np.median(counts[:end]), np.median(counts[-end:]))
+    return bool(2.5 * rarest <= np.median(np.repeat(counts, counts)) / 1.5)
+
+
+def _runs_are_codes(values: Floats, lengths: Ints) -> bool:
+    """Judge numbers that take turns, by the value and the length of each run."""
+    distinct, steps = np.unique(values), np.diff(values)
+    if len(distinct) < FEWEST_CODES or 2 * lengths.max() > lengths.sum():
+        return False
+    if _count_from_one(distinct) and lengths.min() == lengths.max():
+        return True
+    if np.mean(steps > 0) > 0.7 or (steps < 0).all():  # the table may just be sorted by it
+        is_even = lengths.max() <= 3 * np.median(lengths) and not _extremes_are_rare(lengths)
+        return bool(len(distinct) >= 2 * MANY_CODES and is_even and np.mean(steps == 1) > MOSTLY)
+    return not _spread_like_measurements(distinct)
+
+
+def _are_dealt_evenly(distinct: Floats, counts: Ints) -> bool:
+    """Tell whether the numbers are used more evenly than chance allows, such as each just once."""
+    usual = np.median(counts)
+    if len(distinct) < ENOUGH_ROWS or np.mean(counts == usual) < 0.9:
+        return False
+    neighbours = np.count_nonzero(np.diff(distinct) == 1)
+    if usual > 1:
+        return bool(neighbours >= 0.75 * len(distinct))
+    # Among measurements, equal values are half as common as values that differ by one.
+    ties = counts.sum() - len(counts)
+    return bool(neighbours >= min(16, len(distinct) - 1) + 10 * ties)
+
+
+def _classes_abut(distinct: Floats, codes: Ints, classes: Ints) -> bool:
+    """A measurement can part the classes too, but then few of its values lie at their borders."""
+    if _count_from_one(distinct):
+        return True
+    class_of = np.full(len(distinct), -1)
+    np.maximum.at(class_of, codes, classes)
+    counts = np.bincount(codes)
+    if counts.min() == counts.max():
+        return True
+    class_of = class_of[class_of >= 0]
+    return count_runs(class_of) > max(len(np.unique(class_of)) + 1, 0.15 * len(class_of))
+
+
+def _jaggedness_of_any(distinct: Floats, codes: Ints, measured: Floats, classes: Ints) -> float:
+    """Return how far the rows of each value stand apart, in their labels or measurements."""
+    measured = z_scores(measured)
+    _, rows = np.unique(codes + 1j * measured.sum(axis=1), return_index=True)
+    if measured.shape[1]:  # a copy of a row is no further evidence
+        codes, measured, classes = codes[rows], measured[rows], classes[rows]
+    commonest = np.argsort(-np.bincount(classes[classes >= 0]), kind="stable")[:WITNESSES]
+    memberships = z_scores((classes[:, None] == commonest).astype(np.float64))
+    witnesses = centred_on(measured, classes), memberships
+    return max(_jaggedness(distinct, codes, scores) for scores in witnesses)
+
+
+def _jaggedness(distinct: Floats, codes: Ints, scores: Floats) -> float:
+    """Return how far, beyond chance, a value's mean lies off the line between its neighbours'."""
+    scores = scores[:, scores.any(axis=0)]
+    if not scores.shape[1] or len(codes) < 1.5 * len(distinct):
+        return 0
+    counts, means = np.bincount(codes), means_by(codes, scores)
+    noise = np.square(scores - means[codes]).sum(axis=0) / (len(codes) - len(distinct))
+    upper = (distinct[1:-1] - distinct[:-2]) / (distinct[2:] - distinct[:-2])
+    lower = 1 - upper
+    off_line = means[1:-1] - lower[:, None] * means[:-2] - upper[:, None] * means[2:]
+    squares = np.square(off_line).mean(axis=1)
+    by_chance = noise.mean() * (1 / counts[1:-1] + lower**2 / counts[:-2] + upper**2 / counts[2:])
+    margin = 1.5 + 8 / np.sqrt(len(squares) * min(scores.shape[1], 4))
+    return float(np.median(squares - margin * by_chance))
