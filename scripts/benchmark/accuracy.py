@@ -29,7 +29,7 @@ Classifier = Callable[[Labelled, kp.PatternList], Any]
 
 # What `train` of version 0.2.0 reached in the same folds.
 EARLIER_RMSE = {
-    "Peterson EARLIER_RMSE: dict[str, float] = {} Barney's F3": 282.5,
+    "Peterson & Barney's F3": 282.5,
     "Penguins' mass": 342.2,
     "Hillenbrand's F0": 31.7,
     "Diabetes": 54.02,
