@@ -34,5 +34,7 @@ Band = Annotated[
 Model = Annotated[
     str | None, _option("a speech model to add, such as openai/whisper-tiny, or its folder.")
 ]
-Layer = Annotated[int | None, _option("the model's layer. Default: one near the middle.", 0)]
+Layer = Annotated[
+    int | None, _option("the model's layer. Default: one that suits speech sounds.", 0)
+]
 SkipBad = Annotated[bool, _option("pass over damaged and unpaired files, and name them.")]

@@ -39,7 +39,7 @@ from knnpraat.preparation.importing import import_rows, name_of
 from knnpraat.preparation.normalization import NormalizationOrNone, method_called
 from knnpraat.preparation.normalizing import normalize_columns
 from knnpraat.preparation.profiles import profiled, with_profiling
-from knnpraat.preparation.recordings import recordings_among
+from knnpraat.preparation.recordings import on_log_scales, recordings_among
 from knnpraat.preparation.targets import Task, task_of
 from knnpraat.recipe.reading import reading_of
 from knnpraat.reporting.import_summary import import_summary
@@ -131,6 +131,8 @@ def train(
         vote=vote,
         priors=priors,
     )
+    if not normalize:
+        patterns = on_log_scales(patterns)
     empty.score, empty.method, empty.hold_out = score, method, hold_out
     if not (method or hold_out):
         empty.hold_out = unit_to_hold_out(patterns, per)

@@ -155,7 +155,7 @@ class KNN(Tabular):
             classes = set(pick(self.labels, np.flatnonzero(self.kept)))
             facts.append(counted(len(classes), "class", "classes"))
         facts += [self.patterns.features_summary] if self.patterns else []
-        if self.predictor.normalized and not self.instances.normalization:
+        if self.predictor.normalized and "normalization" in self.tuned:
             facts.append("normalizes speakers")
         blend = f"{len(self.blend)} votes led by " * (len(self.blend) > 1)
         facts += [f"{blend}scale {self.predictor.scale}", f"metric {self.predictor.metric}"]

@@ -85,7 +85,7 @@ def normalized(
     if method_called(method).per_speaker:
         if strict:
             _require_speakers(patterns, method)
-        patterns = with_profiling(patterns, profiled(patterns))
+        patterns = with_profiling(patterns, profiled(patterns, as_measured=True))
     groups = patterns.groups or [""] * len(patterns)
     places = {name: place for place, name in enumerate(patterns.feature_names)}
     frames = patterns.frames

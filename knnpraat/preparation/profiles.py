@@ -12,6 +12,7 @@ from knnpraat.names import matched
 from knnpraat.objects import PatternList
 from knnpraat.objects.labels import encode, is_present
 from knnpraat.objects.recipe import Profiling
+from knnpraat.preparation.normalization import method_called
 
 # Rows that are this part of the counted tokens stand for them all.
 _NEARLY_ALL = 0.9
@@ -23,11 +24,22 @@ def has_raw_values(patterns: PatternList) -> bool:
     return changed <= set(patterns.raw_names)
 
 
-def profiled(patterns: PatternList) -> Profiling:
-    """Summarize each speaker's numeric features. Rows without a speaker count as one more."""
+def is_normalized_per_speaker(patterns: PatternList) -> bool:
+    """Say whether a step has gone by speaker, and not only changed the scale, as a log does."""
+    return any(method_called(it.method).per_speaker for it in patterns.normalization_steps)
+
+
+def profiled(patterns: PatternList, as_measured: bool = False) -> Profiling:
+    """Summarize each speaker's numeric features. Rows without a speaker count as one more.
+
+    They are taken as they were measured if that is asked, or if they were normalized per speaker.
+    """
     speakers, of_row = encode(patterns.groups or [""] * len(patterns))
     places = np.flatnonzero(~patterns.nominal & has_raw_values(patterns))
-    values = patterns.as_measured(places) if len(places) else np.empty((len(patterns), 0))
+    if len(places) and (as_measured or is_normalized_per_speaker(patterns)):
+        values = patterns.as_measured(places)
+    else:
+        values = patterns.values[:, places]
     counts, statistics = Profiles.of(values, of_row)
     features = [patterns.feature_names[it] for it in places]
     return Profiling(speakers, counts.tolist(), features, statistics)

@@ -11,6 +11,7 @@ import numpy as np
 
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
+from knnpraat.objects import PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.recipe import Measuring
 from knnpraat.options import option
@@ -127,6 +128,19 @@ def _seek_speakers(imported: Imported, measured: Measured) -> None:
         found = with_found_groups(Survey(replace(patterns, groups=None), labels.labels))
         if found.groups_found_in:
             imported.patterns, imported.group_columns = found, [found.groups_found_in]
+
+
+def on_log_scales(patterns: PatternList) -> PatternList:
+    """Take the logarithms of measured frequencies and durations, as speakers differ by ratios."""
+    if patterns.measuring is None or patterns.normalization:
+        return patterns
+    from knnpraat.preparation.normalizing import normalized
+    from knnpraat.recordings.measures import measures_of
+
+    measures = measures_of(patterns.measuring)
+    named = {name for it in measures if it.goes_by_ratios for name in it.columns()}
+    columns = [name for name in patterns.feature_names if name in named]
+    return normalized(patterns, "log", columns) if columns else patterns
 
 
 def require_measured_alike(own: Measuring, theirs: Measuring) -> None:

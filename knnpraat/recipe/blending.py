@@ -113,7 +113,7 @@ class BlendingStep(Step[Blending]):
         if candidates.normalizes and rule and not rule.is_fixed:
             names = zip(self.knn.instances.feature_names, rule.columns, strict=True)
             yield (
-                "Each candidate was tried on the values as measured, and with "
+                "Each candidate was tried without normalizing the speakers, and with "
                 f"{listed((name for name, varies in names if varies), most=60)} "
                 f"{lobanov.METHOD.description}. Normalized candidates were used only if that "
                 f"lowered the held-out error by {choosing.STANDARD_ERRORS} standard errors."
@@ -156,5 +156,5 @@ def _guard() -> Iterator[str]:
         f"speakers' of at most {rule.DISTANCE_FACTOR:g} times the "
         f"{100 * rule.DISTANCE_QUANTILE:g}th percentile of those speakers' own held-out distances "
         f"(and at most {rule.MOST_PER_STATISTIC} per statistic). Any other speaker was answered "
-        "from the values as measured, with a choice of its own."
+        "without that normalization, with a choice of its own."
     )

@@ -18,7 +18,6 @@ from knnpraat.objects.recipe import Profiling
 from knnpraat.options import option
 from knnpraat.preparation import profiles
 from knnpraat.preparation.alignment import aligned, feature_places, features_of
-from knnpraat.preparation.normalization import method_called
 from knnpraat.recipe.step import Step
 from knnpraat.wording import listed
 
@@ -37,22 +36,20 @@ class SpeakerRule:
     """How a KNN normalizes speakers, and which ones.
 
     With a named method its instances are stored normalized. Where `train` has only tried it, they
-    are stored as they were measured, and their z-scores follow from the speakers' profiles.
+    are stored without it, and their z-scores follow from the speakers' profiles.
     """
 
     def __init__(self, knn: KNN) -> None:
         self._knn, self._instances = knn, knn.instances
-        self.is_fixed = bool(self._instances.normalization)
+        self.is_fixed = profiles.is_normalized_per_speaker(self._instances)
 
     @classmethod
     def of(cls, knn: KNN) -> SpeakerRule | None:
         """Return the rule, unless the KNN neither normalizes speakers nor tries to."""
         if knn.patterns is None:
             return None
-        steps = knn.patterns.normalization_steps
-        tries = "normalization" in knn.tuned and knn.patterns.groups and not steps
-        is_fixed = any(method_called(it.method).per_speaker for it in steps)
-        return cls(knn) if tries or is_fixed else None
+        tries = "normalization" in knn.tuned and knn.patterns.groups
+        return cls(knn) if tries or profiles.is_normalized_per_speaker(knn.patterns) else None
 
     @cached_property
     def _record(self) -> Profiling:

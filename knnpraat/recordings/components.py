@@ -28,8 +28,12 @@ def reduced(values: Floats, settings: Measuring) -> tuple[Floats, Measuring]:
         if centre is None or axes is None:
             centre = values.mean(axis=0, dtype=np.float64)
             scatter = sum(block.T @ block for block in _centred(values, centre))
-            axes = np.linalg.eigh(scatter)[1][:, ::-1][:, : _count(settings, *values.shape)]
-            axes = axes * np.sign(axes.sum(axis=0))  # an axis may come out either way round
+            # Each value counts alike, or the few that are very large would make up the axes.
+            spreads = np.sqrt(np.diag(scatter) / len(values))[:, None]
+            spreads[spreads == 0] = 1
+            axes = np.linalg.eigh(scatter / (spreads * spreads.T))[1][:, ::-1]
+            axes = axes[:, : _count(settings, *values.shape)]
+            axes = axes * np.sign(axes.sum(axis=0)) / spreads  # an axis may point either way
         scores = np.vstack([block @ axes for block in _centred(values, centre)])
     return scores, replace(settings, centre=centre, axes=axes)
 

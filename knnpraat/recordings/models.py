@@ -28,11 +28,10 @@ from knnpraat.recordings.sounds import SoundReader, opened_sound, resampled
 from knnpraat.recordings.tasks import Span, Tasks
 from knnpraat.wording import listed
 
-_ARCHITECTURES = ("whisper", "wav2vec2", "hubert", "wavlm")
+# The architectures, and how far up each has the layer that tells speech sounds apart best.
+_BEST_DEPTHS = {"whisper": 0.75, "wav2vec2": 0.45, "hubert": 0.45, "wavlm": 0.45}
 _RATE, _FRAMES_PER_SECOND = 16000, 50
 _PARTS = 3
-# The layers just below the middle tell speech sounds apart best; later ones tell words or letters.
-_DEFAULT_DEPTH = 0.45
 # A recording is heard in passages of so many seconds, with some more on either side. They lie at
 # fixed times, so a token's values do not depend on which other tokens are measured.
 _PASSAGE, _CONTEXT = 10, 1
@@ -65,14 +64,14 @@ def with_model_pinned(settings: Measuring) -> Measuring:
             commit = Path(str(cached_file(str(settings.model), "config.json"))).parent.name
             settings = replace(settings, revision=commit)
         config = AutoConfig.from_pretrained(**_source(settings))
-    if config.model_type not in _ARCHITECTURES:
+    if config.model_type not in _BEST_DEPTHS:
         raise KnnPraatError(
             f"{settings.model} is a model of the type {config.model_type}, and knnpraat takes "
-            f"{listed(_ARCHITECTURES, 'or')}."
+            f"{listed(_BEST_DEPTHS, 'or')}."
         )
     depth = config.num_hidden_layers
     if settings.layer is None:
-        settings = replace(settings, layer=round(_DEFAULT_DEPTH * depth))
+        settings = replace(settings, layer=round(_BEST_DEPTHS[config.model_type] * depth))
     elif settings.layer > depth:
         raise KnnPraatError(
             f"{settings.model} has {depth} layers, so {option('layer')} is too high."
@@ -82,7 +81,7 @@ def with_model_pinned(settings: Measuring) -> Measuring:
 
 
 def model_columns(settings: Measuring) -> list[str]:
-    """Return the names of the columns: `layer2_part1_17` is unit 17 over a token's first third."""
+    """Return the names of the columns: `layer3_part1_17` is unit 17 over a token's first third."""
     units = range(1, _loaded(settings).width + 1)
     parts = range(1, _PARTS + 1)
     return [f"layer{settings.layer}_part{part}_{unit}" for part in parts for unit in units]
@@ -105,9 +104,9 @@ def model_sentence(settings: Measuring) -> str:
     components = 0 if settings.axes is None else settings.axes.shape[1]
     return (
         f"The output of layer {settings.layer} of the pretrained speech model {name} (revision "
-        f"{settings.revision}) was averaged over each third of a token, and reduced to the first "
-        f"{components} principal components of all tokens, without regard to labels. The model "
-        "also heard the speech around each token."
+        f"{settings.revision}) was averaged over each third of a token. The z-scores of those "
+        f"values were reduced to their first {components} principal components, which were found "
+        "from all tokens without regard to labels. The model also heard the speech around a token."
     )
 
 

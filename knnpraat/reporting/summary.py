@@ -42,7 +42,9 @@ class Trained(WithScore):
 def training_summary(knn: KNN, found: HeldOut | None, raw_score: float | None) -> Trained:
     own = knn.predictor
     chosen = {name: getattr(own, name) for name in ("scale", "metric", "k", "vote")}
-    chosen["normalize"] = knn.instances.normalization or ("lobanov" if own.normalized else "none")
+    methods = [step.method for step in knn.instances.normalization_steps]
+    methods += ["lobanov"] if own.normalized and "normalization" in knn.tuned else []
+    chosen["normalize"] = "+".join(methods) or "none"
     chosen["blend"] = [vars(member) for member in knn.blend]
     if found is None:
         return Trained(None, choice_text(knn), None, chosen)

@@ -8,6 +8,8 @@ import pytest
 
 import knnpraat as kp
 from knnpraat.formats.praat.textgrid import read_textgrid
+from knnpraat.recipe import comparable
+from knnpraat.recipe.profiling import SpeakerRule
 from tests.recordings.samples import CASES, record, sound, steady
 
 QUICK = "--no-estimate -k 1 --scale none"
@@ -101,6 +103,27 @@ def test_recordings_and_their_table_give_the_same_answers(trained):
     trained("measure new --points 50 --ceiling 5000 -o tokens.csv")
     direct, by_table = (trained.json(f"classify phones {it}") for it in ("new", "tokens.csv"))
     assert direct["value"] == 100 and direct["share"] == by_table["share"]
+
+
+def test_speakers_are_normalized_on_the_log_scale_as_by_hand(shell):
+    sizes = {f"in/s{n}": 0.85 + n / 15 for n in range(8)} | {"new/s9": 1.1}
+    for seed, (folder, size) in enumerate(sizes.items()):
+        record(f"{folder}/a", "aeiou" * 2, (110 * size**2, size), seed=seed)
+    options = {"label": "label", "where": "label!=s", "measures": "formants", "points": 50}
+    options |= {"ceiling": 6000, "features": "F2_50"}
+    settings = {"k": 3, "vote": "inverse-distance", "scale": "none", "metric": "euclidean"}
+    knn = kp.train("in", **options, **settings)
+    assert knn.instances.normalization == "log" and knn.predictor.normalized
+
+    def by_hand(folder):
+        patterns, labels = kp.import_table(folder, **options)
+        return kp.normalize(kp.normalize(patterns, method="log"), method="lobanov"), labels
+
+    tokens = kp.import_table("new", **options)[0]
+    assert SpeakerRule(knn).views(
+        comparable(knn, tokens, kp.Context())
+    ).normalized == pytest.approx(by_hand("new")[0].values)
+    assert kp.train("in", **options, **settings, normalize="none").instances.normalization is None
 
 
 def test_a_narrower_band_is_refused_and_a_wider_one_is_cut(trained):

@@ -28,7 +28,7 @@ def whisper_classifies_and_is_pinned(shell):
     options = "--model openai/whisper-tiny --measures duration -k 1 --no-estimate"
     shell(f"train in --label label --name knn {options}")
     settings = shell.object("knn").instances.measuring
-    assert (settings.layer, len(settings.revision)) == (2, 40)
+    assert (settings.layer, len(settings.revision)) == (3, 40)
     assert shell.json("classify knn new")["answers"] == list("susisa")
 
 
@@ -47,7 +47,7 @@ def whisper_without_padding_is_the_librarys_encoder():
     )
     extractor = AutoFeatureExtractor.from_pretrained("openai/whisper-tiny")
     inputs = extractor(samples[:16000], sampling_rate=16000, padding=False, return_tensors="pt")
-    states = encoder(inputs["input_features"], output_hidden_states=True).hidden_states[2][0]
+    states = encoder(inputs["input_features"], output_hidden_states=True).hidden_states[3][0]
     thirds = states[10:16].detach().numpy().reshape(3, 2, -1).mean(axis=1)
     assert ours[0, 1:] == pytest.approx(thirds.ravel(), abs=1e-3)
 

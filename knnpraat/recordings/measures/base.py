@@ -87,6 +87,11 @@ class Measure(ABC):
     # The highest frequency that it has a use for, in hertz.
     band: ClassVar[int] = SPEECH_BAND
 
+    @property
+    def goes_by_ratios(self) -> bool:
+        """Whether its values are above zero, and are best compared by their logarithms."""
+        return False
+
     @abstractmethod
     def columns(self) -> list[str]:
         """Return the names of its columns in the table."""
@@ -104,6 +109,11 @@ class TrackMeasure(Measure):
     """A measure that changes over a token, and is given at some points or as DCT coefficients."""
 
     tracks: ClassVar[Sequence[str]]
+    in_hertz: ClassVar[bool] = True
+
+    @property
+    def goes_by_ratios(self) -> bool:
+        return self.in_hertz and not self.settings.dct
 
     @abstractmethod
     def values_at(self, excerpt: Excerpt, times: list[float]) -> Floats:

@@ -11,12 +11,16 @@ from knnpraat.recordings.measures.base import Excerpt, Measure
 class Duration(Measure):
     band = 1000  # any will do
 
+    @property
+    def goes_by_ratios(self) -> bool:
+        return True
+
     def columns(self) -> list[str]:
         return ["duration"]
 
     def values(self, excerpt: Excerpt) -> Floats:
         """An interval of no length is a slip in the TextGrid, and no measurement."""
-        return np.array([excerpt.duration or np.nan])
+        return np.array([excerpt.duration if excerpt.duration > 1e-6 else np.nan])
 
     def sentence(self) -> str:
         return "Each token's duration was taken from its boundaries."

@@ -15,6 +15,7 @@ _DIGITAL_SILENCE = -100
 
 class Intensity(TrackMeasure):
     tracks = ("intensity",)
+    in_hertz = False
 
     def values_at(self, excerpt: Excerpt, times: list[float]) -> Floats:
         contour = excerpt.sound(_WINDOW, _STEP).to_intensity(_LOWEST_PITCH, _STEP)
