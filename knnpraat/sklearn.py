@@ -11,17 +11,17 @@ import numpy as np
 
 from knnpraat.arrays import Array, Floats, Ints
 from knnpraat.commands.calling import require_same_order
-from knnpraat.commands.classification import to_categories, to_table_of_real
-from knnpraat.commands.regression import predict
 from knnpraat.commands.training import train
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError, missing_extra
-from knnpraat.objects import NO_LABEL, Categories, PatternList
+from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.base import is_gap, own_texts
 from knnpraat.objects.data_frames import is_data_frame
 from knnpraat.objects.labels import pick, present
 from knnpraat.preparation.given_features import checked_features
 from knnpraat.preparation.targets import Task
+from knnpraat.study.answers import Answers
+from knnpraat.study.classifier import Classifier
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -45,6 +45,20 @@ def _refusals_as_value_errors() -> Iterator[None]:
         yield
     except KnnPraatError as error:
         raise ValueError(str(error)) from error
+
+
+class _Readiness:
+    """Keeps a KNN's index from one call of `predict` to the next. A copy starts without it."""
+
+    _classifier: Classifier | None = None
+
+    def classifier(self, knn: KNN) -> Classifier:
+        if self._classifier is None or self._classifier.knn is not knn:
+            self._classifier = Classifier(knn, None, _CONTEXT)
+        return self._classifier
+
+    def __reduce__(self) -> tuple[type[Self], tuple[()]]:
+        return type(self), ()
 
 
 class _Estimator(BaseEstimator):  # type: ignore[misc]
@@ -100,6 +114,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         settings = self.get_params()
         settings["score"] = settings.pop("scoring", None)
         self.knn_ = train(patterns, Categories(labels), **settings, task=task, context=_CONTEXT)
+        self._readiness = _Readiness()
 
     @_refusals_as_value_errors()
     def _queries(self, X: Any) -> PatternList:
@@ -107,8 +122,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return self.knn_.instances.with_rows(self._checked(X, reset=False))
 
     @_refusals_as_value_errors()
-    def _ask(self, command: Any, queries: PatternList) -> Any:
-        return command(self.knn_, queries, context=_CONTEXT)
+    def _answers(self, patterns: PatternList, shares: int = 0) -> Answers:
+        classifier = self._readiness.classifier(self.knn_)
+        return classifier.answer(patterns, shares, classifier.queries(patterns))
 
 
 class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
@@ -167,7 +183,7 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         The largest is that of `predict`'s class: in a tie, it is raised in its last digit.
         """
         queries = self._queries(X)
-        table = self._ask(to_table_of_real, queries)
+        table = self._answers(queries, len(self._codes)).numbers()
         shares = np.zeros((len(table), len(self._codes)))
         shares[:, [self._codes[name] for name in table.column_labels]] = table.values
         shares[np.isnan(shares).any(axis=1)] = self._baseline / self._baseline.sum()
@@ -181,8 +197,11 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def _winners(self, queries: PatternList) -> Ints:
         """Return each query's answer as its place in `classes_`."""
-        codes = self._codes | {NO_LABEL: int(self._baseline.argmax())}
-        return np.array([codes[answer] for answer in self._ask(to_categories, queries)], np.int64)
+        answers = self._answers(queries)
+        places = np.array([self._codes[name] for name in answers.classes])
+        winners = np.full(answers.size, self._baseline.argmax())
+        winners[answers.rows] = places[answers.predictions.answers]
+        return winners
 
 
 class KNNRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
@@ -222,5 +241,5 @@ class KNNRegressor(RegressorMixin, _Estimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Floats:
         """(rows,). A row without any feature gets the mean."""
-        answers: Floats = self._ask(predict, self._queries(X)).values[:, 0]
+        answers: Floats = self._answers(self._queries(X)).numbers().values[:, 0]
         return np.nan_to_num(answers, nan=self._baseline)

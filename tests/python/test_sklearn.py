@@ -1,5 +1,7 @@
 """The estimators."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 
 import knnpraat as kp
+from knnpraat.engine.search.index import Index
 from knnpraat.sklearn import KNNClassifier, KNNRegressor
 
 COLUMNS = ["F1", "F2", "Sex"]
@@ -161,3 +164,18 @@ def test_what_train_refuses_leaves_the_estimator_unfitted(kind, label, spoil, er
             model.fit(*spoil(X, y, known["Speaker"]))
         with pytest.raises(NotFittedError):
             model.predict(X)
+
+
+def test_the_index_is_kept_until_the_next_fit(monkeypatch):
+    indexed, build = [], Index.__init__
+    monkeypatch.setattr(Index, "__init__", lambda *it, **how: indexed.append(build(*it, **how)))
+    rows = np.arange(20.0)[:, None]
+    model = KNNClassifier(**FIXED).fit(rows, rows[:, 0] > 9)
+    indexed.clear()
+    assert [model.predict([[it]])[0] for it in (1, 18, 2)] == [False, True, False]
+    assert len(indexed) == 1
+    first = pickle.loads(pickle.dumps(model))
+    assert not model.fit(rows, rows[:, 0] < 9).predict([[18]])[0]
+    model.knn_ = first.knn_
+    assert model.predict([[18]])[0]
+    assert first.predict([[18]])[0]
