@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -16,9 +17,10 @@ from knnpraat.engine.kriging import Kernel, Shape
 from knnpraat.engine.model import Recipe
 from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.recount import Recount
 from knnpraat.engine.resampling import dealt
 from knnpraat.engine.scores import Scoring
-from knnpraat.engine.trial import Trial, most_asked, of_usual_speakers
+from knnpraat.engine.trial import Trial, asked_rows, most_asked, of_usual_speakers
 from knnpraat.engine.vote import Vote, VoteRule, require_k
 
 KRIGING_K = 40
@@ -42,6 +44,7 @@ class BlendSearch:
     scoring: Scoring = Scoring.ACCURACY
     must_normalize: bool = False  # the data's speakers; otherwise that is tried
     may_blend: bool = True
+    recounts: Mapping[Space, Recount] = field(default_factory=dict)
     # The first trial is kept, so that a choice after an estimate costs nothing.
     _first: Trial | None = field(default=None, init=False)
 
@@ -68,9 +71,23 @@ class BlendSearch:
             return self._first
         require_k(self.k or 1, _voters(folds))
         candidates = self.candidates(data, _voters(folds))
-        trial = Trial(candidates, self.base, self.scoring, data, folds, progress)
+        trial = Trial(candidates, self.base, self.scoring, data, folds, progress, self.recounts)
         self._first = self._first or trial
         return trial
+
+    def recounting(self, data: Dataset, folds: Ints) -> BlendSearch:
+        """Return a search for other labels on these rows and folds, which reuses what it can."""
+        candidates, recounts = self.candidates(data, _voters(folds)), {}
+        asked = None if candidates.are_settled else asked_rows(candidates, data)
+        for space, members in groupby(candidates.members, lambda it: it.space):
+            recipe, rules = self.base._replace(distance=space.distance), [it.rule for it in members]
+            if recount := Recount.of(recipe, rules, data.view(space.normalized), folds, asked):
+                recounts[space] = recount
+        return replace(self, recounts=recounts)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave its first trial behind, which a cluster's workers have no use for."""
+        return vars(self) | {"_first": None}
 
     def choice(self, data: Dataset, folds: Ints, progress: Progress) -> Choice:
         """Choose by held-out answers. If the rows are too few for any, take the first candidate."""
@@ -95,7 +112,8 @@ class BlendSearch:
             space, rule, _ = candidates.members[-1]
             if not space.normalized or of_usual_speakers(data, folds, folds >= 0).all():
                 recipe = self.base._replace(distance=space.distance, rule=rule)
-                return recipe.cross_predict(data.view(space.normalized), folds, 0, progress)
+                predictor = self.recounts.get(space, recipe)
+                return predictor.cross_predict(data.view(space.normalized), folds, 0, progress)
         stages = 1 if candidates.are_settled or data.size <= most_asked(data) else 2
         trial = self.trial(data, folds, stage(progress, 0, stages))
         return trial.predictions(shares, stage(progress, 1, 2))

@@ -22,6 +22,13 @@ class Outcomes(NamedTuple):
     answers: Targets  # (votes, queries)
 
     @classmethod
+    def of_totals(cls, cells: Cells, totals: Floats, ranks: Ints) -> Outcomes:
+        """Elect by the weights (votes, cells). A tie goes to the cell with the lowest rank."""
+        totals = np.maximum(totals, 0)  # kriging can leave a class with less than nothing
+        shares = totals / cells.totals(totals)[:, cells.queries]
+        return cls(cells, shares, cells.winners(shares, ranks))
+
+    @classmethod
     def joined(cls, blocks: Sequence[tuple[Ints, Outcomes]], rows: Ints) -> Outcomes:
         """Return the outcomes for some rows, from blocks of rows that each have their outcomes."""
         parts = [part for _, part in blocks]

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from copy import copy, deepcopy
+
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.dataset import Targets, renumbered
 from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.engine.statistics import constant_groups, is_mostly_constant
+
+_MOST_BATCHES = 100
 
 
 class Shuffler:
@@ -28,6 +32,21 @@ class Shuffler:
         strata = next((it for it in varying if constant_groups(it, within=whole).all()), whole * 0)
         self._labels, self._strata = targets[firsts], strata[firsts]
         self._order = np.argsort(self._strata, kind="stable")
+
+    def copy(self) -> Shuffler:
+        """Return a shuffler that will give the same shufflings as this one."""
+        twin = copy(self)
+        twin._random = deepcopy(self._random)
+        return twin
+
+    def batches(self, count: int) -> list[tuple[Shuffler, int]]:
+        """Share out the next shufflings: each batch has its own shuffler, and their number."""
+        batches = []
+        for batch in np.array_split(np.arange(count), min(count, _MOST_BATCHES)):
+            batches.append((self.copy(), len(batch)))
+            for _ in batch:
+                self._random.rand(len(self._labels))
+        return batches
 
     def shuffled(self) -> Targets:
         labels = np.empty_like(self._labels)

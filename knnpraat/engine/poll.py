@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.ballots import Ballots
 from knnpraat.engine.cells import Cells
 from knnpraat.engine.dataset import Dataset, Targets
 from knnpraat.engine.distances.fitted import FittedDistance
@@ -31,6 +32,8 @@ from knnpraat.engine.vote import (
     closeness,
     require_k,
 )
+
+Result = TypeVar("Result")
 
 
 class Voter(NamedTuple):
@@ -108,14 +111,29 @@ class Poll:
 
         `class_count` is needed where there are further classes than the instances have.
         """
+        count = partial(self._box.outcomes, rules, class_count)
+        blocks = self._search_for(rules, self._to_search()[0], count, progress)
+        return Outcomes.joined(blocks, self._representatives)
+
+    def ballots(self, rules: Sequence[VoteRule]) -> list[tuple[Ints, Ballots]] | None:
+        """Return blocks of queries with their uncounted ballots, unless ties make too many."""
+        cast = partial(self._box.ballots, rules, self._data.rows)
+        blocks = self._search_for(rules, self._queries, cast, unreported)
+        listed = [(queries, ballots) for queries, ballots in blocks if ballots]
+        return listed if sum(len(it) for it, _ in listed) == len(self._queries.rows) else None
+
+    def _search_for(
+        self,
+        rules: Sequence[VoteRule],
+        queries: Queries,
+        count: Callable[[Neighbours], Result],
+        progress: Progress,
+    ) -> list[tuple[Ints, Result]]:
         k = max(rule.k for rule in rules)
         require_k(k, self.voters)
-        count = partial(self._box.outcomes, rules, class_count)
         kriged = max(rule.k * (rule.vote is Vote.KRIGING) for rule in rules)
         footprint = len(rules) + 2 * kriged**2 // k
-        queries, _ = self._to_search()
-        blocks = self._index.search(queries, k, count, footprint=footprint, progress=progress)
-        return Outcomes.joined(list(blocks), self._representatives)
+        return list(self._index.search(queries, k, count, footprint=footprint, progress=progress))
 
     def losses(
         self, ks: Ints, votes: Sequence[Vote], score: Score, rows: Ints, progress: Progress
@@ -228,10 +246,21 @@ class _BallotBox:
         cells, cell_of_site, first_sites = self._cells(found, class_count)
         present = found.counts > 0
         totals = np.array([np.bincount(cell_of_site, it[present]) for it in weights], np.float64)
-        # Kriging can leave a class with less than nothing.
-        np.maximum(totals, 0, out=totals)
-        shares = totals / cells.totals(totals)[:, cells.queries]
-        return Outcomes(cells, shares, cells.winners(shares, found.ties[present][first_sites]))
+        return Outcomes.of_totals(cells, totals, found.ties[present][first_sites])
+
+    def ballots(self, rules: Sequence[VoteRule], rows: Ints, found: Neighbours) -> Ballots | None:
+        """List the voters by their numbers in `rows`, unless ties make them very many."""
+        k, sites = max(rule.k for rule in rules), self._index.sites
+        queries, places = np.nonzero((found.counts > 0) & (found.before < k))
+        held = found.sites[queries, places]
+        if (sizes := sites.sizes[held]).sum() > 2 * (k + 10) * len(found.queries):
+            return None
+        voters, queries, places = sites.members(held), queries.repeat(sizes), places.repeat(sizes)
+        if self._folds is not None and self._query_folds is not None:
+            votes = self._folds[voters] != self._query_folds[found.queries[queries]]
+            voters, queries, places = voters[votes], queries[votes], places[votes]
+        weights = self._weights(rules, found)[:, queries, places] / found.counts[queries, places]
+        return Ballots.of(queries, rows[voters], found.ties[queries, places], weights)
 
     def parts_of_vote(self, rule: VoteRule, found: Neighbours) -> Floats:
         """Return the part of the whole vote (queries, width) of a single instance at each site."""

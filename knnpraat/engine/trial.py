@@ -6,14 +6,14 @@ the other folds' answers choose, and the blend that is kept is the one that all 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
-from knnpraat.engine.blend import MOST_CLASSES_MET, Blend, Choice, FittedBlend, Views
+from knnpraat.engine.blend import MOST_CLASSES_MET, Blend, Choice, FittedBlend, Member, Space, Views
 from knnpraat.engine.calibration import fitted_power
 from knnpraat.engine.choosing import Candidates, Judge
 from knnpraat.engine.dataset import Dataset
@@ -21,6 +21,7 @@ from knnpraat.engine.model import Recipe
 from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.parallel import Progress, each_with_progress, stage
 from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.recount import Recount
 from knnpraat.engine.resampling import rows_by_fold, suits_threads
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.usual_speakers import are_usual
@@ -36,6 +37,13 @@ def most_asked(data: Dataset) -> int:
     return min(MOST_ASKED, _MOST_CELLS // min(data.class_count, MOST_CLASSES_MET))
 
 
+def asked_rows(candidates: Candidates, data: Dataset) -> Ints:
+    """Return the rows that all candidates answer."""
+    if candidates.are_settled or data.size <= (most := most_asked(data)):
+        return np.arange(data.size)
+    return np.sort(np.random.RandomState(0).permutation(data.size)[:most])
+
+
 class Trial:
     """The held-out answers of all candidates, and what follows from them."""
 
@@ -47,12 +55,14 @@ class Trial:
         data: Dataset,
         folds: Ints,
         progress: Progress,
+        recounts: Mapping[Space, Recount],
     ) -> None:
-        """The weights, priors and steps of `base` hold for every candidate."""
+        """The weights, priors and steps of `base` hold for every candidate.
+
+        The spaces in `recounts` have been searched already.
+        """
         self._candidates, self._base, self.data, self.folds = candidates, base, data, folds
-        self.asked = np.arange(data.size)
-        if not candidates.are_settled and data.size > (most := most_asked(data)):
-            self.asked = np.sort(np.random.RandomState(0).permutation(data.size)[:most])
+        self.asked, self._recounts = asked_rows(candidates, data), recounts
         self._outcomes = self._hold_votes(progress)
         self._score = scoring.of(data.targets[self.asked])
         # Rows of one part are answered by the same choice. Without a choice, all are one part.
@@ -94,7 +104,20 @@ class Trial:
 
     def _hold_votes(self, progress: Progress) -> Outcomes:
         """Let every candidate answer the asked rows. This is all the costly work."""
-        members, data, folds = self._candidates.members, self.data, self.folds
+        members, recounts = self._candidates.members, self._recounts
+        if not recounts:
+            return self._search(members, progress)
+        parts = [it.outcomes(self.data, self.folds) for it in recounts.values()]
+        voted = [it for space in recounts for it in members if it.space == space]
+        if rest := [it for it in members if it.space not in recounts]:
+            parts.append(self._search(rest, progress))
+        cells, shares, answers = Outcomes.side_by_side(parts)
+        places = {member: place for place, member in enumerate([*voted, *rest])}
+        order = [places[member] for member in members]
+        return Outcomes(cells, shares[order], answers[order])
+
+    def _search(self, members: Sequence[Member], progress: Progress) -> Outcomes:
+        data, folds = self.data, self.folds
         if self._candidates.are_settled:  # there may be many folds, but one search serves them
             parts = []
             for number, (space, rule, _) in enumerate(members):

@@ -11,8 +11,8 @@ import numpy as np
 
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.doubt import doubted
-from knnpraat.engine.parallel import Progress, stage, unreported
-from knnpraat.engine.permutation import Shuffler, permutation_p
+from knnpraat.engine.parallel import Progress, stage
+from knnpraat.engine.permutation import permutation_p
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.resampling import Method
 from knnpraat.engine.statistics import constant_groups
@@ -29,6 +29,7 @@ from knnpraat.study.overlap import add_overlap
 from knnpraat.study.pooling import Pools, unit_to_hold_out
 from knnpraat.study.scorecard import Breakdown, Scorecard
 from knnpraat.study.scoring import Scored, grouping, require_shares
+from knnpraat.study.shuffling import shuffled_losses
 from knnpraat.study.validation import Validation, plan_for
 
 
@@ -223,24 +224,20 @@ def _answer(
     validation: Validation, pools: Pools | None, study: Study, progress: Progress
 ) -> tuple[Scored, Floats]:
     """Return the held-out answers, and the losses with the true labels and with each shuffling."""
-    classifier, data, rounds = validation.classifier, validation.data, 1 + study.permutations
+    classifier, rounds = validation.classifier, 1 + study.permutations
     shares = len(classifier.classes) if study.shares or pools else classifier.cheap_shares
     shares = shares or int(bool(classifier.classes))  # of very many classes, the winner's alone
     of_rows = scored_in(validation, validation.predict(shares, stage(progress, 0, rounds)))
     scored = of_rows.pooled(pools)._replace(min_share=study.min_share)
-    losses = [scored.losses(classifier.scoring).sum()]
-    if not study.permutations:
-        return scored, np.array(losses)
-    groupings = [it for it in scored.groupings if it.min() < it.max()]
-    shuffler = Shuffler(scored.truth, groupings, study.seed + int(validation.rows[0]))
-    for number in range(1, rounds):
-        labels = shuffler.shuffled()
-        shuffled = data._replace(targets=labels[pools.of_row] if pools else labels)
-        predictions = validation.predict(shares if pools else 0, unreported, shuffled)
-        by_chance = scored_in(validation, predictions)._replace(truth=shuffled.targets)
-        losses.append(by_chance.pooled(pools).losses(classifier.scoring).sum())
-        progress((number + 1) / rounds)
-    return scored, np.array(losses)
+    losses = np.array([scored.losses(classifier.scoring).sum()])
+    if count := study.permutations:
+
+        def told(done: float) -> None:
+            progress((1 + done * count) / rounds)
+
+        by_chance = shuffled_losses(validation, of_rows, pools, count, study.seed, told)
+        losses = np.append(losses, by_chance)
+    return scored, losses
 
 
 def _tested(card: Scorecard, losses: Floats) -> Scorecard:

@@ -71,7 +71,7 @@ class Validation:
         is_all = np.array_equal(self.rows, np.arange(classifier.data.size))
         data = classifier.data if is_all else classifier.data.take(self.rows)
         self.data = data._replace(groups=self.units.codes if self.units else None)
-        self._is_dealt = False
+        self.deals_by_class = False  # whether other labels may give other folds
         self.folds, self.method = self._folds(few_folds or not classifier.fits_once(self.data))
         self.voters = int(self.data.size - np.bincount(self.folds).max())
         self.lonely_classes = self._lonely_classes()
@@ -110,10 +110,10 @@ class Validation:
         return twin
 
     def predict(self, shares: int, progress: Progress, data: Dataset | None = None) -> Predictions:
-        """Return the held-out answers. `data` may be the same rows with shuffled labels."""
+        """Return the held-out answers. `data` may be the same rows with other features."""
         require_k(self.least_k, self.voters)
-        folds = self._dealt(data) if data and self._is_dealt else self.folds
-        return self.classifier.predictor.cross_predict(data or self.data, folds, shares, progress)
+        predictor = self.classifier.predictor
+        return predictor.cross_predict(data or self.data, self.folds, shares, progress)
 
     def losses(self, k_max: int) -> Floats:
         """Return the held-out losses (votes, ks). k stops where the training parts do."""
@@ -208,14 +208,11 @@ class Validation:
         if wants_ten and not self.unit:
             return self.classifier.ten_runs(self.data.size), str(Method.TEN_FOLD)
         if count > FOLDS and (refits or wants_ten):
-            self._is_dealt = True
+            # Pruning depends on the stored order anyway, and its folds are defined by that.
+            self.deals_by_class = not self.classifier.knn.step(Pruning)
             kind = "folds of whole groups" if self.unit else "interleaved folds"
-            return self._dealt(self.data), f"{FOLDS} {kind}"
+            return dealt(self.data, self.deals_by_class), f"{FOLDS} {kind}"
         return each, str(Method.LEAVE_ONE_GROUP_OUT if self.unit else Method.LEAVE_ONE_OUT)
-
-    def _dealt(self, data: Dataset) -> Ints:
-        # Pruning depends on the stored order anyway, and its folds are defined by that.
-        return dealt(data, by_class=not self.classifier.knn.step(Pruning))
 
     def _lonely_classes(self) -> list[str]:
         """Return the classes that only one group has, which are never there to be answered."""
