@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -53,6 +54,20 @@ class Labelled(WithScore):
     table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
     # The tables of the score, or of the assimilation.
     scores: Sequence[Grid] = field(default=(), repr=False, metadata=NOT_IN_JSON)
+
+    @property  # type: ignore[misc]
+    def text(self) -> str:
+        """The table as CSV, unless it was saved. That is made only if somebody reads it."""
+        if not isinstance(self._text, str):
+            self._text = self._text()
+        return self._text
+
+    @text.setter
+    def text(self, text: str | Callable[[], str]) -> None:
+        self._text: str | Callable[[], str] = text
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_text": self.text}
 
     def __len__(self) -> int:
         return len(self.answers)
@@ -172,16 +187,22 @@ def delivered(
     labelled: Labelled, output: Path | None, original: Original | None, context: Context
 ) -> Labelled:
     """Write the table to a file, or else make it the text, with the score as a detail."""
-    from knnpraat.formats.tables import print_table, write_table
+    from knnpraat.formats.tables import write_table
 
     if output:
         write_table(output, labelled.table, original)
         labelled.text = f"Wrote {counted(len(labelled), 'row')} to {output}."
         labelled.grids = labelled.scores
         return labelled
-    text = io.StringIO()
-    print_table(labelled.table, text, original)
-    labelled.text = text.getvalue().removesuffix("\n")
+    labelled.text = partial(_as_csv, labelled.table, original)
     for grid in labelled.scores:
         context.detail(grid)
     return labelled
+
+
+def _as_csv(table: Sequence[Named], original: Original | None) -> str:
+    from knnpraat.formats.tables import print_table
+
+    text = io.StringIO()
+    print_table(table, text, original)
+    return text.getvalue().removesuffix("\n")
