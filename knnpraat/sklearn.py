@@ -122,8 +122,9 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
         return self.knn_.instances.with_rows(self._checked(X, reset=False))
 
     @_refusals_as_value_errors()
-    def _answers(self, patterns: PatternList, shares: int = 0) -> Answers:
+    def _answers(self, patterns: PatternList, with_shares: bool = False) -> Answers:
         classifier = self._readiness.classifier(self.knn_)
+        shares = len(classifier.classes) if with_shares else 0
         return classifier.answer(patterns, shares, classifier.queries(patterns))
 
 
@@ -183,7 +184,7 @@ class KNNClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         The largest is that of `predict`'s class: in a tie, it is raised in its last digit.
         """
         queries = self._queries(X)
-        table = self._answers(queries, len(self._codes)).numbers()
+        table = self._answers(queries, with_shares=True).numbers()
         shares = np.zeros((len(table), len(self._codes)))
         shares[:, [self._codes[name] for name in table.column_labels]] = table.values
         shares[np.isnan(shares).any(axis=1)] = self._baseline / self._baseline.sum()

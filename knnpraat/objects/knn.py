@@ -17,6 +17,7 @@ from knnpraat.objects.recipe import (
     STEP_ORDER,
     Blending,
     Filling,
+    HeldOutRecord,
     MemberRecord,
     PredictorRecord,
     Pruning,
@@ -50,6 +51,8 @@ class KNN(Tabular):
     discarded_by: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     label_column: str | None = field(default=None, compare=False)
     offered_ids: Ints = row_ids_field()  # of all rows offered, where those are known
+    # What `train` answered for its estimate. It only saves work, and is checked before each use.
+    held_out: list[HeldOutRecord] = field(default_factory=list, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.patterns, PatternList | None):
@@ -62,6 +65,7 @@ class KNN(Tabular):
         self.patterns = self.patterns.copy() if self.patterns else None
         self.steps = _in_order([step.copy() for step in self.steps])
         self.predictor = self.predictor.copy()
+        self.held_out = [record.copy() for record in self.held_out]
         if self.patterns and not self.step(Filling) and not self.patterns.complete.all():
             row = np.argmin(self.patterns.complete) + 1
             raise KnnPraatError(f"Instance {row} of the KNN has an undefined value.")
@@ -134,6 +138,7 @@ class KNN(Tabular):
             labels=pick(self.labels, rows),
             source_rows=self.source_rows[rows],
             discarded_by=self.discarded_by[rows],
+            held_out=[],
         )
 
     def emptied(self) -> KNN:

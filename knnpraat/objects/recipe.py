@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Array, Floats
 from knnpraat.objects.base import PraatObject
 from knnpraat.wording import number_text
 
@@ -169,9 +169,18 @@ class PredictorRecord(Record):
     normalized: BlendRecord | None = None
 
 
+@dataclass(eq=False)
+class HeldOutRecord(Record):
+    """The answers of one validation, kept so that the same validation need not be run again."""
+
+    digest: str  # of all that they depend on: the rows, the folds, the candidates and the version
+    answers: Array  # (rows,): the numbers of classes, or the predicted values
+    shares: Floats  # (rows, shares)
+
+
 # The order in which a row meets the steps.
 STEP_ORDER = (
     *(Reading, Measuring, Tracks, Profiling, Normalizing),
     *(Filling, Tuning, Blending, Pruning),
 )
-RECORDS = (*STEP_ORDER, PruningRound, MemberRecord, BlendRecord, PredictorRecord)
+RECORDS = (*STEP_ORDER, PruningRound, MemberRecord, BlendRecord, PredictorRecord, HeldOutRecord)

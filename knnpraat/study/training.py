@@ -18,6 +18,7 @@ from knnpraat.objects import KNN, PatternList
 from knnpraat.objects.recipe import (
     Blending,
     Filling,
+    HeldOutRecord,
     PredictorRecord,
     Profiling,
     Reading,
@@ -29,6 +30,7 @@ from knnpraat.recipe.blending import record_of
 from knnpraat.study.checks import checked
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.held_out import HeldOut, Study, held_out, with_new_items
+from knnpraat.study.kept_answers import kept
 from knnpraat.study.validation import Validation, plan_for
 from knnpraat.wording import listed
 
@@ -128,13 +130,19 @@ def trained(knn: KNN, study: Study | None, context: Context) -> Trained:
     if validation and search and study and not study.per:
         raw_score = search.trial(validation.data, validation.folds, told.progress).raw_score()
     if found:
-        knn.estimate = found.card
+        knn.estimate, knn.held_out = found.card, _answers_to_keep(found)
         if found.within:
             context.note(
                 "The stored KNN is one for all rows. For this analysis in a report, give "
                 f"{option('within', found.within)} there too."
             )
     return Trained(knn, found, raw_score)
+
+
+def _answers_to_keep(found: HeldOut) -> list[HeldOutRecord]:
+    parts = [*found.parts, *(found.new_items.parts if found.new_items else ())]
+    records = (kept(it.classifier, it.data, it.folds, it.predictions) for it in parts)
+    return list(filter(None, records))
 
 
 def _estimate(knn: KNN, study: Study, context: Context) -> HeldOut:

@@ -24,6 +24,7 @@ from knnpraat.preparation.groups import group_column, in_words
 from knnpraat.preparation.units import Kind, Units, item_units, token_units, with_copies
 from knnpraat.study import emulation
 from knnpraat.study.classifier import Classifier
+from knnpraat.study.kept_answers import recalled
 from knnpraat.wording import counted
 
 
@@ -75,6 +76,7 @@ class Validation:
         self.folds, self.method = self._folds(few_folds or not classifier.fits_once(self.data))
         self.voters = int(self.data.size - np.bincount(self.folds).max())
         self.lonely_classes = self._lonely_classes()
+        self.predictions: Predictions | None = None  # the held-out answers, once they are known
 
     @property
     def score(self) -> Score:
@@ -113,7 +115,12 @@ class Validation:
         """Return the held-out answers. `data` may be the same rows with other features."""
         require_k(self.least_k, self.voters)
         predictor = self.classifier.predictor
-        return predictor.cross_predict(data or self.data, self.folds, shares, progress)
+        if data:
+            return predictor.cross_predict(data, self.folds, shares, progress)
+        self.predictions = recalled(self.classifier, self.data, self.folds, shares)
+        if self.predictions is None:
+            self.predictions = predictor.cross_predict(self.data, self.folds, shares, progress)
+        return self.predictions
 
     def losses(self, k_max: int) -> Floats:
         """Return the held-out losses (votes, ks). k stops where the training parts do."""

@@ -83,12 +83,14 @@ def test_blocks_of_queries_give_the_same(client, small_blocks):
 
 def test_folds_and_classes_give_the_same(client):
     data = labelled(400, 3)
+    noise = data[0], kp.Categories(np.arange(400) % 2)
     knn, weights = kp.to_knn_classifier(*data), kp.to_feature_weights_relief(*data, context=QUIET)
     assert_same_there(
         client,
         lambda: kp.to_feature_weights_relief(*data, k=3, context=QUIET),
         lambda: kp.get_accuracy_estimate(knn, weights, context=QUIET),
         lambda: kp.train(*data, context=QUIET).estimate,
+        lambda: kp.train(*noise, k=5, scale="zscore", permutations=6, context=QUIET).estimate,
     )
 
 
