@@ -54,6 +54,7 @@ class Labelled(WithScore):
     table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
     # The tables of the score, or of the assimilation.
     scores: Sequence[Grid] = field(default=(), repr=False, metadata=NOT_IN_JSON)
+    _text: str | Callable[[], str] = field(init=False, compare=False, metadata=NOT_IN_JSON)
 
     @property  # type: ignore[misc]
     def text(self) -> str:
@@ -64,7 +65,7 @@ class Labelled(WithScore):
 
     @text.setter
     def text(self, text: str | Callable[[], str]) -> None:
-        self._text: str | Callable[[], str] = text
+        self._text = text
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_text": self.text}
