@@ -7,7 +7,7 @@ import numpy as np
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.distances import Distance
-from knnpraat.engine.distances.scales import Scale
+from knnpraat.engine.distances.scales import Scale, Scaler
 from knnpraat.engine.resampling import one_each
 from knnpraat.engine.search.folds import FoldTally
 from knnpraat.engine.search.index import Index, Queries
@@ -22,6 +22,7 @@ LEAST_LIMIT = 1.0
 # With fewer instances, nothing is known about how far a new row may lie.
 FEWEST_INSTANCES = 10
 _MOST_ASKED = 1000
+_LANDMARKS, _BLOCK_ROWS = 64, 1000
 
 
 class Familiarity:
@@ -41,7 +42,24 @@ class Familiarity:
 
     def unfamiliar(self, queries: Floats) -> Bools:
         """Say for each row (rows, features) whether it is far from all instances."""
-        return self._gaps(Queries.of(queries)) > self.limit
+        unsure = np.flatnonzero(~self._are_near_a_landmark(queries))
+        return self._gaps(Queries(queries, unsure)) > self.limit
+
+    def _are_near_a_landmark(self, queries: Floats) -> Bools:
+        """Say which rows lie well within the limit of one of a few instances, as most rows do."""
+        known = self._data.features
+        origins, factors = Scaler.fit(known, Scale.ZSCORE)
+        factors = factors * self._numbers
+        landmarks = (known[:: len(known) // _LANDMARKS + 1] - origins) * factors
+        lengths = np.einsum("ij,ij->i", landmarks, landmarks)[:, None]
+        nearest = np.empty(len(queries))
+        for start in range(0, len(queries), _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            with np.errstate(over="ignore", invalid="ignore"):  # the search deals with such rows
+                scores = (queries[block] - origins) * factors
+                squares = -2 * landmarks @ scores.T + lengths
+                nearest[block] = squares.min(axis=0) + np.einsum("ij,ij->i", scores, scores)
+        return np.isfinite(nearest) & (nearest < (0.99 * self.limit) ** 2)
 
     def odd_features(self, unfamiliar: Floats) -> Ints:
         """Return the features in which many of these rows lie outside the instances' usual range.

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell_fast
-from xlsxwriter.worksheet import CellFormulaTuple, CellNumberTuple, Worksheet
+from xlsxwriter.worksheet import CellFormulaTuple, CellNumberTuple, CellStringTuple, Worksheet
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.export import Column, in_blocks
@@ -31,23 +31,37 @@ _FIXED_POINT = re.compile(r"-?([0-9]+)(\.[0-9]+)?")
 
 
 class _ExactWorksheet(Worksheet):  # type: ignore[misc]
-    """XlsxWriter would round numbers to 16 digits, and has errors only as results of formulas."""
+    """XlsxWriter would round numbers to 16 digits, and has errors only as results of formulas.
 
-    _escape_control_characters = staticmethod(
-        lru_cache(_VALUES_REMEMBERED)(Worksheet._escape_control_characters)
-    )
+    It has no public way to change either, so this replaces its private method for writing a cell.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._remembered = lru_cache(_VALUES_REMEMBERED)(self._after_address)
 
     def _write_cell(self, row: int, column: int, cell: Any) -> None:
+        kind = type(cell)
+        rest = self._remembered(cell) if kind is CellStringTuple else self._after_address(cell)
+        self.fh.write(f'<c r="{xl_rowcol_to_cell_fast(row, column)}"{rest}')
+
+    def _after_address(self, cell: Any) -> str:
+        """Return the part of a cell's XML that is the same wherever it stands."""
         if type(cell) is CellNumberTuple:
             kind, value = "", str(cell.number).removesuffix(".0")
         elif type(cell) is CellFormulaTuple:
             kind, value = ' t="e"', cell.value
         else:
-            super()._write_cell(row, column, cell)
-            return
+            return self._as_xlsxwriter_has_it(cell).removeprefix('<c r="A1"')
         style = f' s="{cell.format._get_xf_index()}"' if cell.format else ""
-        address = xl_rowcol_to_cell_fast(row, column)
-        self.fh.write(f'<c r="{address}"{style}{kind}><v>{value}</v></c>')
+        return f"{style}{kind}><v>{value}</v></c>"
+
+    def _as_xlsxwriter_has_it(self, cell: Any) -> str:
+        file: Any = self.fh  # type: ignore[has-type]
+        self.fh = text = io.StringIO()
+        super()._write_cell(0, 0, cell)
+        self.fh = file
+        return text.getvalue()
 
 
 class _Entry(NamedTuple):
