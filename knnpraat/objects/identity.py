@@ -64,7 +64,7 @@ def order_of(wanted: Ints, ids: Ints) -> Ints | None:
 def places_among(wanted: Ints, ids: Ints) -> Ints:
     """Where each wanted row is among the ids, of which there must be some; -1 if it is not."""
     order = np.argsort(ids, kind="stable")
-    places = order[np.minimum(np.searchsorted(ids, wanted, sorter=order), len(ids) - 1)]
+    places = order[np.minimum(np.searchsorted(ids[order], wanted), len(ids) - 1)]
     return np.where(ids[places] == wanted, places, -1)
 
 

@@ -85,6 +85,8 @@ class Strings(Tabular):
 
 
 def pick(texts: Sequence[str], rows: Ints) -> list[str]:
+    if len(rows) > 2 * len(texts):  # the texts are few, so an array of them pays
+        return text_array(texts).take(rows).tolist()  # type: ignore[no-any-return]
     return list(map(texts.__getitem__, rows.tolist()))
 
 

@@ -123,7 +123,7 @@ def with_answers(found: Labelling, request: Request, context: Context) -> Labell
     if answers.normalized is not None and not answers.normalized.all():
         marks["normalized"] = answers.normalized
     numbers, suffix = answers.numbers(), _vacant_suffix(patterns, ["filled", *marks], context)
-    labelled = Labelled(card and card.value, "", card, numbers.values[:, 0].tolist())
+    labelled = Labelled(card and card.value, "", card, [])
     columns: dict[str, Floats] = {f"answer{suffix}": numbers.values[:, 0]}
     table = [Named("table", _pools_table(patterns, found.pools) if found.pools else patterns)]
     if answers.classes:
@@ -131,6 +131,8 @@ def with_answers(found: Labelling, request: Request, context: Context) -> Labell
         table.append(Named("knn", Categories(labelled.answers, f"answer{suffix}")))
         columns = {f"share{suffix}": numbers.values.max(axis=1)}
         labelled.share = columns[f"share{suffix}"].tolist()
+    else:
+        labelled.answers = numbers.values[:, 0].tolist()
     if request.every_share:
         by_class = dict(zip(answers.classes, numbers.values.T, strict=True))
         columns |= {f"share{suffix}_{label}": it for label, it in by_class.items()}
@@ -181,7 +183,7 @@ def _add_scores(labelled: Labelled, found: Labelling, request: Request, context:
 
 
 def _yes_or_no(marks: Bools) -> list[str]:
-    return ["yes" if it else "no" for it in marks.tolist()]
+    return pick(["no", "yes"], marks.astype(np.int64))
 
 
 def delivered(

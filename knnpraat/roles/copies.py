@@ -158,8 +158,7 @@ class _Originals:
             if queries is self._rows:
                 others = rows != which[batch][asking]
                 asking, rows = asking[others], rows[others]
-            keys = own[asking, self._columns[0]]
-            differ = np.abs(keys - self._rows[rows, self._columns[0]]) > np.abs(keys) * _FLOAT32
+            differ = np.zeros(len(rows), bool)
             for column in self._columns[1:]:
                 if not len(rows):
                     break
@@ -167,9 +166,11 @@ class _Originals:
                 gaps = np.abs(cells[asking] - _without_gaps(self._rows[rows, column]))
                 exact = np.abs(cells) * _FLOAT32
                 slack = self._rounding(cells, column, least[batch]) if rounds else exact
-                close = gaps <= slack[asking]
+                close = np.flatnonzero(gaps <= slack[asking])
                 asking, rows = asking[close], rows[close]
                 differ = differ[close] | (gaps[close] > exact[asking])
+            keys = own[asking, self._columns[0]]
+            differ |= np.abs(keys - self._rows[rows, self._columns[0]]) > np.abs(keys) * _FLOAT32
             found[differ[::-1].astype(np.int64), batch[asking][::-1]] = rows[::-1]
         equal, rounded = (np.array([which[it >= 0], it[it >= 0]]) for it in found)
         return equal, rounded

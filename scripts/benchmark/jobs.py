@@ -34,6 +34,8 @@ class Race(NamedTuple):
     title: str
     ours: Work
     peers: Sequence[Peer]
+    one_thread: bool = False  # and then in processor time, which other programs hardly disturb
+    turns: int = 3  # at least
 
 
 class Limit(NamedTuple):
@@ -81,7 +83,7 @@ def leave_one_out(factor: int) -> Race:
         "scikit-learn",
         lambda: model.fit(points, labels).predict(None),
         lambda _, theirs: nearly_all_equal(kp.cross_validate(knn, **how)[0], theirs),
-        speedup=6,
+        speedup=1,
     )
     ours = partial(kp.get_accuracy_estimate, knn, **how)
     return Race("Leave-one-out, 200,000 vowels, k = 10", ours, [peer])

@@ -8,8 +8,11 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from data_sets import QUIET, imported
 from jobs import Peer, Race, peterson_barney, vowels
 from shell import FOLDER, Process, shell
+
+import knnpraat as kp
 
 FEATURES = ["F0", "F1", "F2", "F3"]
 WITH_PANDAS = f"""import sys
@@ -47,13 +50,29 @@ def classify_and_save(rows: int, suffix: str, speedup: float) -> Iterator[Race]:
     write_tables(rows)
     shell("saving", "import known.csv --label vowel", afresh=True)()
     shell("saving", "to-knn-classifier known --name knn")()
-    ours = shell("saving", f"classify knn new.csv -k 5 --vote flat -o ours.{suffix} --force")
+    line = f"classify knn new.csv -k 5 --vote flat -o ours.{suffix} --force --jobs 1"
     theirs = Process(sys.executable, "-c", WITH_PANDAS, f"theirs.{suffix}")
     peer = Peer("pandas with scikit-learn", theirs, partial(same_tables, suffix), speedup=speedup)
-    yield Race(f"`knnpraat classify`, {rows:,} rows to .{suffix}", ours, [peer])
+    title = f"`knnpraat classify`, {rows:,} rows to .{suffix}"
+    yield Race(title, shell("saving", line), [peer], one_thread=True)
+
+
+def classify_a_frame() -> Iterator[Race]:
+    write_tables(1_000_000)
+    knn = kp.to_knn_classifier(*imported(FOLDER / "known.csv", label="vowel"), context=QUIET)
+    classify = partial(kp.classify, knn, k=5, vote="flat", context=QUIET)
+    peer = Peer(
+        "ours, from a file to a file",
+        partial(classify, FOLDER / "new.csv", output=FOLDER / "ours.csv", force=True),
+        lambda ours, theirs: ours.answers == theirs.answers,
+        slowdown=1,
+    )
+    ours = partial(classify, pd.read_csv(FOLDER / "new.csv"))
+    yield Race("`classify` on a data frame of 1,000,000 rows", ours, [peer], one_thread=True)
 
 
 SAVING_JOBS = {
     "classify-to-csv": partial(classify_and_save, 1_000_000, "csv", speedup=1.5),
     "classify-to-xlsx": partial(classify_and_save, 100_000, "xlsx", speedup=2),
+    "classify-a-frame": classify_a_frame,
 }

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+import compileall
 import csv
 import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+from data_sets import ROOT
 from jobs import Peer, Race, Work, classifier, vowels
 
 import knnpraat as kp
 from knnpraat.store.bundle import write_bundle
 
+EARLIER_COMMIT = "3590225"  # version 0.2.0
 _SCRATCH = tempfile.TemporaryDirectory()
 FOLDER = Path(_SCRATCH.name)
 # From a small process of its own, as a child starts out with its parent's size.
@@ -59,6 +64,25 @@ class Process:
 def shell(workspace: str, line: str, afresh: bool = False) -> Process:
     program = Path(sys.executable).with_name("knnpraat")
     return Process(program, "-w", workspace, *line.split(), clears=workspace * afresh)
+
+
+@cache
+def earlier_version() -> Path:
+    """Unpack version 0.2.0 from the clone's history."""
+    archive = FOLDER / "earlier.zip"
+    subprocess.run(
+        ["git", "archive", "-o", archive, EARLIER_COMMIT, "knnpraat"], cwd=ROOT, check=True
+    )
+    zipfile.ZipFile(archive).extractall(FOLDER / "earlier")
+    compileall.compile_dir(FOLDER / "earlier", quiet=1)
+    return FOLDER / "earlier"
+
+
+def in_earlier_version(process: Process) -> Process:
+    """Have version 0.2.0 run this knnpraat command."""
+    start = f"import sys; sys.path.insert(0, {str(earlier_version())!r}); "
+    process.words[:1] = [sys.executable, "-c", start + "from knnpraat.__main__ import main; main()"]
+    return process
 
 
 def with_iris(workspace: str) -> Process:

@@ -7,15 +7,19 @@ as tracemalloc sees it in a run of its own; for a shell command it is the whole 
 
 from __future__ import annotations
 
+import os
 import platform
+import resource
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from itertools import chain
 from statistics import median
 from typing import Any
+from unittest.mock import patch
 
 from corpus import CORPUS_JOBS, many_groups_and_classes
 from cues import cues
@@ -25,29 +29,49 @@ from praat_scripts import SCRIPT_JOBS
 from recordings import RECORDING_JOBS
 from saving import SAVING_JOBS
 from shell import SHELL_JOBS, Process, full_workspace, large_estimates
+from threadpoolctl import threadpool_limits
 from training import training, wide_training
+from waiting import WAITING_JOBS
 
+import knnpraat as kp
 from knnpraat.engine.parallel import usable_cores
 
-LEAST_TURNS = 3
+Clock = Callable[[], float]
+
 TURNS = 11
 SECONDS_PER_RACE = 12
 # Idle BLAS and OpenMP threads spin for a while, and would slow whoever runs next.
 PAUSE_SECONDS = 0.25
 
 
-def timed(work: Work) -> tuple[float, Any]:
+def processor_time() -> float:
+    """Return the time that this process and its finished children have worked."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """Hold knnpraat and its peers to one thread. A knnpraat process needs `--jobs 1` besides."""
+    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    with patch.dict(os.environ, limits), threadpool_limits(1), kp.parallel(jobs=1):
+        yield
+
+
+def timed(work: Work, clock: Clock = time.perf_counter) -> tuple[float, Any]:
     time.sleep(PAUSE_SECONDS)
-    start = time.perf_counter()
+    start = clock()
     answer = work()
-    return time.perf_counter() - start, answer
+    return clock() - start, answer
 
 
-def median_times(*contestants: Work, least_turns: int = LEAST_TURNS) -> list[tuple[float, Any]]:
+def median_times(
+    *contestants: Work, least_turns: int, clock: Clock = time.perf_counter
+) -> list[tuple[float, Any]]:
     """Each one's median time and its answer. Slow contests get fewer turns."""
     deadline, turns = time.perf_counter() + SECONDS_PER_RACE, []
     while len(turns) < least_turns or (len(turns) < TURNS and time.perf_counter() < deadline):
-        turns.append([timed(work) for work in contestants])
+        turns.append([timed(work, clock) for work in contestants])
     return [(median(it[0] for it in runs), runs[0][1]) for runs in zip(*turns, strict=True)]
 
 
@@ -70,8 +94,12 @@ def heading(*cells: str) -> str:
 
 
 def race_rows(race: Race) -> Iterator[str]:
-    (ours, answer), *theirs = median_times(race.ours, *(peer.run for peer in race.peers))
-    memory = f"{peak_megabytes(race.ours):.0f} MB"
+    clock = processor_time if race.one_thread else time.perf_counter
+    contestants = race.ours, *(peer.run for peer in race.peers)
+    with on_one_thread() if race.one_thread else nullcontext():
+        (ours, answer), *theirs = median_times(*contestants, least_turns=race.turns, clock=clock)
+        memory = f"{peak_megabytes(race.ours):.0f} MB"
+    title = race.title + ", one thread" * race.one_thread
     for peer, (seconds, its_answer) in zip(race.peers, theirs, strict=True):
         if not peer.agrees(answer, its_answer):
             sys.exit(f"{race.title}: the answers of knnpraat and {peer.name} differ.")
@@ -83,9 +111,7 @@ def race_rows(race: Race) -> Iterator[str]:
             ratio, target = f"{ours / seconds:.2f}× its time", f"at most {peer.slowdown:g}×"
             met = ours / seconds <= peer.slowdown
         times = f"{ours:.3f} s", f"{seconds:.3f} s"
-        yield row(
-            race.title, peer.name, *times, ratio, target + ("" if met else ", missed"), memory
-        )
+        yield row(title, peer.name, *times, ratio, target + ("" if met else ", missed"), memory)
 
 
 def limit_row(limit: Limit) -> str:
@@ -122,7 +148,7 @@ def at_usual_size(job: Callable[[int], Race]) -> Iterator[Race]:
 
 
 RACES = {name: partial(at_usual_size, job) for name, job in JOBS.items()}
-RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | SCRIPT_JOBS | RECORDING_JOBS
+RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | WAITING_JOBS | SCRIPT_JOBS | RECORDING_JOBS
 # These print tables of their own.
 TABLES = {"training": training, "wide-training": wide_training}
 ON_REQUEST = {"growth": growth, "cues": cues, **HONESTY_JOBS}

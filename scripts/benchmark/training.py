@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import os
-import subprocess
-import sys
 import time
 import zipfile
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 from data_sets import PUBLIC, QUIET, ROOT, built_in, print_table
-from shell import FOLDER, Process, shell
+from shell import FOLDER, Process, in_earlier_version, shell
 
 import knnpraat as kp
 
 TURNS = 3
-EARLIER_COMMIT = "3590225"  # version 0.2.0
 SPEAKERS, TOKENS = 500, 400
 
 
@@ -45,23 +41,9 @@ def train(file: object, options: str) -> Process:
     return process
 
 
-@cache
-def earlier_version() -> Path:
-    """Unpack version 0.2.0 from the clone's history."""
-    archive = FOLDER / "earlier.zip"
-    subprocess.run(
-        ["git", "archive", "-o", archive, EARLIER_COMMIT, "knnpraat"], cwd=ROOT, check=True
-    )
-    zipfile.ZipFile(archive).extractall(FOLDER / "earlier")
-    return FOLDER / "earlier"
-
-
 def beside_earlier(title: str, file: Path, options: str, most: float, turns: int = 1) -> list[str]:
     """Compare processor times. `most` is the greatest part of the earlier time that is allowed."""
-    start = f"import sys; sys.path.insert(0, {str(earlier_version())!r}); "
-    start += "import runpy; runpy.run_module('knnpraat', run_name='__main__')"
-    earlier = train(file, options)
-    earlier.words[:1] = [sys.executable, "-c", start]
+    earlier = in_earlier_version(train(file, options))
     own, theirs = (seconds(it, turns)[1] for it in (train(file, options), earlier))
     measured = f"{own:.1f} s of processor time; 0.2.0 takes {theirs:.1f} s"
     return row(f"`train` on {title}", measured, f"{most:g} times that", own <= most * theirs)

@@ -24,7 +24,7 @@ BLOCK_QUERIES = 2048
 # The differences between a few queries and their shortlists, which should stay in the cache.
 _PIECE_CELLS = 100_000
 _WIDENING = 3
-_FITS_IN_CACHE = 4000  # points of a tree
+_WORTH_ORDERING = 4000  # queries of a tree
 # Setting up a finder takes as long as shortlisting its points and this many more.
 _FINDER_OVERHEAD = 20_000
 
@@ -175,7 +175,7 @@ class _Attempt(Generic[Result]):
         """Put near queries together, so that they walk the same branches of a tree in turn."""
         if not (self._embedding and isinstance(self._finder, finders.Tree)):
             return rows
-        if min(self._count, len(rows)) < _FITS_IN_CACHE:
+        if len(rows) < _WORTH_ORDERING:
             return rows
         of_row = self._job.index_.sites.of_row
         if are_instances and rows.max() < len(of_row):  # the tree has their order already
