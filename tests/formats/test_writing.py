@@ -2,6 +2,7 @@
 
 import csv
 import io
+from datetime import datetime
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,9 @@ import pytest
 
 import knnpraat as kp
 from knnpraat.formats.tables import write_table
+from knnpraat.formats.tables.export import Column
+from knnpraat.formats.tables.sheet import TypedCell
+from knnpraat.formats.tables.workbook_writer import write_workbook
 
 NUMBERS = [0.1 + 0.2, 1 / 3, 240.0, 0.0, -1e-7, 1e15, 123456789012345680.0, 5e-324, np.nan]
 
@@ -67,3 +71,19 @@ def test_files_with_their_columns_in_two_orders_come_back_in_one(vowels):
     vowels.write("b.csv", "F1,F0,F2,F3\n" + "240.50,160.0,2280,2850\n" * 300)
     rows = vowels("classify vowels a.csv b.csv").stdout.splitlines()[1:]
     assert [row[:23] for row in rows] == ["160.0,240.50,2280,2850,"] * 600
+
+
+def test_a_workbook_has_each_kind_of_cell_in_its_place(tmp_path):
+    """This fails if XlsxWriter changes the private parts that the writer builds on."""
+    cells = [
+        TypedCell(0.1 + 0.2, "0.00"),
+        TypedCell(" <a> & b "),
+        TypedCell(" <a> & b ", "@"),
+        TypedCell(True),
+        TypedCell(datetime(2020, 1, 2), "yyyy-mm-dd"),
+        TypedCell("#DIV/0!", is_error=True),
+    ] * 2
+    texts = [str(it.value) for it in cells]
+    write_workbook(tmp_path / "t.xlsx", [Column(name, texts, typed=cells) for name in "ab"])
+    for column in openpyxl.load_workbook(tmp_path / "t.xlsx").active.iter_cols(min_row=2):
+        assert [(it.value, it.number_format, it.data_type == "e") for it in column] == cells
