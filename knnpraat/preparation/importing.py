@@ -39,6 +39,8 @@ def import_rows(
         return recordings.import_measured(measured, request, context, seeks_groups)
     origin = request.group if request.group and names_an_origin(request.group) else None
     reading = request._replace(group=None, no_group=True) if origin else request
+    on_groups = _conditions_on_groups(files, options)
+    reading = reading._replace(where=[it for it in request.where if it not in on_groups])
     imported = import_files(expanded(files), options.get("rows"), reading, hints, context.note)
     if origin:
         imported.patterns.groups = cells_of(origin, imported.patterns, imported.origins)
@@ -48,7 +50,24 @@ def import_rows(
         imported = _surveyed(imported, imported.categories.labels, request)
     if imported.patterns.groups and not hints.literal_labels:
         require_one_spelling(imported.patterns.groups)
-    return imported
+    return _meeting(imported, on_groups, context) if on_groups else imported
+
+
+def _conditions_on_groups(files: Sequence[Source], options: Mapping[str, Any]) -> list[str]:
+    """Return those of `where` that must wait until the groups are known, as no column has them."""
+    from knnpraat.formats.tables.references import mentioned_names
+
+    found = [it for it in options.get("where", ()) if mentioned_names([it]) == {"group"}]
+    sheet = first_sheet(files, **options) if found else None
+    return [] if sheet and sheet.columns_called("group") else found
+
+
+def _meeting(imported: Imported, conditions: list[str], context: Context) -> Imported:
+    from knnpraat.preparation.subsetting import select
+
+    patterns, rows = select(imported.patterns, imported.categories, conditions, (), context)
+    labels = imported.categories and imported.categories.take(rows)
+    return replace(imported, patterns=patterns, categories=labels, original=None, origins={})
 
 
 def _surveyed(imported: Imported, labels: list[str], request: Request) -> Imported:

@@ -286,7 +286,7 @@ class Classifier:
         tuned = self.tuned if validation else []
         blended = self.tuned if self.knn.is_blend and self._keeps_blend and not validation else []
         facts = {"k": f"k = {k}", "vote": f"vote {vote}"}
-        said = ["the blend that train chose"] if blended else []
+        said = ["Used the blend of votes that train chose"] if blended else []
         said += [fact for name, fact in facts.items() if name not in tuned + blended]
         if self.knn.is_blend and not (self._keeps_blend or validation):
             said.append("in only the leading space of the blend")
