@@ -17,10 +17,16 @@ from knnpraat.sqlite_files import opened_safely
 
 SIZE_LIMIT = 2_000_000_000
 STANDARD_INPUT = "-"
-# What `read_ahead` took from a pipe, by its path and the standard input of the time.
-_READ_AHEAD: dict[tuple[Path, object], bytes] = {}
-# The files that the running command has read, as the system knows them under any name.
-_INPUTS: ContextVar[list[os.stat_result] | None] = ContextVar("inputs", default=None)
+
+
+class _Inputs(NamedTuple):
+    """What the running command has read."""
+
+    files: list[os.stat_result]  # as the system knows them under any name
+    piped: dict[Path, bytes]  # a pipe gives its content only once, and a command may look twice
+
+
+_INPUTS: ContextVar[_Inputs | None] = ContextVar("inputs", default=None)
 
 
 class Text(NamedTuple):
@@ -45,7 +51,7 @@ def require_within_limit(size: int, source: object) -> None:
 def protecting_inputs() -> Iterator[None]:
     """Within this block, `written_whole` replaces no file that `reading` has opened."""
     outer = _INPUTS.get()  # a command that calls another shares its inputs with it
-    token = _INPUTS.set([] if outer is None else outer)
+    token = _INPUTS.set(outer or _Inputs([], {}))
     try:
         yield
     finally:
@@ -56,7 +62,7 @@ def require_no_input(path: Path) -> None:
     """Refuse to write to a file that the running command has read, by whatever name or link."""
     if (inputs := _INPUTS.get()) and path.is_file():
         status = path.stat()
-        if any(os.path.samestat(status, it) for it in inputs):
+        if any(os.path.samestat(status, it) for it in inputs.files):
             raise KnnPraatError(
                 f"{path} is one of this command's inputs, and is never replaced by its output. "
                 "Write to another file."
@@ -67,7 +73,7 @@ def _note_input(path: Path) -> None:
     if (inputs := _INPUTS.get()) is not None:
         with suppress(io.UnsupportedOperation):  # a notebook's standard input is no real file
             is_piped = str(path) == STANDARD_INPUT
-            inputs.append(os.fstat(sys.stdin.fileno()) if is_piped else path.stat())
+            inputs.files.append(os.fstat(sys.stdin.fileno()) if is_piped else path.stat())
 
 
 @contextmanager
@@ -93,20 +99,16 @@ def reading(path: Path) -> Iterator[IO[bytes]]:
 
 
 def read_bytes(path: Path) -> bytes:
-    """The content of a file, or of standard input for `-`."""
-    if (path, sys.stdin) in _READ_AHEAD:
-        return _READ_AHEAD.pop((path, sys.stdin))
+    """Return the content of a file, or of standard input for `-`."""
+    piped = inputs.piped if (inputs := _INPUTS.get()) else {}
+    if path in piped:
+        return piped[path]
+    is_pipe = str(path) == STANDARD_INPUT or not path.is_file()
     with reading(path) as file:
-        data = file.read() if path.is_file() else file.read(SIZE_LIMIT + 1)
+        data = file.read(SIZE_LIMIT + 1) if is_pipe else file.read()
     require_within_limit(len(data), source_name(path))
-    return data
-
-
-def read_ahead(path: Path) -> bytes:
-    """As `read_bytes`, but the next reader gets the content too, even if it came from a pipe."""
-    data = read_bytes(path)
-    if str(path) == STANDARD_INPUT or not path.is_file():
-        _READ_AHEAD[path, sys.stdin] = data
+    if is_pipe:
+        piped[path] = data
     return data
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.arrays import Arrays, holds_array, read_arrays
 from knnpraat.formats.bitmaps import holds_bitmaps, read_bitmaps
-from knnpraat.formats.disk import read_ahead, read_bytes, source_name
+from knnpraat.formats.disk import read_bytes, source_name
 from knnpraat.formats.tables import read_sheet
 from knnpraat.formats.tables.data_frame import sheet_of
 from knnpraat.formats.tables.importer import Imported, Importer, Request
@@ -83,23 +83,21 @@ def peek(path: Source, rows: Path | None, request: Request, hints: Hints) -> She
     if holds_bitmaps(path):
         return None
     if not holds_array(path):
-        return table_in(path, request, hints, read_ahead)
+        return table_in(path, request, hints)
     if rows is not None:
-        return table_in(rows, request, _for_rows(hints, path), read_ahead)
+        return table_in(rows, request, _for_rows(hints, path))
     arrays = read_arrays([path], hints.sheet) if path.suffix.lower() == ".npz" else None
     return _own_table(arrays, str(path)) if arrays and arrays.columns else None
 
 
-def table_in(
-    path: Source, request: Request, hints: Hints, read: Callable[[Path], bytes] = read_bytes
-) -> Sheet:
+def table_in(path: Source, request: Request, hints: Hints) -> Sheet:
     if isinstance(path, DataTable):
         return renamed(sheet_of(path, hints), hints.rename)
     references = [request.label, request.group, *request.features, *request.nominal]
     references += [*request.where, *request.ignore, *hints.rename]
     names = mentioned_names(filter(None, references))
     return renamed(
-        read_sheet(read(path), source_name(path), hints._replace(names=names)), hints.rename
+        read_sheet(read_bytes(path), source_name(path), hints._replace(names=names)), hints.rename
     )
 
 

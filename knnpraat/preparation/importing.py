@@ -40,7 +40,7 @@ def import_rows(
     origin = request.group if request.group and names_an_origin(request.group) else None
     reading = request._replace(group=None, no_group=True) if origin else request
     on_groups = _conditions_on_groups(files, options)
-    reading = reading._replace(where=[it for it in request.where if it not in on_groups])
+    reading = reading._replace(where=tuple(it for it in request.where if it not in on_groups))
     imported = import_files(expanded(files), options.get("rows"), reading, hints, context.note)
     if origin:
         imported.patterns.groups = cells_of(origin, imported.patterns, imported.origins)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -165,3 +166,10 @@ def test_a_nominal_feature_with_only_unknown_values_is_refused(shell):
     assert "none of these values of ctx: P and T" in shell.refuses("classify t u.csv")
     rows = csv.DictReader(io.StringIO(shell("classify t u.csv --allow-unfamiliar").stdout))
     assert [it["answer"] for it in rows] == ["a", "b"]
+
+
+def test_a_piped_table_has_its_condition_after_the_statistics_too(shell):
+    train = "train --label Vowel --where Vowel=eh,ae --normalize lobanov -k 5 --vote flat --json"
+    piped = shell(train, "-", input=TRAIN.read_text(encoding="utf-8"))
+    assert json.loads(piped.stdout)["value"] == json.loads(shell(train, TRAIN).stdout)["value"]
+    assert "statistics are from" not in piped.stderr
