@@ -88,8 +88,9 @@ def measure_recordings(order: Order, settings: Measuring, context: Context) -> M
             blocks[-1], settings = components.reduced(blocks[-1], settings)
 
     values = np.hstack(blocks, dtype=np.float64)
-    names = _columns(settings, order, len(spans))
-    table = replace(table, measurements=names, values=values.round(_DECIMALS, out=values))
+    values.round(_DECIMALS, out=values)
+    values += 0  # so that no -0 is written
+    table = replace(table, measurements=_columns(settings, order, len(spans)), values=values)
     on_values = [it for it in order.request.where if table.subject_of(it) not in table.texts]
     table = table.where(on_values, order.request.missing, context.note)
     return Measured(table, corpus, settings, ceilings)

@@ -17,7 +17,7 @@ from knnpraat.formats.disk import reading
 
 _BLOCK_FRAMES = 1 << 18
 # libsndfile reads a file that was cut short as a shorter sound, and says so only in its log.
-_SIZES_IN_LOG = re.compile(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", re.MULTILINE)
+_SIZES_IN_LOG = re.compile(r"^\s*(?:data|SSND|Riff size) : (\d+) \(should be (\d+)\)", re.MULTILINE)
 # A program that writes to a pipe cannot know the size, and announces one of 2 GB or more.
 _UNKNOWN_SIZE = 0x7F000000
 # Resampling takes a stretch for periodic, so its ends ring. This many seconds are cut off again.

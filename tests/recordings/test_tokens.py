@@ -18,6 +18,7 @@ from tests.recordings.samples import (
     record,
     save,
     sound,
+    soundfile,
     steady,
 )
 
@@ -131,6 +132,14 @@ def test_all_bad_files_are_named_together_and_can_be_passed_over(shell):
         assert fault in error
     result = shell.json(f"measure in --skip-bad {QUICK}")
     assert (result["value"], len(result["passed_over"]), len(result["notes"])) == (6, 6, 6)
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.wav", "RF64"), ("a.aiff", "AIFF")])
+def test_other_containers_that_are_cut_short_are_named_too(name, form, shell):
+    soundfile.write(name, SECOND, 16000, format=form)
+    assert measured(shell, f"{name} {QUICK}")["duration"] == ["1"]
+    Path(name).write_bytes(Path(name).read_bytes()[:9000])
+    assert f"{name} is damaged: it is cut short" in shell.refuses(f"measure {name}")
 
 
 def test_sounds_of_any_coding_give_the_same_values(shell):

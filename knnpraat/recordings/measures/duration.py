@@ -9,8 +9,6 @@ from knnpraat.recordings.measures.base import Excerpt, Measure
 
 
 class Duration(Measure):
-    band = 1000  # any will do
-
     @property
     def goes_by_ratios(self) -> bool:
         return True
