@@ -57,11 +57,11 @@ def test_a_packed_table_is_measured_unpacked(shell, monkeypatch):
 
 
 def test_a_sound_and_an_r_object_are_told_for_what_they_are(shell):
-    with wave.open("a.wav", "w") as sound:
+    with wave.open("a.dat", "w") as sound:
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes(b"\0\1" * 100)
     (shell.folder / "a.rds").write_bytes(gzip.compress(b"X\n\0\0\0\3\0\4\2\0"))
-    assert "is a sound" in shell.refuses("import a.wav")
+    assert "is a sound" in shell.refuses("import a.dat")
     assert "write.csv" in shell.refuses("import a.rds")
 
 
