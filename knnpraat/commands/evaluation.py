@@ -25,7 +25,6 @@ from knnpraat.engine.resampling import Method
 from knnpraat.objects import KNN, Categories, FeatureWeights, PatternList, PraatObject
 from knnpraat.options import FrontEnd, front_end
 from knnpraat.preparation.targets import Task, classes_only, task_of
-from knnpraat.reporting.score_tables import confusion_overview
 from knnpraat.study.checks import checked_validation
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.scorecard import Scorecard, brief_score
@@ -140,7 +139,7 @@ def cross_validate(
     The answers are for the rows that the classifier learned from, with `?` for one that it skipped,
     so they can be saved beside that table. For regression they are a TableOfReal of predictions.
     """
-    from knnpraat.reporting.score_tables import score_tables
+    from knnpraat.reporting.score_tables import confusion_overview, score_tables
     from knnpraat.reporting.summary import estimate_text
     from knnpraat.study.held_out import Study, held_out
 

@@ -31,7 +31,7 @@ class Familiarity:
     def __init__(self, data: Dataset) -> None:
         self._numbers = ~data.nominal
         self._distance = Distance(Scale.ZSCORE).fit(data).weighted(self._numbers.astype(np.float64))
-        self._data, self._index = data, Index(data.features, self._distance)
+        self._data, self._index = data, Index(data.features, self._distance, once=True)
         self.limit = np.inf
         if data.size >= FEWEST_INSTANCES:
             folds = one_each(data)

@@ -67,9 +67,18 @@ def _assemble(parts: list[Any], node: dict[str, Any]) -> PraatObject:
             return _assemble(parts, value)
         if isinstance(value, dict) and isinstance(value.get("part"), int):
             return parts[value["part"]].view(value["dtype"]).reshape(value["shape"])
-        return value
+        if isinstance(value, dict):
+            return {name: _with_shared_texts(item) for name, item in value.items()}
+        return _with_shared_texts(value)
 
     return _KINDS[node["class"]](**{name: decode(value) for name, value in node["fields"].items()})
+
+
+def _with_shared_texts(value: Any) -> Any:
+    """Keep one copy of each text in a column, as JSON makes one for each row."""
+    if not (isinstance(value, list) and value and isinstance(value[0], str)):
+        return value
+    return list(map({}.setdefault, value, value))
 
 
 def write_content(database: sqlite3.Connection, parts: list[memoryview]) -> int:

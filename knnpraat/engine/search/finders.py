@@ -16,6 +16,8 @@ from knnpraat.engine.parallel import in_threads
 
 # Below this many pairs of points a tree saves nothing, and importing SciPy takes time.
 _FEW_PAIRS = 100_000
+# A search that is not repeated must save the whole time of that import.
+_FEW_PAIRS_ONCE = 30_000_000
 # Below this many differences, any finder takes longer to set up than it saves.
 _FEW_CELLS = 20_000
 # Each place on a tree's shortlist costs as much as comparing a query with this many points.
@@ -80,7 +82,7 @@ class Finder(ABC):
         self.build()
 
 
-def best_finder(coordinates: Coordinates, queries: int, width: int) -> Finder | None:
+def best_finder(coordinates: Coordinates, queries: int, width: int, once: bool) -> Finder | None:
     """A tree's work grows about fourfold with each feature, and the others' with the points.
 
     None where it is quicker to measure every pair.
@@ -89,7 +91,8 @@ def best_finder(coordinates: Coordinates, queries: int, width: int) -> Finder | 
     if count * queries * (features + 8) < _FEW_CELLS:
         coordinates.of(slice(None))  # refuses points that lie too far out, as a finder would
         return None
-    if count * queries > _FEW_PAIRS and count >= max(4**features // 2, _POINTS_PER_PLACE * width):
+    few_pairs = _FEW_PAIRS_ONCE if once else _FEW_PAIRS
+    if count * queries > few_pairs and count >= max(4**features // 2, _POINTS_PER_PLACE * width):
         return Tree(coordinates)
     return Scan(coordinates) if coordinates.embedding.manhattan else Product(coordinates)
 

@@ -55,9 +55,13 @@ class Index:
         labels: Ints | None = None,
         counted: Bools | None = None,
         sites: Sites | None = None,
+        once: bool = False,
     ) -> None:
-        """Rows that are not `counted` are found like the others, but take no place."""
-        self.distance = distance
+        """Rows that are not `counted` are found like the others, but take no place.
+
+        `once` says that the command builds no further index of this kind.
+        """
+        self.distance, self.once = distance, once
         self.points = distance.prepare(points)
         self.sites = sites or merge_equal(self.points, labels)
         self.counts = self.sites.sizes
@@ -164,7 +168,7 @@ class _Attempt(Generic[Result]):
         is_whole = self._sites is None
         self._embedding = index.embedding if is_whole else self._distance.embedding(index.points)
         self._finder = self._embedding and finders.best_finder(
-            finders.Coordinates(self._embedding, index.points, chosen), queries, width
+            finders.Coordinates(self._embedding, index.points, chosen), queries, width, index.once
         )
         if self._finder and is_whole:
             self._finder = index.finders.setdefault(type(self._finder), self._finder)
