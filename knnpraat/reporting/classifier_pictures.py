@@ -58,7 +58,7 @@ def regions(
     flat = Classifier(
         replace(knn, patterns=pair), weights, context, task=task, k=k, vote=vote, tunes=False
     )
-    flat.tell_leading_vote()
+    whole.tell_leading_vote()
     k, vote, *_ = flat.rule
     frame = frame_for(pair, pair.values[pair.complete], named=bool(whole.patterns.columns))
     cost = k * k // 4 if vote is Vote.KRIGING else k
@@ -66,6 +66,7 @@ def regions(
     answers = flat.predict(frame.cells(side).reshape(-1, 2)).answers.reshape(side, side)
     flat.tell_settings()
     small_print = [f"k = {k}, {_words(vote)} vote, {_distance(flat)}."]
+    small_print += ["That is the leading vote of a blend."] * knn.is_blend
     if others := [name for name in names if name not in pair.feature_names]:
         small_print.append(
             f"Classified by {_features(pair.feature_names, whole.patterns)} alone; "

@@ -69,6 +69,7 @@ def _knn_details(knn: KNN) -> list[str]:
             f"the defaults ({defaults})": defaults,
             "the record of training": knn.tuned,
             "the blend, of which only the leading space is left": len(knn.blend) > 1,
+            "the normalization of new speakers": knn.predictor.normalized,
             f"the record of pruning ({discarded})": knn.step(Pruning),
         }
     )
