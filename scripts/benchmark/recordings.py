@@ -162,7 +162,7 @@ def long_recording(name: str, minutes: int) -> Path:
 def two_cores() -> Iterator[Race]:
     if (PUBLIC / "recordings").is_dir():
         line = f"measure {long_recording('ten', 10).name}"
-        one, two = (shell("none", f"--jobs {jobs} {line}") for jobs in (1, 2))
+        one, two = (shell("none", f"{line} --jobs {jobs}") for jobs in (1, 2))
         peer = Peer("one core", one, str.__eq__, speedup=1.6)
         yield Race("`knnpraat measure`, ten minutes of speech, on two cores", two, [peer])
 
