@@ -23,7 +23,7 @@ from knnpraat.objects.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.options import option
 from knnpraat.roles.codes import ENOUGH_ROWS, text_codes
-from knnpraat.roles.features import LeftOut, objection_to_name, objections_to_values
+from knnpraat.roles.features import BOOKKEEPING, LeftOut, objection_to_name, objections_to_values
 from knnpraat.roles.frames import FrameColumns
 from knnpraat.roles.labels import are_measurements, is_label_in_another_form
 from knnpraat.roles.names import Headings, names_id_or_time, names_speakers
@@ -90,6 +90,8 @@ class Importer:
         candidates = self._candidates()
         nominal = self._nominal(candidates)
         self.stack.expect_numbers(set(candidates) - nominal - self._spoken_for)
+        if self.request.where:
+            self._leave_out_bookkeeping([at for at in candidates if at not in nominal])
         self._keep_rows()
         for column in candidates:
             if column in nominal:
@@ -218,6 +220,18 @@ class Importer:
             self.left_out[column] = LeftOut.TEXT
         else:
             self.features[column] = values
+
+    def _leave_out_bookkeeping(self, columns: Sequence[int]) -> None:
+        """Judge by all rows, as a few classes' share of a clock can pass for a measurement."""
+        names, labels = self.sheet.names, None
+        if not (unasked := [at for at in columns if at not in self.asked]):
+            return
+        if self.label:
+            labels = [self.label.of(cell) or "" for cell in self.stack.texts(self.label.column)]
+        numbers = {names[at]: self.stack.readable_numbers(at) for at in columns}
+        objections = objections_to_values(numbers, {}, labels)
+        for column in (at for at in unasked if objections.get(names[at]) in BOOKKEEPING):
+            self.left_out[column] = objections[names[column]]
 
     def _leave_out_by_values(self, unasked: Collection[int]) -> None:
         if not unasked:

@@ -124,6 +124,12 @@ class Stack:
             return None
         return np.concatenate([it.values for it in parsed]) if parsed[1:] else parsed[0].values
 
+    def readable_numbers(self, column: int) -> Floats:
+        """Return the column with NaN for every cell that is no number."""
+        if self._holds_only_words(column):
+            return np.full(len(self), np.nan)
+        return np.concatenate([excerpt.numbers(column).values for excerpt in self.excerpts])
+
     def _holds_only_words(self, column: int) -> bool:
         """Judge by cells from all over a long column, as a million file names are slow to parse."""
         if len(self) < 10 * _GLANCE or any(map(is_number, self.sheet.sample(column))):
