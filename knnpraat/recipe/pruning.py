@@ -13,7 +13,9 @@ from knnpraat.recipe.step import Step, Training
 
 class PruningStep(Step[Pruning]):
     def in_each_fold(self, training: Training) -> Prune:
-        return Prune([PruningRound(**vars(it)) for it in self.record.rounds], self.knn.rows_offered)
+        rounds = [PruningRound(**vars(it)) for it in self.record.rounds]
+        # A k that suits the KNN is no mistake of the user's, though a fold may keep fewer rows.
+        return Prune(rounds, self.knn.rows_offered, training.plain.rule.k <= self.knn.size)
 
     def as_stored(self, model: Model) -> Model:
         """Keep the distance fitted on the rows that the KNN held when it last learned."""

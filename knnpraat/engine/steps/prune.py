@@ -56,6 +56,7 @@ class Prune(NamedTuple):
 
     rounds: Sequence[PruningRound]
     rows_offered: int
+    lowers_k: bool = False  # whether all that are left vote, if those are fewer than k
 
     def apply(self, model: Model, progress: Progress) -> Model:
         data, kept = model.data, np.ones(model.data.size, dtype=bool)
@@ -70,7 +71,9 @@ class Prune(NamedTuple):
             for pruning in rounds:
                 rows = np.flatnonzero(kept & learned)
                 kept[rows] = pruning.keeps(data.take(rows), distance, progress)
-        return replace(model, data=data.take(kept), unpruned=unpruned)
+        k = min(model.rule.k, int(kept.sum())) if self.lowers_k else model.rule.k
+        rule = model.rule._replace(k=k)
+        return replace(model, data=data.take(kept), rule=rule, unpruned=unpruned)
 
 
 class _Pruner:
