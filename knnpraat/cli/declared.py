@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -122,8 +123,7 @@ def _run(
     }
     workspace = Workspace(ctx.obj)
     if any(it.slots for it in overloads) and any(_FILES in it.settings for it in overloads):
-        files = [word for word in objects if is_file_name(workspace, word)]
-        objects = [word for word in objects if word not in files]
+        objects, files = _objects_and_files(overloads, workspace, objects)
         overloads = [it for it in overloads if (_FILES in it.settings) == bool(files)]
         given |= {_FILES: files} if files else {}
     entries = named_for(overloads, workspace, objects)
@@ -135,6 +135,19 @@ def _run(
             outcome = workspace.apply(command, entries, given, context, name)
         with stored(workspace):
             present(outcome, as_json)
+
+
+def _objects_and_files(
+    overloads: Sequence[Command], workspace: Workspace, words: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Sort the words. A KNN is named after its folder, so the last word may mean either."""
+    files = [word for word in words if is_file_name(workspace, word)]
+    objects = [word for word in words if word not in files]
+    if objects and not files and os.access(objects[-1], os.F_OK):
+        on_objects = [it for it in overloads if _FILES not in it.settings]
+        if choose(on_objects, named_for(on_objects, workspace, objects)) is None:
+            return objects[:-1], objects[-1:]
+    return objects, files
 
 
 @contextmanager
