@@ -12,6 +12,7 @@ from knnpraat.objects import KNN, NO_LABEL
 from knnpraat.objects.labels import present
 from knnpraat.options import option
 from knnpraat.results import Report
+from knnpraat.roles.labels import are_measurements
 from knnpraat.wording import counted, listed
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def headline(imported: Imported, knn: KNN | None = None) -> str:
     noun = "token" if patterns.tracks else "row"
     facts = [counted(len(patterns), noun), _features(imported)]
     if labels:
-        is_regression = knn and knn.task == "regression"
+        is_regression = knn.task == "regression" if knn else are_measurements(labels)
         kind = ("different value", "") if is_regression else ("class", "classes")
         facts.append(counted(_different(labels), *kind))
     if patterns.groups:

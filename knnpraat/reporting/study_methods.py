@@ -59,14 +59,17 @@ def _answers(found: HeldOut) -> Iterator[str]:
 
 
 def _overlap(found: HeldOut) -> str:
-    patterns = found.validation.classifier.patterns
+    classifier = found.validation.classifier
+    patterns, survey = classifier.patterns, classifier.survey
     features = pick(patterns.feature_headings, np.flatnonzero(~patterns.nominal))
+    once = "" if survey.copies is None else " with the copies of a row counted once,"
+    once = " each as the mean of its frames," if survey.frames else once
     return (
         f"For each value of {found.within}, the overlap of the two classes in {listed(features)} "
-        "was measured on all complete tokens, by the trace of a one-way MANOVA with its F test "
-        "(Pillai, 1955), and by the affinity (Bhattacharyya, 1943) of two normal distributions "
-        "with the classes' means and sample covariances. The p values were not corrected for "
-        "their number."
+        f"was measured on all complete tokens,{once} by the trace of a one-way MANOVA with its "
+        "F test (Pillai, 1955), and by the affinity (Bhattacharyya, 1943) of two normal "
+        "distributions with the classes' means and sample covariances. The p values were not "
+        "corrected for their number."
     )
 
 

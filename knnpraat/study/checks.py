@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from knnpraat.objects.recipe import Pruning
 from knnpraat.options import option
 from knnpraat.preparation.groups import in_words
 from knnpraat.preparation.units import Kind
+from knnpraat.roles.codes import count_values, paired
 from knnpraat.study import remarks
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.validation import Validation, plan_for
@@ -26,11 +27,34 @@ def checked_validation(
 
 
 def checked(validation: Validation) -> Validation:
-    on_columns = (_on_unnamed_speakers, _on_words, _on_codes_of_the_class)
-    for check in (_on_units, _on_speakers, *on_columns, _on_lopsided_folds, _on_steps):
+    on_rows = _on_units, _on_parted_copies, _on_speakers, _on_unnamed_speakers
+    checks = *on_rows, _on_words, _on_codes_of_the_class, _on_lopsided_folds, _on_steps
+    for check in checks:
         for note in check(validation):
             validation.classifier.context.note(note)
     return validation
+
+
+def check_parts(parts: Sequence[Validation]) -> None:
+    """Give, once each, the notes that also hold for validations within the values of a column."""
+    for check in (_on_parted_copies, _on_words, _on_codes_of_the_class):
+        notes = (note for part in parts for note in check(part))
+        if note := next(notes, None):
+            parts[0].classifier.context.note(note)
+
+
+def _on_parted_copies(validation: Validation) -> Iterator[str]:
+    classifier = validation.classifier
+    if not validation.plan.method or classifier.context.emulate_praat:
+        return
+    if (copies := classifier.survey.copies) is None:
+        return
+    sets = copies[validation.rows]
+    if count_values(paired(sets, validation.folds)) > len(np.unique(sets)):
+        yield (
+            "Some held-out rows have copies, exact or rounded, among the rows that vote, which "
+            f"flatters the figure. Without {option('method')}, copies are held out together."
+        )
 
 
 def _on_units(validation: Validation) -> Iterator[str]:

@@ -286,7 +286,8 @@ class Classifier:
         tuned = self.tuned if validation else []
         blended = self.tuned if self.knn.is_blend and self._keeps_blend and not validation else []
         facts = {"k": f"k = {k}", "vote": f"vote {vote}"}
-        said = ["Used the blend of votes that train chose"] if blended else []
+        votes = "blend of votes" if len(self.knn.blend) > 1 else "votes"
+        said = [f"Used the {votes} that train chose"] if blended else []
         said += [fact for name, fact in facts.items() if name not in tuned + blended]
         if self.knn.is_blend and not (self._keeps_blend or validation):
             said.append("in only the leading space of the blend")

@@ -22,7 +22,7 @@ from knnpraat.objects.labels import pick, present
 from knnpraat.options import option
 from knnpraat.recipe.step import Training
 from knnpraat.study.answers import Answers
-from knnpraat.study.checks import checked_validation, familiar_items
+from knnpraat.study.checks import check_parts, checked_validation, familiar_items
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.columns import rows_by_value, values_in
 from knnpraat.study.overlap import add_overlap
@@ -166,6 +166,7 @@ def _plans(classifier: Classifier, study: Study) -> dict[str, Validation | str]:
     if all(isinstance(it, str) for it in plans.values()):
         name, problem = next(iter(plans.items()))
         raise KnnPraatError(f'No value of {column} can be validated by itself. "{name}": {problem}')
+    check_parts([it for it in plans.values() if isinstance(it, Validation)])
     return plans
 
 
@@ -202,7 +203,7 @@ def _pools(validation: Validation, column: str) -> Pools:
 def _card_within(validation: Validation, scored: Scored, losses: Floats) -> Scorecard:
     card = _tested(scored.scorecard(), losses)
     if len(scored.classes) == 2:
-        add_overlap(card, validation.data)
+        add_overlap(card, validation)
     return card
 
 

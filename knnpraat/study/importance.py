@@ -173,6 +173,7 @@ def _notes(
     ]
     if redundant:
         yield (
-            f"No loss is shown for {listed(redundant)}, though {'each' if redundant[1:] else 'it'} "
-            "tells much alone: the other features make up for it."
+            f"The loss without {listed(redundant, 'or')} cannot be told from 0, though "
+            f"{'each' if redundant[1:] else 'it'} tells much alone: the other features may make up "
+            "for it."
         )

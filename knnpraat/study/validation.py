@@ -196,12 +196,12 @@ class Validation:
         return Units(kind, name or group_column(patterns) or "group", encode(column)[1][self.rows])
 
     def _with_unasked_units(self, named: Units | None) -> Units | None:
-        """Keep frames together; and unless the user chose a plan, words and copies too."""
+        """Keep frames together; copies too, unless a method is named; and by default words."""
         survey, is_default, units = self.classifier.survey, not any(self.plan), named
         if units is None and (found := token_units(survey) or (is_default and item_units(survey))):
             codes = found.codes[self.rows]
             units = found._replace(codes=codes) if codes.min() < codes.max() else None
-        return with_copies(units, survey, self.rows) if is_default else units
+        return units if self.plan.method else with_copies(units, survey, self.rows)
 
     def _folds(self, refits: bool) -> tuple[Ints, str]:
         """Return each row's fold, and a name for that way of cutting them."""

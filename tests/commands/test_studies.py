@@ -73,7 +73,9 @@ def test_a_speaker_without_a_covariance_gets_a_reason(shell):
     assert "4 of each class" in found["s3"]["problem"] and "bhattacharyya" not in found["s3"]
     assert "pillai" in found["s3"], "the pooled covariance takes fewer tokens"
     printed = shell(line).stdout
-    assert "too few tokens for a covariance" in printed and "nan" not in printed.lower()
+    assert (
+        "too few tokens for the Bhattacharyya affinity" in printed and "nan" not in printed.lower()
+    )
 
 
 def test_by_gives_each_class_its_recall_and_rates(shell):
