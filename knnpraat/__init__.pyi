@@ -1398,7 +1398,7 @@ def train_on_table(
     skip_bad: bool = False,
     context: Context = ...,
 ) -> KNN:
-    r"""Give it a table and --label, with any of import's options, or else name objects."""
+    r"""Give it a table or recordings, with --label and any of import's options, or name objects."""
 
 @overload
 def train_on_table(
@@ -1455,7 +1455,7 @@ def train_on_table(
     skip_bad: bool = False,
     context: Context = ...,
 ) -> knnpraat.results.Named:
-    r"""Give it a table and --label, with any of import's options, or else name objects."""
+    r"""Give it a table or recordings, with --label and any of import's options, or name objects."""
 
 @overload
 def train_on_table(
@@ -1483,4 +1483,4 @@ def train_on_table(
     min_share: float | None = None,
     context: Context = ...,
 ) -> KNN:
-    r"""Give it a table and --label, with any of import's options, or else name objects."""
+    r"""Give it a table or recordings, with --label and any of import's options, or name objects."""

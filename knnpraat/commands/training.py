@@ -168,7 +168,7 @@ def train_on_table(
     context: Context = DEFAULT_CONTEXT,
     **settings: Any,
 ) -> Named:
-    """Give it a table and --label, with any of import's options, or else name objects."""
+    """Give it a table or recordings, with --label and any of import's options, or name objects."""
     training = {name: settings.pop(name) for name in declaration_of(train).settings}
     options: dict[str, Any] = settings | {"label": label}
     if label is None and recordings_among(files):  # refused before the long work of measuring
