@@ -26,6 +26,7 @@ from knnpraat.commands.setting_types import (
 from knnpraat.commands.settings import About
 from knnpraat.commands.signature import Group, declaration_of
 from knnpraat.context import DEFAULT_CONTEXT, Context
+from knnpraat.engine.blending import FEWEST_SPEAKERS
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.vote import Vote
@@ -34,7 +35,11 @@ from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.recipe import Reading
 from knnpraat.options import option
-from knnpraat.preparation.class_conditions import tokens_of_all_classes, with_statistics_of
+from knnpraat.preparation.class_conditions import (
+    measured_only_some_classes,
+    tokens_of_all_classes,
+    with_statistics_of,
+)
 from knnpraat.preparation.importing import import_rows, name_of
 from knnpraat.preparation.normalization import NormalizationOrNone, method_called
 from knnpraat.preparation.normalizing import normalize_columns
@@ -192,9 +197,25 @@ def train_on_table(
                 tokens = normalize_columns(tokens, method, training["columns"], context)
                 training |= {"normalize": None, "columns": ()}
             patterns = with_statistics_of(patterns, tokens)
+        elif label and measured_only_some_classes(imported, label, options["where"]):
+            _tell_of_unmeasured_classes(patterns, bool(method), context)
+            if not (method or training["columns"]):
+                patterns, training["normalize"] = on_log_scales(patterns), NormalizationOrNone.NONE
     knn = train(patterns, imported.categories, **training, context=collecting)
     knn.steps = [reading_of(files, options), *knn.steps_without(Reading)]
     taken = import_summary(imported, options["group"] is not None, knn)
     text = f"{summaries[0].text}\n{taken.text}"
     context.report(replace(summaries[0], text=text, taken=taken.as_json()))
     return Named(name_of(files), knn)
+
+
+def _tell_of_unmeasured_classes(patterns: PatternList, normalizes: bool, context: Context) -> None:
+    reason = (
+        f"only the classes that {option('where')} keeps were measured, and a speaker's mean over "
+        "those alone helps to tell them apart. To normalize by all tokens, `measure` them, and "
+        "train on that table."
+    )
+    if normalizes:
+        context.note(f"The normalization flatters the figure: {reason}")
+    elif len(set(patterns.groups or ())) >= FEWEST_SPEAKERS:
+        context.note(f"Did not normalize the speakers: {reason}")
