@@ -8,6 +8,7 @@ from enum import StrEnum
 import numpy as np
 
 from knnpraat.arrays import Floats
+from knnpraat.objects import PatternList
 from knnpraat.objects.labels import pick
 from knnpraat.objects.numbers import numbers_in
 from knnpraat.roles import names
@@ -68,6 +69,21 @@ def objections_to_values(
     if len(found) + len(kinds) == len(columns):  # then a design's even steps are all there is
         kinds = {name: kind for name, kind in kinds.items() if kind is Bookkeeping.COUNTER}
     return found | {name: LeftOut(kind.value) for name, kind in kinds.items()}
+
+
+def bookkeeping_among(
+    numbers: Mapping[str, Floats], labels: Sequence[str] | None, speakers: list[str] | None
+) -> dict[str, LeftOut]:
+    """Return the counters, times and codes, with the clocks that show only within speakers."""
+    from knnpraat.roles.survey import Survey
+
+    objections = objections_to_values(numbers, {}, labels)
+    found = {name: reason for name, reason in objections.items() if reason in BOOKKEEPING}
+    if not (others := [name for name in numbers if name not in objections]):
+        return found
+    patterns = PatternList(np.array([numbers[it] for it in others]).T, others, groups=speakers)
+    clocks = Survey(patterns, labels).hidden_clocks(others)
+    return found | {name: LeftOut(kind.value) for name, kind in clocks.items()}
 
 
 def _is_empty(values: Floats) -> bool:

@@ -23,7 +23,12 @@ from knnpraat.objects.numbers import MISSING, has_unit, mostly_numbers
 from knnpraat.objects.patterns import encode_nominal
 from knnpraat.options import option
 from knnpraat.roles.codes import ENOUGH_ROWS, text_codes
-from knnpraat.roles.features import BOOKKEEPING, LeftOut, objection_to_name, objections_to_values
+from knnpraat.roles.features import (
+    LeftOut,
+    bookkeeping_among,
+    objection_to_name,
+    objections_to_values,
+)
 from knnpraat.roles.frames import FrameColumns
 from knnpraat.roles.labels import are_measurements, is_label_in_another_form
 from knnpraat.roles.names import Headings, names_id_or_time, names_speakers
@@ -223,15 +228,20 @@ class Importer:
 
     def _leave_out_bookkeeping(self, columns: Sequence[int]) -> None:
         """Judge by all rows, as a few classes' share of a clock can pass for a measurement."""
-        names, labels = self.sheet.names, None
-        if not (unasked := [at for at in columns if at not in self.asked]):
+        names = self.sheet.names
+        if not (unasked := {names[at]: at for at in columns if at not in self.asked}):
             return
-        if self.label:
-            labels = [self.label.of(cell) or "" for cell in self.stack.texts(self.label.column)]
+        named = [Part(at) for at, name in enumerate(names) if self.headings.is_speaker(name)]
+        labels = self._all_cells(self.label) if self.label else None
+        speakers = next(map(self._all_cells, self.group or named), None)
         numbers = {names[at]: self.stack.readable_numbers(at) for at in columns}
-        objections = objections_to_values(numbers, {}, labels)
-        for column in (at for at in unasked if objections.get(names[at]) in BOOKKEEPING):
-            self.left_out[column] = objections[names[column]]
+        for name, reason in bookkeeping_among(numbers, labels, speakers).items():
+            if name in unasked:
+                self.left_out[unasked[name]] = reason
+
+    def _all_cells(self, part: Part) -> list[str]:
+        """Read a column leniently, since the rows that `where` drops may hold anything."""
+        return [part.of(cell) or "" for cell in self.stack.texts(part.column)]
 
     def _leave_out_by_values(self, unasked: Collection[int]) -> None:
         if not unasked:

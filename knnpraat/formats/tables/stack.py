@@ -9,7 +9,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import LARGEST_MAGNITUDE, Floats, Ints
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.tables.conditions import Conditions
 from knnpraat.formats.tables.excerpt import Excerpt
@@ -128,7 +128,8 @@ class Stack:
         """Return the column with NaN for every cell that is no number."""
         if self._holds_only_words(column):
             return np.full(len(self), np.nan)
-        return np.concatenate([excerpt.numbers(column).values for excerpt in self.excerpts])
+        values = np.concatenate([excerpt.numbers(column).values for excerpt in self.excerpts])
+        return np.where(np.abs(values) <= LARGEST_MAGNITUDE, values, np.nan)
 
     def _holds_only_words(self, column: int) -> bool:
         """Judge by cells from all over a long column, as a million file names are slow to parse."""
