@@ -13,7 +13,7 @@ from knnpraat.engine.profiles import Profiles
 from knnpraat.engine.usual_speakers import are_usual
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, PatternList
-from knnpraat.objects.labels import pick
+from knnpraat.objects.labels import is_present, pick
 from knnpraat.objects.recipe import Profiling
 from knnpraat.options import option
 from knnpraat.preparation import profiles
@@ -126,9 +126,11 @@ def unusual_speakers(patterns: PatternList, is_usual: Bools) -> str:
     """Say whose rows cannot be normalized, and why."""
     if not patterns.groups:
         return "these rows have no speakers"
-    names = sorted(set(pick(patterns.groups, np.flatnonzero(~is_usual))))
+    unusual = set(pick(patterns.groups, np.flatnonzero(~is_usual)))
+    if not (names := sorted(filter(is_present, unusual))):
+        return "those have no speaker"
     quoted = listed((f'"{name}"' for name in names), most=6)
     return (
         f"the tokens of speaker{'s' * (len(names) > 1)} {quoted} differ from a training speaker's "
-        "in number, means or spreads"
+        "in number, means or spreads" + ", and some rows have no speaker" * (unusual != {*names})
     )

@@ -61,7 +61,7 @@ def training_summary(knn: KNN, found: HeldOut | None, raw_score: float | None) -
     if second := found.new_items:
         lines.append(estimate_text(second, with_baseline=False))
         trained.new_values = {"column": second.validation.plan.hold_out} | second.card.as_json()
-    trained.text = "\n".join([*lines, choice_text(knn, found.within)])
+    trained.text = "\n".join([*lines, choice_text(knn, found if found.within else None)])
     return trained
 
 
@@ -83,7 +83,7 @@ def settings_of(knn: KNN, rule: VoteRule) -> dict[str, str]:
     return {"scale": space, "k": f"k = {rule.k}", "vote": vote_text(rule.vote)}
 
 
-def choice_text(knn: KNN, within: str | None = None) -> str:
+def choice_text(knn: KNN, within: HeldOut | None = None) -> str:
     """Say what a trained KNN chose, and what it was given.
 
     An estimate `within` a column never used what was chosen on all rows, so that is left unsaid.
@@ -93,8 +93,9 @@ def choice_text(knn: KNN, within: str | None = None) -> str:
     chosen = listed(fact for name, fact in facts.items() if name in knn.tuned)
     if len(knn.blend) > 1:
         chosen = f"a blend of {len(knn.blend)} votes" + f", led by {chosen}" * bool(chosen)
-    if within and knn.tuned:
-        chosen = f"{tuned_in_words(knn.tuned)} anew for each {within}"
+    if within:
+        tuned = tuned_in_words(within.validation.classifier.tuned)
+        chosen = tuned and f"{tuned} anew for each {within.within}"
     text = f"Chose {chosen}{given and ', with ' + given}." if chosen else f"Used {given}."
     if "normalization" not in knn.tuned or within:
         return text

@@ -106,6 +106,15 @@ class Classifier:
         twin.context = self.context.quiet()
         return twin
 
+    def without_normalizing(self) -> Classifier:
+        """Return the same classifier, for rows of too few speakers to try normalizing them."""
+        twin = copy(self)
+        twin.data, twin.speaker_rule = self.data._replace(speakers=None), None
+        twin.tuned = [name for name in self.tuned if name != "normalization"]
+        for cached in ("steps", "recipe", "search"):
+            vars(twin).pop(cached, None)
+        return twin
+
     def _check_settings(self) -> None:
         if self.weights is not None:
             self.admit_weights()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from knnpraat.arrays import Floats, Ints
+from knnpraat.engine.blending import FEWEST_SPEAKERS
 from knnpraat.engine.doubt import doubted
 from knnpraat.engine.parallel import Progress, stage
 from knnpraat.engine.permutation import permutation_p
@@ -107,6 +108,8 @@ def held_out(classifier: Classifier, study: Study, progress: Progress | None = N
     require_shares(classifier.classes, study.min_share)
     if not any(plan_for(classifier, study.method, study.hold_out)):
         study = study._replace(hold_out=unit_to_hold_out(patterns, study.per))
+    if study.within and "normalization" in classifier.tuned:
+        classifier = _for_each_value(classifier, study.within)
     plans = _plans(classifier, study)
     parts = {name: it for name, it in plans.items() if isinstance(it, Validation)}
     pools = [_pools(it, study.per) for it in parts.values()] if study.per else []
@@ -150,6 +153,14 @@ def scored_in(validation: Validation, predictions: Predictions) -> Scored:
     folds = int(validation.folds.max()) + 1
     predictions = doubted(predictions, data.features, len(classifier.classes))
     return Scored(data.targets, predictions, classifier.classes, groupings, folds)
+
+
+def _for_each_value(classifier: Classifier, column: str) -> Classifier:
+    """Give up normalizing if no value has the speakers for it, so that nothing claims to try it."""
+    cells = values_in(classifier.patterns, column, classifier.knn)
+    speakers = classifier.patterns.groups or []
+    most = max(len(set(pick(speakers, rows))) for rows in rows_by_value(cells).values())
+    return classifier if most >= FEWEST_SPEAKERS else classifier.without_normalizing()
 
 
 def _plans(classifier: Classifier, study: Study) -> dict[str, Validation | str]:

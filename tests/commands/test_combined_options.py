@@ -20,10 +20,12 @@ def manova(table, features):
     return pytest.approx((test["Value"], test["Pr > F"]))
 
 
-def test_a_clock_is_no_feature_of_the_classes_that_where_keeps(shell):
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_clock_is_no_feature_of_the_classes_that_where_keeps(shell, shuffled):
     table = noise(300).assign(speaker=np.repeat(list("ABCDEFGHIJ"), 30))
     table["v"] = np.tile(np.repeat(list("aeiou"), 6), 10)
     table["tijd"] = np.random.RandomState(1).uniform(0.5, 3, (10, 30)).cumsum(axis=1).ravel()
+    table = table.sample(frac=1, random_state=0) if shuffled else table
     table.to_csv("t.csv", index=False)
     taken = shell.json("import t.csv --label v --where v=o,u")
     assert taken["left_out"] == {"tijd": "time stamps"}
@@ -88,3 +90,22 @@ def test_a_file_may_have_the_name_of_its_classifier(shell):
 def test_measured_labels_are_not_counted_as_classes(shell):
     noise(40).to_csv("t.csv", index=False)
     assert "40 different values" in shell("import t.csv --label x").output
+
+
+def test_a_study_within_each_speaker_claims_no_normalization(shell):
+    noise(120).assign(speaker=np.repeat(list("ABCDEF"), 20), study="one").to_csv(
+        "t.csv", index=False
+    )
+    assert "normaliz" not in shell("train t.csv --label v -k 3 --within speaker --name knn").output
+    for column, is_tried in (("speaker", False), ("study", True)):
+        shell(f"report knn --within {column} --no-importance -o {column}.html")
+        assert ("Lobanov" in (shell.folder / f"{column}.html").read_text("utf-8")) == is_tried
+
+
+def test_rows_without_a_speaker_are_not_blamed_on_a_nameless_one(shell):
+    table = noise(120).assign(speaker=np.repeat(list("ABCDEF"), 20))
+    table.to_csv("t.csv", index=False)
+    shell(f"train t.csv --label v {PLAIN} --normalize lobanov --name knn")
+    noise(120, seed=1).assign(speaker=table.speaker.replace("A", "")).to_csv("new.csv", index=False)
+    notes = shell("classify knn new.csv").stderr
+    assert "no speaker" in notes and '""' not in notes
