@@ -35,7 +35,7 @@ class Race(NamedTuple):
     ours: Work
     peers: Sequence[Peer]
     one_thread: bool = False  # and then in processor time, which other programs hardly disturb
-    turns: int = 3  # at least
+    turns: int = 3  # at least; a job of just one is too long to repeat for its memory
 
 
 class Limit(NamedTuple):

@@ -98,7 +98,7 @@ def race_rows(race: Race) -> Iterator[str]:
     contestants = race.ours, *(peer.run for peer in race.peers)
     with on_one_thread() if race.one_thread else nullcontext():
         (ours, answer), *theirs = median_times(*contestants, least_turns=race.turns, clock=clock)
-        memory = f"{peak_megabytes(race.ours):.0f} MB"
+        memory = f"{peak_megabytes(race.ours):.0f} MB" if race.turns > 1 else ""
     title = race.title + ", one thread" * race.one_thread
     for peer, (seconds, its_answer) in zip(race.peers, theirs, strict=True):
         if not peer.agrees(answer, its_answer):
