@@ -3,6 +3,7 @@
 Each job runs knnpraat and its peer alternately on the same data and cores, takes the median of
 at least three turns and checks that the answers agree. Peak memory is what knnpraat allocates,
 as tracemalloc sees it in a run of its own; for a shell command it is the whole process's.
+With --one-thread every job is timed in processor time on one thread, which suits a busy machine.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ from unittest.mock import patch
 
 from corpus import CORPUS_JOBS, many_groups_and_classes
 from cues import cues
+from everyday import LINES, SIZES, everyday_commands
 from honesty import HONESTY_JOBS
 from jobs import JOBS, Limit, Race, Work, heavy_ties
 from praat_scripts import SCRIPT_JOBS
@@ -38,6 +40,7 @@ from knnpraat.engine.parallel import usable_cores
 
 Clock = Callable[[], float]
 
+ONE_THREAD = "--one-thread"
 TURNS = 11
 SECONDS_PER_RACE = 12
 # Idle BLAS and OpenMP threads spin for a while, and would slow whoever runs next.
@@ -53,7 +56,7 @@ def processor_time() -> float:
 @contextmanager
 def on_one_thread() -> Iterator[None]:
     """Hold knnpraat and its peers to one thread. A knnpraat process needs `--jobs 1` besides."""
-    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    limits = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1")
     with patch.dict(os.environ, limits), threadpool_limits(1), kp.parallel(jobs=1):
         yield
 
@@ -143,6 +146,14 @@ def growth() -> None:
         print(row(title, f"{timed(process)[0]:.1f} s", f"{peak_megabytes(process):.0f} MB"))
 
 
+def everyday() -> None:
+    print(heading("Command, on one thread", *(f"{rows:,} rows" for rows in SIZES)))
+    with on_one_thread():
+        times = [[timed(it, processor_time)[0] for it in everyday_commands(n)] for n in SIZES]
+    for line, *seconds in zip(LINES, *times, strict=True):
+        print(row(f"`{line}`", *(f"{it:.1f} s" for it in seconds)))
+
+
 def at_usual_size(job: Callable[[int], Race]) -> Iterator[Race]:
     yield job(1)
 
@@ -150,11 +161,12 @@ def at_usual_size(job: Callable[[int], Race]) -> Iterator[Race]:
 RACES = {name: partial(at_usual_size, job) for name, job in JOBS.items()}
 RACES |= CORPUS_JOBS | SHELL_JOBS | SAVING_JOBS | WAITING_JOBS | SCRIPT_JOBS | RECORDING_JOBS
 # These print tables of their own.
-TABLES = {"training": training, "wide-training": wide_training}
+TABLES = {"everyday": everyday, "training": training, "wide-training": wide_training}
 ON_REQUEST = {"growth": growth, "cues": cues, **HONESTY_JOBS}
 
 
-def main(names: list[str]) -> None:
+def main(words: list[str]) -> None:
+    names = [it for it in words if it != ONE_THREAD]
     tables = TABLES | ON_REQUEST
     if not set(names) <= {*RACES, *tables}:
         sys.exit(f"The jobs are: {' '.join([*RACES, *tables])}")
@@ -163,6 +175,8 @@ def main(names: list[str]) -> None:
     if races := [RACES[name] for name in names if name in RACES]:
         print(heading("Job", "Peer", "knnpraat", "Peer's time", "Ratio", "Target", "Peak memory"))
     for it in chain.from_iterable(job() for job in races):
+        if isinstance(it, Race) and ONE_THREAD in words:
+            it = it._replace(one_thread=True)
         print(*race_rows(it) if isinstance(it, Race) else [limit_row(it)], sep="\n", flush=True)
     for name in names:
         if name in tables:

@@ -38,7 +38,8 @@ def test_relief_agrees_with_a_plain_loop(seed):
 
 
 def test_relief_agrees_with_skrebate():
-    patterns, categories = labelled("pb52")
+    # skrebate's time grows with the square of the rows, so these are just twenty speakers.
+    patterns, categories = (it.take(np.arange(400)) for it in labelled("pb52"))
     classes = np.unique(categories.labels, return_inverse=True)[1]
     peer = ReliefF(n_neighbors=10).fit(patterns.values, classes)
     assert scores(patterns, categories.labels, k=10) == pytest.approx(
