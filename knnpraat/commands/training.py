@@ -35,16 +35,16 @@ from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.recipe import Reading
 from knnpraat.options import option
-from knnpraat.preparation.class_conditions import (
-    measured_only_some_classes,
-    tokens_of_all_classes,
-    with_statistics_of,
-)
+from knnpraat.preparation.class_conditions import tokens_of_all_classes, with_statistics_of
 from knnpraat.preparation.importing import import_rows, name_of
 from knnpraat.preparation.normalization import NormalizationOrNone, method_called
 from knnpraat.preparation.normalizing import normalize_columns
 from knnpraat.preparation.profiles import profiled, with_profiling
-from knnpraat.preparation.recordings import on_log_scales, recordings_among
+from knnpraat.preparation.recordings import (
+    measured_only_some_classes,
+    on_log_scales,
+    recordings_among,
+)
 from knnpraat.preparation.targets import Task, task_of
 from knnpraat.recipe.reading import reading_of
 from knnpraat.reporting.import_summary import import_summary
@@ -197,7 +197,7 @@ def train_on_table(
                 tokens = normalize_columns(tokens, method, training["columns"], context)
                 training |= {"normalize": None, "columns": ()}
             patterns = with_statistics_of(patterns, tokens)
-        elif label and measured_only_some_classes(imported, label, options["where"]):
+        elif measured_only_some_classes(imported):
             _tell_of_unmeasured_classes(patterns, bool(method), context)
             if not (method or training["columns"]):
                 patterns, training["normalize"] = on_log_scales(patterns), NormalizationOrNone.NONE
@@ -216,6 +216,6 @@ def _tell_of_unmeasured_classes(patterns: PatternList, normalizes: bool, context
         "train on that table."
     )
     if normalizes:
-        context.note(f"The normalization flatters the figure: {reason}")
+        context.note(f"The normalization may flatter the figure: {reason}")
     elif len(set(patterns.groups or ())) >= FEWEST_SPEAKERS:
         context.note(f"Did not normalize the speakers: {reason}")

@@ -12,7 +12,6 @@ import numpy as np
 
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
-from knnpraat.names import folded
 from knnpraat.objects import PatternList
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import encode, pick, present
@@ -64,18 +63,6 @@ def tokens_of_all_classes(
     places = places_among(kept.patterns.row_ids, tokens.row_ids)
     has_all = (places >= 0).all() and pick(tokens.groups or [], places) == kept.patterns.groups
     return tokens if has_all and len(tokens) > len(kept.patterns) else None
-
-
-def measured_only_some_classes(kept: Imported, label: str, where: Sequence[str]) -> bool:
-    """Tell whether tokens were picked from recordings by their class, within the speakers."""
-    from knnpraat.formats.tables.references import mentioned_names
-
-    speakers = kept.patterns.groups
-    if not (kept.patterns.measuring and kept.categories and speakers):
-        return False
-    vary = len(set(zip(speakers, kept.categories.labels, strict=True))) > len(set(speakers))
-    columns = set(map(folded, mentioned_names(where)))
-    return vary and not columns.isdisjoint(map(folded, mentioned_names([label])))
 
 
 def with_statistics_of(patterns: PatternList, tokens: PatternList) -> PatternList:

@@ -130,6 +130,15 @@ def _seek_speakers(imported: Imported, measured: Measured) -> None:
             imported.patterns, imported.group_columns = found, [found.groups_found_in]
 
 
+def measured_only_some_classes(imported: Imported) -> bool:
+    """Tell whether tokens were picked from their speakers' recordings by their class."""
+    if not imported.patterns.measuring:
+        return False
+    from knnpraat.recordings.measuring import ImportedTokens
+
+    return isinstance(imported, ImportedTokens) and imported.measured.lacks_classes
+
+
 def on_log_scales(patterns: PatternList) -> PatternList:
     """Take the logarithms of measured frequencies and durations, as speakers differ by ratios."""
     if patterns.measuring is None or patterns.normalization:

@@ -38,6 +38,7 @@ class Measured:
     corpus: Corpus
     settings: Measuring  # with all that later recordings must share filled in
     ceilings: dict[str, float]  # those that were chosen, by speaker
+    lacks_classes: bool  # whether a condition on the label left many of the classes unmeasured
 
     def summary(self, names_speakers: bool = True) -> list[str]:
         """Return the sentences that say what was measured, and what was chosen."""
@@ -73,7 +74,7 @@ def measure_recordings(order: Order, settings: Measuring, context: Context) -> M
     settings = models.with_model_pinned(settings)
     names = _columns(settings, order, len(corpus.tokens))
     table = TokenTable.of(order.source, corpus.tokens, names, order.hints)
-    table, settings = selected(table, order, settings, context)
+    table, settings, lacks_classes = selected(table, order, settings, context)
 
     settings = replace(settings, band=_band(table.tokens, settings))
     spans = spans_of(table.tokens, settings.channel)
@@ -93,7 +94,7 @@ def measure_recordings(order: Order, settings: Measuring, context: Context) -> M
     table = replace(table, measurements=_columns(settings, order, len(spans)), values=values)
     on_values = [it for it in order.request.where if table.subject_of(it) not in table.texts]
     table = table.where(on_values, order.request.missing, context.note)
-    return Measured(table, corpus, settings, ceilings)
+    return Measured(table, corpus, settings, ceilings, lacks_classes)
 
 
 def _columns(settings: Measuring, order: Order, tokens: int) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from knnpraat.context import Context
 from knnpraat.formats.tables.importer import Request
@@ -19,6 +20,8 @@ from knnpraat.wording import counted, listed
 
 # The columns that say where a token is from, and not what kind of token it is.
 _ORIGIN = {"file", "folder", "speaker", "start", "end"}
+# With more than this part of the classes, a condition clears some away rather than picks a few.
+_MOST_CLASSES = 0.75
 
 
 @dataclass
@@ -49,9 +52,13 @@ class Order:
         return self.request.group or self.usual_group
 
 
-def selected(
-    table: TokenTable, order: Order, settings: Measuring, context: Context
-) -> tuple[TokenTable, Measuring]:
+class Selection(NamedTuple):
+    table: TokenTable
+    settings: Measuring
+    lacks_classes: bool = False  # whether a condition on the label picked a few of the classes
+
+
+def selected(table: TokenTable, order: Order, settings: Measuring, context: Context) -> Selection:
     """Add the speakers and the user's table, and apply the conditions that need no measurements."""
     request, from_tiers = order.request, set(table.texts) - _ORIGIN
     if order.rows and not joins_by_speaker(order.rows):
@@ -63,12 +70,22 @@ def selected(
     settings = _with_kind_of_token(settings, table.tokens, context)
     if settings.where and not request.where:
         context.detail(f"Kept the tokens where {listed(settings.where)}, as for training.")
-        return table.where_as_before(settings.where), settings
+        return Selection(table.where_as_before(settings.where), settings)
     conditions = [it for it in request.where if table.subject_of(it) in table.texts]
     # New recordings are to give the same kind of token, but cannot be chosen by the answer.
     lasting = from_tiers - {table.column_of(request.label)}
     settings = replace(settings, where=[it for it in conditions if table.subject_of(it) in lasting])
-    return table.where(conditions, request.missing, context.note), settings
+    kept = table.where(conditions, request.missing, context.note)
+    is_by_class = any(table.subject_of(it) == table.column_of(order.label) for it in conditions)
+    return Selection(kept, settings, is_by_class and _lacks_classes(kept, table, order))
+
+
+def _lacks_classes(kept: TokenTable, whole: TokenTable, order: Order) -> bool:
+    speaker = order.group or "speaker"
+    speakers = set(kept.cells(speaker))
+    tokens = zip(whole.cells(speaker), whole.cells(order.label), strict=True)
+    theirs = {label for name, label in tokens if label and name in speakers}
+    return len(theirs.intersection(kept.cells(order.label))) <= _MOST_CLASSES * len(theirs)
 
 
 def _with_kind_of_token(settings: Measuring, tokens: list[Token], context: Context) -> Measuring:

@@ -11,6 +11,6 @@ def test_speakers_are_not_normalized_by_the_classes_that_where_keeps(shell):
     assert "Did not normalize the speakers: only" in shell(f"{TRAIN} --where label=i,u").stderr
     knn = shell.object("knn")
     assert "normalization" not in knn.tuned and knn.instances.normalization == "log"
-    assert "flatters" in shell(f"{TRAIN} --where label=i,u --normalize lobanov").stderr
+    assert "may flatter" in shell(f"{TRAIN} --where label=i,u --normalize lobanov").stderr
     shell(f"{TRAIN} --where F1_50>0")
     assert "normalization" in shell.object("knn").tuned
