@@ -1,0 +1,35 @@
+"""A workspace that 0.3.0 wrote, with what its KNNs answered there. Never generate it again."""
+
+import gzip
+import json
+
+import pytest
+
+from tests.samples import ROOT
+
+FILES, TABLES = ROOT / "tests/files/0.3.0", ROOT / "tests/files/0.2.0"
+RECORDED = json.loads((FILES / "answers.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def stored(shell):
+    shell.workspace.write_bytes(gzip.decompress((FILES / "history.knnpraat.gz").read_bytes()))
+    return shell
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_a_stored_knn_answers_and_validates_as_it_did(stored, name):
+    table = TABLES / ("new-frames.csv" if name == "tracks" else "new.csv")
+    then, now = RECORDED[name], stored.json(f"classify {name}", table)
+    assert now["answers"] == pytest.approx(then["answers"])
+    assert now.get("share") == pytest.approx(then["share"])
+    estimate = "get-rmse-estimate" if name == "numbers" else "get-accuracy-estimate"
+    assert stored.json(f"{estimate} {name}")["value"] == pytest.approx(then["estimate"])
+    assert then["shown"].items() <= stored.json(f"show {name}").items()
+
+
+def test_a_knn_of_recordings_keeps_how_they_were_measured(stored):
+    assert list(stored.object("recorded").instances.measuring.measures) == ["formants", "duration"]
+    assert len(stored.json("history")["history"]) == 7
+    stored("undo")
+    assert [it["name"] for it in stored.json("list")["objects"]] == list(RECORDED)
