@@ -18,6 +18,7 @@ from knnpraat.objects.numbers import SPREADSHEET_ERRORS, numbers_in, truth_value
 
 _BLOCK_CELLS = 1 << 18
 _GLANCE = 2000  # cells
+_DROPPED_BITS = 46
 _GOLDEN = 0x9E3779B97F4A7C15
 _GAPS = SPREADSHEET_ERRORS.union({"", "?", ".", "NA", "NaN", "nan", "N/A", "--undefined--"})
 
@@ -63,9 +64,12 @@ def order_of(wanted: Ints, ids: Ints) -> Ints | None:
 
 def places_among(wanted: Ints, ids: Ints) -> Ints:
     """Where each wanted row is among the ids, of which there must be some; -1 if it is not."""
-    order = np.argsort(ids, kind="stable")
-    places = order[np.minimum(np.searchsorted(ids[order], wanted), len(ids) - 1)]
-    return np.where(ids[places] == wanted, places, -1)
+    order, found = np.argsort(ids, kind="stable"), np.full(len(wanted), -1)
+    # Most rows of a new table are ruled out by a few bits, which is much quicker than a search.
+    likely = np.flatnonzero(np.isin(wanted >> _DROPPED_BITS, ids >> _DROPPED_BITS, kind="table"))
+    places = order[np.minimum(np.searchsorted(ids[order], wanted[likely]), len(ids) - 1)]
+    found[likely] = np.where(ids[places] == wanted[likely], places, -1)
+    return found
 
 
 def _as_numbers(cells: Sequence[str]) -> Floats:

@@ -123,7 +123,7 @@ def near_together(coordinates: Floats) -> Ints:
     """Return an order of the points (points, axes) in which each is near the one before."""
     from scipy.spatial import cKDTree
 
-    tree = cKDTree(coordinates, leafsize=64, compact_nodes=False, balanced_tree=False)
+    tree = cKDTree(coordinates, leafsize=256, compact_nodes=False, balanced_tree=False)
     return np.asarray(tree.indices, np.int64)
 
 
