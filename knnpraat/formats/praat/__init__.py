@@ -1,18 +1,20 @@
 """Praat's object files: long text, short text and binary.
 
-`layouts` describes each type's fields once. The readers and writers spell those fields.
+`layouts` says which values each type has. The readers and writers spell those values.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import decode, read_bytes, reading, written_whole
-from knnpraat.formats.praat.binary import SIGNATURE, BinaryReader, binary_pieces
-from knnpraat.formats.praat.codec import Reader, UnsupportedTypeError
+from knnpraat.formats.praat.binary import SIGNATURE, BinaryReader, BinaryWriter
+from knnpraat.formats.praat.layouts import read_objects, write_objects
+from knnpraat.formats.praat.reader import Reader, UnsupportedTypeError
 from knnpraat.formats.praat.text_reader import TextReader
 from knnpraat.formats.praat.text_writer import TextWriter
 from knnpraat.objects import PraatObject
@@ -46,7 +48,7 @@ def is_praat_file(path: Path) -> bool:
 
 def read_praat(path: Path) -> list[tuple[str, PraatObject]]:
     """Read the objects in a file, under the names that Praat would give them."""
-    return [(praat_name(name), item) for name, item in _reader(path).objects()]
+    return [(praat_name(name), item) for name, item in read_objects(_reader(path))]
 
 
 def _reader(path: Path) -> Reader:
@@ -61,17 +63,20 @@ def _reader(path: Path) -> Reader:
 
 def write_text(path: Path, objects: Sequence[tuple[str, PraatObject]], long: bool = True) -> None:
     """Write a text file in UTF-8, which Praat tries first. Several objects make a Collection."""
-    _write(path, map(str.encode, TextWriter(long).pieces(objects)))
+    with _draft_of(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        write_objects(TextWriter(file, long), objects)
 
 
 def write_binary(path: Path, objects: Sequence[tuple[str, PraatObject]]) -> None:
-    _write(path, binary_pieces(objects))
+    with _draft_of(path) as draft, draft.open("wb") as file:
+        write_objects(BinaryWriter(file), objects)
 
 
-def _write(path: Path, pieces: Iterable[bytes]) -> None:
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
     try:
-        with written_whole(path) as draft, draft.open("wb") as file:
-            file.writelines(pieces)
+        with written_whole(path) as draft:
+            yield draft
     except UnicodeEncodeError as error:
         raise KnnPraatError(
             f"Cannot write {path}: a text holds {error.object[error.start]!a}, which is not a "

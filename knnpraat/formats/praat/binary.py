@@ -4,28 +4,17 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.praat.codec import Reader, heading_and_fields
-from knnpraat.formats.praat.fields import (
-    Count,
-    Field,
-    LabelledGrid,
-    Labels,
-    Numbers,
-    Part,
-    Record,
-    Rows,
-    Texts,
-)
-from knnpraat.formats.praat.layouts import COLLECTION
-from knnpraat.objects import PraatObject, TableOfReal
+from knnpraat.formats.praat.reader import Reader
+from knnpraat.objects import Table, TableOfReal
 from knnpraat.wording import counted
 
 SIGNATURE = b"ooBinaryFile"
@@ -104,58 +93,61 @@ class BinaryReader(Reader):
         self._text(what)  # Each label has an object name, which nothing uses.
         return self._text(what)
 
-    def labelled_grid(self) -> TableOfReal:
+    def labelled_grid(self) -> tuple[Floats, list[str], list[str]]:
         rows, columns = self.count("the number of rows"), self.count("the number of columns")
         labels = self.texts(rows, "the row labels"), self.texts(columns, "the column labels")
-        return TableOfReal(self.numbers([rows, columns], "the table"), *labels)
+        return self.numbers([rows, columns], "the table"), *labels
 
     def end(self) -> None:
         if self.remaining:
             raise self.expected("the end of the file", counted(self.remaining, "more byte"))
 
 
-def binary_pieces(objects: Sequence[tuple[str, PraatObject]]) -> Iterator[bytes]:
-    yield SIGNATURE
-    if len(objects) > 1:
-        yield _class_name(COLLECTION) + _INTEGER.pack(len(objects))
-    for name, item in objects:
-        heading, fields, record = heading_and_fields(item)
-        yield _class_name(heading) + (_text(name) if len(objects) > 1 else b"")
-        yield from _record(fields, record)
+class BinaryWriter(NamedTuple):
+    """Writes a file value by value. It takes their names as `TextWriter` does, but omits them."""
 
+    file: BinaryIO
 
-def _record(fields: Sequence[Field], record: Record) -> Iterator[bytes]:
-    for field in fields:
-        value = record[field.name]
-        match field:
-            case Count():
-                yield _INTEGER.pack(value)
-            case Numbers():
-                yield _numbers(value)
-            case LabelledGrid():
-                yield from map(_INTEGER.pack, value.values.shape)
-                yield _texts(value.row_labels) + _texts(value.column_labels)
-                yield _numbers(value.values)
-            case Texts():
-                yield _texts(value)
-            case Labels():
-                nameless = _LABEL_CLASS + _text("")
-                yield from (nameless + _text(label) for label in value)
-            case Rows():
-                yield _INTEGER.pack(len(value))
-                yield from (_INTEGER.pack(len(row)) + _texts(row) for row in value)
-            case Part():
-                yield bytes([value is not None])
-                yield from _record(field.fields, value) if value else ()
+    def header(self, heading: str) -> None:
+        self.file.write(SIGNATURE + _class_name(heading))
+
+    def members(self, count: int) -> None:
+        self.integer("size", count)
+
+    def member(self, number: int, heading: str, name: str) -> BinaryWriter:
+        self.file.write(_class_name(heading) + _text(name))
+        return self
+
+    def integer(self, name: str, value: int) -> None:
+        self.file.write(_INTEGER.pack(value))
+
+    def exists(self, name: str, exists: bool) -> None:
+        self.file.write(bytes([exists]))
+
+    def numbers(self, name: str, values: Floats | float) -> None:
+        """Praat writes "undefined" as infinity."""
+        self.file.write(np.where(np.isfinite(values), values, np.inf).astype(">f8").tobytes())
+
+    def texts(self, name: str, texts: list[str]) -> None:
+        self.file.write(_texts(texts))
+
+    def labels(self, name: str, labels: list[str]) -> None:
+        nameless = _LABEL_CLASS + _text("")
+        self.file.writelines(nameless + _text(label) for label in labels)
+
+    def labelled_grid(self, table: TableOfReal) -> None:
+        self.file.writelines(map(_INTEGER.pack, table.values.shape))
+        self.file.write(_texts(table.row_labels) + _texts(table.column_labels))
+        self.numbers("data", table.values)
+
+    def table(self, table: Table) -> None:
+        width = _INTEGER.pack(len(table.columns))
+        self.file.write(width + _texts(table.columns) + _INTEGER.pack(len(table)))
+        self.file.writelines(width + _texts(row) for row in table.rows)
 
 
 def _class_name(name: str) -> bytes:
     return bytes([len(name)]) + name.encode("ascii")
-
-
-def _numbers(values: Floats | float) -> bytes:
-    """Praat writes "undefined" as infinity."""
-    return np.where(np.isfinite(values), values, np.inf).astype(">f8").tobytes()
 
 
 def _texts(texts: Iterable[str]) -> bytes:

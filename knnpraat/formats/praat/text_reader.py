@@ -12,8 +12,7 @@ import numpy as np
 
 from knnpraat.arrays import Floats
 from knnpraat.errors import KnnPraatError
-from knnpraat.formats.praat.codec import Reader
-from knnpraat.objects import TableOfReal
+from knnpraat.formats.praat.reader import Reader
 from knnpraat.wording import UNDEFINED
 
 # Long arrays are read in batches, so that none needs several times its size in memory.
@@ -122,7 +121,7 @@ class TextReader(Reader):
                 raise self.expected(expected, stray["word"][:40])
         raise self._misfit(value, expected)
 
-    def labelled_grid(self) -> TableOfReal:
+    def labelled_grid(self) -> tuple[Floats, list[str], list[str]]:
         columns = self.count("the number of columns")
         column_labels = self.texts(columns, "the column labels")
         rows = self.count("the number of rows")
@@ -131,7 +130,7 @@ class TextReader(Reader):
         for row in range(rows):
             row_labels += self.texts(1, f"the label of row {row + 1}")
             values[row] = self.numbers([columns], f"row {row + 1}")
-        return TableOfReal(values, row_labels, column_labels)
+        return values, row_labels, column_labels
 
     def end(self) -> None:
         (value,) = self._take(1)

@@ -7,15 +7,15 @@ length, two points at one time, and intervals that overlap or are out of order.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from knnpraat.errors import KnnPraatError
 from knnpraat.formats.disk import decode, read_bytes, written_whole
 from knnpraat.formats.praat.binary import SIGNATURE, BinaryReader
-from knnpraat.formats.praat.codec import Reader
+from knnpraat.formats.praat.reader import Reader
 from knnpraat.formats.praat.text_reader import TextReader
+from knnpraat.formats.praat.text_writer import TextWriter
 from knnpraat.wording import number_text
 
 _INTERVAL_TIER, _POINT_TIER = "IntervalTier", "TextTier"
@@ -87,7 +87,7 @@ def _read_tier(reader: Reader) -> Tier:
 
 
 def _time(reader: Reader) -> float:
-    time = float(reader.numbers((), "a time"))
+    time = reader.number("a time")
     if math.isnan(time):
         raise reader.expected("a time", "an undefined number")
     return time + 0.0  # some programs write -0
@@ -96,30 +96,30 @@ def _time(reader: Reader) -> float:
 def write_textgrid(path: Path, grid: TextGrid) -> None:
     """Write a TextGrid in UTF-8, laid out as Praat's own long text files are."""
     with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(f"{line}\n" for line in _lines(grid))
+        writer = TextWriter(file)
+        writer.header("TextGrid")
+        _write_times(writer, grid)
+        writer.exists("tiers", True)
+        writer.members(len(grid.tiers))
+        for number, tier in enumerate(grid.tiers, start=1):
+            kind = _POINT_TIER if tier.has_points else _INTERVAL_TIER
+            _write_tier(writer.member(number, kind, tier.name), tier)
 
 
-def _lines(grid: TextGrid) -> Iterator[str]:
-    yield from ['File type = "ooTextFile"', 'Object class = "TextGrid"', ""]
-    yield from _fields(0, xmin=grid.start, xmax=grid.end)
-    yield from ["tiers? <exists> ", f"size = {len(grid.tiers)} ", "item []: "]
-    for number, tier in enumerate(grid.tiers, start=1):
-        kind, marks = (_POINT_TIER, "points") if tier.has_points else (_INTERVAL_TIER, "intervals")
-        yield f"    item [{number}]:"
-        yield from _fields(2, **{"class": kind}, name=tier.name, xmin=tier.start, xmax=tier.end)
-        yield f"        {marks}: size = {len(tier.marks)} "
-        for place, mark in enumerate(tier.marks, start=1):
-            yield f"        {marks} [{place}]:"
-            if tier.has_points:
-                yield from _fields(3, number=mark.start, mark=mark.text)
-            else:
-                yield from _fields(3, xmin=mark.start, xmax=mark.end, text=mark.text)
+def _write_tier(writer: TextWriter, tier: Tier) -> None:
+    marks = "points" if tier.has_points else "intervals"
+    _write_times(writer, tier)
+    writer.integer(f"{marks}: size", len(tier.marks))
+    for number, mark in enumerate(tier.marks, start=1):
+        inner = writer.section(f"{marks} [{number}]:")
+        if tier.has_points:
+            inner.value("number", number_text(mark.start))
+            inner.text("mark", mark.text)
+        else:
+            _write_times(inner, mark)
+            inner.text("text", mark.text)
 
 
-def _fields(depth: int, /, **fields: str | float) -> Iterator[str]:
-    for name, value in fields.items():
-        is_text = isinstance(value, str)
-        written = (
-            '"' + str(value).replace('"', '""') + '"' if is_text else number_text(float(value))
-        )
-        yield f"{'    ' * depth}{name} = {written} "
+def _write_times(writer: TextWriter, span: TextGrid | Tier | Mark) -> None:
+    writer.value("xmin", number_text(span.start))
+    writer.value("xmax", number_text(span.end))
