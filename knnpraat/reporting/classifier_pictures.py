@@ -147,10 +147,8 @@ def losses(found: Importance) -> Drawing:
     title = f"{score.title} lost without it (points)" if score.unit else "Rise in RMSE without it"
 
     def draw(axes: Axes) -> None:
-        amounts, intervals = (
-            np.array([it.loss for it in cues]),
-            np.array([it.interval for it in cues]),
-        )
+        amounts = np.array([it.loss for it in cues])
+        intervals = np.array([it.interval for it in cues])
         charts.draw_losses(axes, [it.name for it in cues], amounts, intervals, title)
         caption(axes, "Lines are 95% intervals.")
 

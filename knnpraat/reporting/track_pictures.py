@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 
-from knnpraat.arrays import Floats
 from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.tracks import values_at
 from knnpraat.errors import KnnPraatError
@@ -15,7 +14,6 @@ from knnpraat.objects.recipe import StepRecord
 from knnpraat.options import option
 from knnpraat.plots.canvas import Drawing, caption
 from knnpraat.plots.classes import Classes
-from knnpraat.plots.plane import Frame
 from knnpraat.plots.trajectories import draw_trajectories
 from knnpraat.preparation.rows import labels_for
 from knnpraat.reporting.axes import frame_for, two_features
@@ -46,7 +44,7 @@ def trajectories(
     names, numbers = encode(pick(labels, rows))
     require_few(len(names))
     paths = np.array([tracks[rows[numbers == it]].mean(axis=0) for it in range(len(names))])
-    frame, classes = _frame(samples, paths.reshape(-1, 2), over_time), Classes(names)
+    frame, classes = frame_for(samples, paths.reshape(-1, 2), named=True), Classes(names)
 
     def draw(axes: Axes) -> None:
         frame.apply(axes)
@@ -78,8 +76,3 @@ def _sampled(patterns: PatternList, x: str, y: str) -> tuple[PatternList, bool]:
     steps: list[StepRecord] = [*patterns.normalization_steps]
     table = PatternList(np.column_stack(list(columns.values())), list(columns), steps=steps)
     return two_features(table, x, y), over_time
-
-
-def _frame(samples: PatternList, points: Floats, over_time: bool) -> Frame:
-    frame = frame_for(samples, points, named=True)
-    return frame._replace(names=[_TIME, frame.names[1]]) if over_time else frame
