@@ -10,28 +10,16 @@ from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.objects import PraatObject
 
 
-@command("Save as text file", "Write to text file")
-def save_as_text_file(
-    *objects: PraatObject, file: Path, context: Context = DEFAULT_CONTEXT
-) -> None:
-    """Save the selection in Praat's long text form."""
-    save_for_praat(to_be_saved(objects, file, context), file, PraatFormat.TEXT, context)
+def _declare_saving(form: PraatFormat, *titles: str) -> None:
+    @command(*titles)
+    def save_as(*objects: PraatObject, file: Path, context: Context = DEFAULT_CONTEXT) -> None:
+        """Save the selection in one of Praat's forms: long text, short text or binary."""
+        save_for_praat(to_be_saved(objects, file, context), file, form, context)
 
 
-@command("Save as short text file", "Write to short text file")
-def save_as_short_text_file(
-    *objects: PraatObject, file: Path, context: Context = DEFAULT_CONTEXT
-) -> None:
-    """Save the selection in Praat's short text form."""
-    save_for_praat(to_be_saved(objects, file, context), file, PraatFormat.SHORT, context)
-
-
-@command("Save as binary file", "Write to binary file")
-def save_as_binary_file(
-    *objects: PraatObject, file: Path, context: Context = DEFAULT_CONTEXT
-) -> None:
-    """Save the selection in Praat's binary form."""
-    save_for_praat(to_be_saved(objects, file, context), file, PraatFormat.BINARY, context)
+_declare_saving(PraatFormat.TEXT, "Save as text file", "Write to text file")
+_declare_saving(PraatFormat.SHORT, "Save as short text file", "Write to short text file")
+_declare_saving(PraatFormat.BINARY, "Save as binary file", "Write to binary file")
 
 
 @command("Text writing preferences", "Text writing settings")

@@ -63,38 +63,6 @@ def search_column(table: Table, *, column: str, value: str) -> Report:
     return answer(next(found, 0), f" (first row in which {column} is {value}")
 
 
-@command("Get sum")
-def get_sum(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
-    """Add up a column."""
-    return _statistic("sum", total, table, column, context)
-
-
-@command("Get mean")
-def get_mean(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
-    """Give the mean of a column."""
-    return _statistic("mean", table_mean, table, column, context)
-
-
-@command("Get standard deviation")
-def get_standard_deviation(
-    table: Table, *, column: str, context: Context = DEFAULT_CONTEXT
-) -> Report:
-    """Give the sample standard deviation of a column."""
-    return _statistic("standard deviation", table_standard_deviation, table, column, context)
-
-
-@command("Get minimum")
-def get_minimum(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
-    """Give the smallest number in a column."""
-    return _statistic("minimum", np.min, table, column, context)
-
-
-@command("Get maximum")
-def get_maximum(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
-    """Give the largest number in a column."""
-    return _statistic("maximum", np.max, table, column, context)
-
-
 @command("List")
 def list_table(table: Table, *, include_row_numbers: bool = True) -> Report:
     """Print the whole table, with tabs between its cells."""
@@ -104,13 +72,24 @@ def list_table(table: Table, *, include_row_numbers: bool = True) -> Report:
     return text_answer("\n".join(lines) + "\n")
 
 
-def _statistic(
-    name: str, compute: Callable[[Floats], float], table: Table, column: str, context: Context
-) -> Report:
-    numbers = column_numbers(table, column_index(table, column), context)
-    if len(gaps := np.flatnonzero(np.isnan(numbers))):
-        raise KnnPraatError(
-            f"Cannot compute the {name}: the cell in row {gaps[0] + 1} of column “{column}” is "
-            "undefined. Extract the rows that have a value first."
-        )
-    return answer(float(compute(numbers)) if len(numbers) else math.nan, f" ({name} of {column})")
+def _declare_statistic(title: str, compute: Callable[[Floats], float]) -> None:
+    name = title.removeprefix("Get ")
+
+    @command(title)
+    def get_statistic(table: Table, *, column: str, context: Context = DEFAULT_CONTEXT) -> Report:
+        """Sum up a column in one number. Every cell must be defined."""
+        numbers = column_numbers(table, column_index(table, column), context)
+        if len(gaps := np.flatnonzero(np.isnan(numbers))):
+            raise KnnPraatError(
+                f"Cannot compute the {name}: the cell in row {gaps[0] + 1} of column “{column}” is "
+                "undefined. Extract the rows that have a value first."
+            )
+        number = float(compute(numbers)) if len(numbers) else math.nan
+        return answer(number, f" ({name} of {column})")
+
+
+_declare_statistic("Get sum", total)
+_declare_statistic("Get mean", table_mean)
+_declare_statistic("Get standard deviation", table_standard_deviation)
+_declare_statistic("Get minimum", np.min)
+_declare_statistic("Get maximum", np.max)
