@@ -59,18 +59,14 @@ def _facts(item: PraatObject) -> Mapping[str, float | str]:
             return {"Number of strings": len(labels), "Number of unique categories": unique}
         case Strings(strings):
             return _strings(strings)
+        case Configuration(values):
+            points, axes = values.shape
+            return {"Number of points": points, "Number of dimensions": axes, "Metric": item.metric}
         case Table(columns, rows):
             return {"Number of rows": len(rows), "Number of columns": len(columns)}
-        case TableOfReal():
-            return _table_of_real(item)
+        case TableOfReal(values):
+            return {"Number of rows": values.shape[0], "Number of columns": values.shape[1]}
     return {}
-
-
-def _table_of_real(table: TableOfReal) -> dict[str, float]:
-    rows, columns = table.values.shape
-    if isinstance(table, Configuration):
-        return {"Number of points": rows, "Number of dimensions": columns, "Metric": table.metric}
-    return {"Number of rows": rows, "Number of columns": columns}
 
 
 def _matrix(matrix: Matrix) -> dict[str, float | str]:

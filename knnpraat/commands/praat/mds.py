@@ -6,17 +6,14 @@ Every run starts from the classical solution, so repetitions would all give the 
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import Annotated
 
 from knnpraat.commands.clustering import Dimensions, Iterations, Tolerance
 from knnpraat.commands.declaration import command
-from knnpraat.commands.settings import About
+from knnpraat.commands.praat.checks import Natural
 from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.mds import Layout, Transformation
 from knnpraat.objects import Configuration, Dissimilarity
 from knnpraat.study.maps import scaled
-
-Repetitions = Annotated[int, About(minimum=1)]
 
 
 class Ties(StrEnum):
@@ -32,7 +29,7 @@ def to_monotone_configuration(
     ties: Ties = Ties.PRIMARY,
     tolerance: Tolerance = 1e-5,
     iterations: Iterations = 50,
-    repetitions: Repetitions = 1,
+    repetitions: Natural = 1,
     context: Context = DEFAULT_CONTEXT,
 ) -> Configuration:
     how = Layout(dimensions, Transformation.MONOTONE, tolerance, iterations, ties is Ties.SECONDARY)
@@ -47,7 +44,7 @@ def _declare_metric(model: Transformation) -> None:
         dimensions: Dimensions = 2,
         tolerance: Tolerance = 1e-5,
         iterations: Iterations = 50,
-        repetitions: Repetitions = 1,
+        repetitions: Natural = 1,
         context: Context = DEFAULT_CONTEXT,
     ) -> Configuration:
         return scaled(dissimilarity, Layout(dimensions, model, tolerance, iterations), context)[0]
