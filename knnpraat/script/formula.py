@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +11,6 @@ from knnpraat.script.evaluation import expression
 from knnpraat.script.state import Cell, State
 from knnpraat.script.values import kind_of
 from knnpraat.workspace.entry import Entry
-
-if TYPE_CHECKING:
-    from numpy.random import RandomState
 
 
 class _Borrowed(dict[str, Any]):
@@ -66,7 +63,7 @@ class ScriptFormula(State):
     def unknown(self, name: str) -> KnnPraatError:
         return self._script.unknown(name)
 
-    def generator(self) -> RandomState:
+    def generator(self) -> np.random.RandomState:
         if self._seed is None:
             self._seed = self.session.chance.checkpoint()
         return super().generator()

@@ -9,7 +9,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,9 +20,6 @@ from knnpraat.script.parselmouth.objects import Twin
 from knnpraat.script.values import Value
 from knnpraat.workspace.entry import Entry
 from knnpraat.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from numpy.random import RandomState
 
 _SEEDS = 2**32
 
@@ -40,10 +36,10 @@ class Chance:
         self._seed, self._is_running = seed, False
 
     @cached_property
-    def _generator(self) -> RandomState:
+    def _generator(self) -> np.random.RandomState:
         return np.random.RandomState()
 
-    def generator(self) -> RandomState:
+    def generator(self) -> np.random.RandomState:
         if not self._is_running:
             self._generator.seed(self._seed)
             self._is_running = True

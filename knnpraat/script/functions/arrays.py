@@ -90,16 +90,6 @@ def _softmax(array: Floats) -> Any:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
-def _quietly(builtin: Builtin) -> Builtin:
-    """Keep NumPy from warning of an overflow, whose result is simply undefined in a script."""
-
-    def quiet(*arguments: Any) -> Any:
-        with np.errstate(all="ignore"):
-            return builtin.function(*arguments)
-
-    return builtin._replace(function=quiet)
-
-
 _FUNCTIONS = {
     "size": Builtin("any", _size),
     "numberOfRows": Builtin("matrix", len),
@@ -137,4 +127,8 @@ _FUNCTIONS = {
     "softmax#": Builtin("vector", _softmax),
     "softmaxPerRow##": Builtin("matrix", _softmax),
 }
-FUNCTIONS = {name: _quietly(builtin) for name, builtin in _FUNCTIONS.items()}
+# NumPy must not warn of an overflow, whose result is simply undefined in a script.
+FUNCTIONS = {
+    name: Builtin(takes, np.errstate(all="ignore")(function))
+    for name, (takes, function) in _FUNCTIONS.items()
+}
