@@ -60,11 +60,6 @@ def word_value(word: str, state: State) -> Any:
     return leading_number(word) if "(=" in word else expression(word)(state)
 
 
-def rounded(number: float) -> float:
-    """In an old-style call alone, Praat rounds where it needs a whole number."""
-    return (number + 0.5) // 1
-
-
 def truth(value: Any, what: str) -> bool:
     if not isinstance(value, str):
         return bool(require(Kind.NUMBER, value, what))
@@ -127,7 +122,8 @@ def _from_word(setting: Setting, word: str, state: State) -> Any:
         value = word_value(word, state) if word else word
         if type(value) is not float:
             return _from_value(setting, value, state)
-        return rounded(value) if kind is int else value
+        # In an old-style call alone, Praat rounds where it needs a whole number.
+        return (value + 0.5) // 1 if kind is int else value
     if kind not in (str, Formula):
         word = word.rstrip().strip("" if kind is Path else '"')
     return _from_value(setting, word, state)

@@ -134,10 +134,6 @@ def _nocheck(text: str) -> Statement:
     return attempt
 
 
-def _nowarn(text: str) -> Statement:
-    return calls.without_notes(statement(text.lstrip()))
-
-
 _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
     **FLOW,
     "echo": lambda text: _with_text("writeInfoLine")(text.removesuffix("\n")),
@@ -162,5 +158,5 @@ _BY_KEYWORD: dict[str, Callable[[str], Statement]] = {
     "noprogress": lambda text: statement(text.lstrip()),
     "asynchronous": lambda text: statement(text.lstrip()),
     "endeditor": lambda text: statement(""),  # scripts for both an editor and the list end so
-    "nowarn": _nowarn,
+    "nowarn": lambda text: calls.without_notes(statement(text.lstrip())),
 }

@@ -185,9 +185,7 @@ class Parser:
 
     def _introduced(self) -> Node:
         if self.accept("("):
-            node = self.expression()
-            self.expect(")")
-            return node
+            return self._before(")")
         if self.accept("{"):
             return Operation("{", self.expressions("}"))
         if self.accept("-"):
@@ -201,6 +199,7 @@ class Parser:
         raise self._unexpected("a number, a string or a variable")
 
     def _before(self, symbol: str) -> Node:
+        """Read an expression and the symbol that must follow it."""
         node = self.expression()
         self.expect(symbol)
         return node
