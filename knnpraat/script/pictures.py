@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 from knnpraat.commands.registry import title_key
 from knnpraat.errors import KnnPraatError, missing_extra
@@ -41,9 +40,8 @@ _USE = re.compile(f"{_ASKS}|{_SAVES}", re.IGNORECASE)
 Handler = Callable[[str, Arguments, State], Outcome]
 
 
-@cache
 def handler(title: str) -> Handler | None:
-    """What to do with a command, if it is one of these."""
+    """Return the function that carries out a picture or sound command, or None for any other."""
     handlers: dict[str, Handler] = {
         _PLAYS: _skip,
         _DRAWS: _draw,
