@@ -42,6 +42,11 @@ def insert_sealed(database: sqlite3.Connection, table: str, document: Any) -> in
     return key
 
 
+def read_sealed(database: sqlite3.Connection, table: str, key: int) -> Any:
+    rows = database.execute(f"SELECT document, checksum FROM {table} WHERE id = ?", (key,))
+    return unsealed(rows.fetchone(), key)
+
+
 def flatten(item: PraatObject) -> list[memoryview]:
     """Cut an object into parts: first its fields in JSON, then the arrays that those refer to."""
     arrays: list[memoryview] = []
@@ -95,9 +100,8 @@ def write_content(database: sqlite3.Connection, parts: list[memoryview]) -> int:
 
 
 def read_content(database: sqlite3.Connection, content: int) -> PraatObject:
-    row = database.execute("SELECT document, checksum FROM contents WHERE id = ?", (content,))
     parts = []
-    for number, (size, checksum) in enumerate(unsealed(row.fetchone(), content)):
+    for number, (size, checksum) in enumerate(read_sealed(database, "contents", content)):
         part: Any = np.empty(size, np.uint8)
         filled = 0
         for (data,) in database.execute(

@@ -9,7 +9,7 @@ from typing import Any
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PraatObject
 from knnpraat.store import contents
-from knnpraat.store.contents import insert_sealed, sealed, unsealed
+from knnpraat.store.contents import insert_sealed, read_sealed, sealed, unsealed
 from knnpraat.store.database import transaction
 from knnpraat.store.records import Catalogue, Change, Listing, Step
 
@@ -98,7 +98,7 @@ class WorkspaceFile:
                     f"There is nothing more to undo: only the last {UNDO_DEPTH} changes can be "
                     "taken back."
                 )
-            change = _read_change(database, now.last_change)
+            change = read_sealed(database, "changes", now.last_change)
             for table, key in (("changes", "id"), ("undos", "change")):
                 database.execute(f"DELETE FROM {table} WHERE {key} = ?", (now.last_change,))
             listings = [listing for listing in now.listings if listing.id not in undo["drop"]]
@@ -169,16 +169,11 @@ def _read_undos(database: sqlite3.Connection) -> dict[int, Any]:
     return {change: unsealed((data, checksum), change) for change, data, checksum in rows}
 
 
-def _read_change(database: sqlite3.Connection, id: int) -> Any:
-    row = database.execute("SELECT document, checksum FROM changes WHERE id = ?", (id,))
-    return unsealed(row.fetchone(), id)
-
-
 def _read_changes(database: sqlite3.Connection) -> list[Any]:
     """Oldest first. Each names the one before it, so that none can go missing unnoticed."""
     changes = []
     id = _read_catalogue(database).last_change
     while id:
-        changes.append(_read_change(database, id))
+        changes.append(read_sealed(database, "changes", id))
         id = changes[-1]["previous"]
     return changes[::-1]
