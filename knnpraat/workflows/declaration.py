@@ -45,10 +45,6 @@ class Workflow:
     def expected_files(self) -> list[Path]:
         return [file for file in (self.output, *self.files.values()) if file]
 
-    @property
-    def prints_json(self) -> bool:
-        return any("--json" in words for words in self.commands)
-
     def roles(self) -> list[tuple[Path, str]]:
         """The files that it names, with what each is to it."""
         named = [(self.script, "a script"), *((it, "a result") for it in self.files)]
@@ -89,7 +85,8 @@ def _workflow(node: Node, source: Path) -> Workflow:
             raise fields[key].error(
                 f'"{key}" goes with a script. Command lines have their own options.'
             )
-    if workflow.variables and workflow.commands and not workflow.prints_json:
+    prints_json = any("--json" in words for words in workflow.commands)
+    if workflow.variables and workflow.commands and not prints_json:
         raise fields["variables"].error(
             'The "variables" of command lines are what they print as JSON. Give a line '
             f"{option('json', True)}."

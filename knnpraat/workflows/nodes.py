@@ -88,13 +88,12 @@ class Node:
     def pairs(self) -> list[tuple[Node, Node]]:
         """Keys with their values; those that `<<: *name` brings in yield to its own."""
         own = self._own_pairs()
-        if _MERGE not in own:
-            return list(own.values())
-        _, source = own.pop(_MERGE)
-        for shared in source.items() if source.is_list else [source]:
-            if shared.raw.end_mark.index >= self.raw.end_mark.index:
-                raise self.error("A mapping cannot take in itself.")
-            own = {key.text(): (key, value) for key, value in shared.pairs()} | own
+        if _MERGE in own:
+            _, source = own.pop(_MERGE)
+            for shared in source.items() if source.is_list else [source]:
+                if shared.raw.end_mark.index >= self.raw.end_mark.index:
+                    raise self.error("A mapping cannot take in itself.")
+                own = {key.text(): (key, value) for key, value in shared.pairs()} | own
         return list(own.values())
 
     def fields(self, known: Collection[str]) -> dict[str, Node]:
