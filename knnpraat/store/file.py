@@ -39,8 +39,8 @@ class WorkspaceFile:
         changes.sort(key=lambda change: (change["after"], change["after"] == change["previous"]))
         return [[Step(*step) for step in change["steps"]] for change in changes]
 
-    def commit(self, change: Change) -> tuple[int, int]:
-        """Store a change. Returns its number, and how far its new ids moved up past others'."""
+    def commit(self, change: Change) -> tuple[int, dict[int, int]]:
+        """Store a change. Return its number, and the final id for each provisional one."""
         parts = {
             id: contents.flatten(item)
             for id, (_, item) in change.written.items()
@@ -54,9 +54,8 @@ class WorkspaceFile:
             for id in stale.keys() & {*change.written, *change.removed}:
                 raise _conflict(stale[id])
 
-            first = change.base.next_id
-            shift = now.next_id - first
-            moved = {id: id + shift for id in range(first, change.next_id)}
+            shift = now.next_id - change.base.next_id
+            moved = {id: id + shift for id in range(change.base.next_id, change.next_id)}
             for id in change.removed:
                 del listings[id]
             for id, (name, item) in change.written.items():
@@ -77,11 +76,11 @@ class WorkspaceFile:
             if change.steps:
                 # Work on an object that has changed since belongs before that change.
                 overtaken = any(id in stale for step in change.steps for id in step.inputs)
-                steps = [step.renumbered(first, shift) for step in change.steps]
+                steps = [step.renumbered(moved) for step in change.steps]
                 follows = change.base.last_change if overtaken else now.last_change
                 after = _record(database, now, after, steps, follows)
             _write_catalogue(database, after)
-        return after.last_change, shift
+        return after.last_change, moved
 
     def undo(self, only: int | None = None) -> list[Step]:
         """Take back the last change, or only that one if it is the last. Returns its steps."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from knnpraat.objects import PraatObject
@@ -35,21 +35,19 @@ class Step(NamedTuple):
     types: list[str]  # likewise
     checksums: Sequence[Sequence[str]] = ()  # the path and checksum of each file that it read
 
-    def renumbered(self, first: int, shift: int) -> Step:
-        """With the ids from `first` on moved up, also where a formula names them."""
-
-        def moved(number: int) -> int:
-            return number + shift if number >= first else number
+    def renumbered(self, moved: Mapping[int, int]) -> Step:
+        """Return the step with each id that has moved replaced, also where a formula names it."""
 
         def setting(value: Any) -> Any:
             if not isinstance(value, dict) or "objects" not in value:
                 return value
-            return value | {"objects": {key: moved(id) for key, id in value["objects"].items()}}
+            objects = {key: moved.get(id, id) for key, id in value["objects"].items()}
+            return value | {"objects": objects}
 
         return self._replace(
-            inputs=list(map(moved, self.inputs)),
+            inputs=[moved.get(id, id) for id in self.inputs],
             settings={name: setting(value) for name, value in self.settings.items()},
-            outputs=list(map(moved, self.outputs)),
+            outputs=[moved.get(id, id) for id in self.outputs],
         )
 
 

@@ -170,9 +170,9 @@ class Workspace:
             }
             removed = [id for id in stored_names if id not in self.entries]
             change = Change(self._base, self.steps, written, removed, selection, self._next_id)
-            self._committed, shift = self.file.commit(change)
+            self._committed, moved = self.file.commit(change)
             for entry in self.entries.values():
-                entry.id += shift if entry.id >= self._base.next_id else 0
+                entry.id = moved.get(entry.id, entry.id)
         return left_out
 
     def take_back(self) -> None:
