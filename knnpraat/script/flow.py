@@ -184,27 +184,23 @@ def _endproc(state: State) -> None:
     state.next, state.procedure = state.callers.pop()
 
 
-def _always(statement: Statement) -> Callable[[str], Statement]:
-    return lambda text: statement
-
-
 FLOW: dict[str, Callable[[str], Statement]] = {
     "if": _unless("if", _send_to_partner),
     "elsif": _elsif,
     "elif": _elsif,
     "else": _else,
-    "endif": _always(_endif),
-    "fi": _always(_endif),
+    "endif": lambda text: _endif,
+    "fi": lambda text: _endif,
     "for": _for,
-    "endfor": _always(_send_to_partner),
+    "endfor": lambda text: _send_to_partner,
     "while": _unless("while", _go_past_partner),
-    "endwhile": _always(_go_to_partner),
-    "repeat": _always(_nothing),
+    "endwhile": lambda text: _go_to_partner,
+    "repeat": lambda text: _nothing,
     "until": _unless("until", _go_past_partner),
     "goto": _goto,
-    "label": _always(_nothing),
-    "procedure": _always(_go_past_partner),
-    "endproc": _always(_endproc),
+    "label": lambda text: _nothing,
+    "procedure": lambda text: _go_past_partner,
+    "endproc": lambda text: _endproc,
     "call": _call,
-    "form": _always(_go_past_partner),
+    "form": lambda text: _go_past_partner,
 }
