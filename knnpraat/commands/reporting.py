@@ -54,7 +54,7 @@ def report(
     per: PerColumn = None,
     min_share: MinShare = None,
     importance: Annotated[
-        bool | None, About("Whether to show which cues matter. Default: in a small study.")
+        bool | None, About("Whether to show which cues matter. Default: where that is quick.")
     ] = None,
     context: Context = DEFAULT_CONTEXT,
 ) -> Reported:

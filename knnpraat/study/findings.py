@@ -11,7 +11,8 @@ from knnpraat.study.held_out import HeldOut, Study, held_out
 from knnpraat.study.importance import Importance, cues_of, importance_of, require_comparable
 from knnpraat.study.yardstick import Yardstick, linear_yardstick
 
-# Unasked, cues are weighed only in a small study, as each takes two more validations.
+# Each cue takes two more validations. So unasked, cues are weighed only in a small study, and only
+# if nothing is chosen anew in each fold.
 _MOST_CUES_UNASKED, _MOST_CELLS_UNASKED = 8, 20_000
 
 
@@ -28,8 +29,9 @@ def findings_of(classifier: Classifier, study: Study, with_importance: bool | No
     if with_importance:
         require_comparable(cues)
     elif with_importance is None and len(cues) > 1 and not study.within:
-        cells = classifier.data.features.size
-        with_importance = len(cues) <= _MOST_CUES_UNASKED and cells <= _MOST_CELLS_UNASKED
+        data = classifier.data
+        is_small = len(cues) <= _MOST_CUES_UNASKED and data.features.size <= _MOST_CELLS_UNASKED
+        with_importance = is_small and classifier.fits_once(data)
         if not with_importance:
             context.detail(f"For the cues that matter, add {option('importance', True)}.")
     first, second, third = (stage(context.progress, number, 3) for number in range(3))

@@ -13,7 +13,7 @@ PHONES, TOKENS_PER_SPEAKER = 24, 150
 LINES = (
     "train a.csv --label phone --name trained",
     "classify trained b.csv -o answers.csv --force",
-    "report trained -o study.html --no-importance --force",
+    "report trained -o study.html --force",
     "cross-validate trained --by sex",
     "outliers trained --top 10",
     "import a.csv --label phone --name a",

@@ -21,6 +21,7 @@ from knnpraat.sklearn import KNNClassifier
 
 VOWELS = ROOT / "knnpraat/data/pb52.tsv"
 CALLS = 200
+TRAININGS = 20
 
 
 def one_row_at_a_time() -> Iterator[Race]:
@@ -42,19 +43,19 @@ def one_row_at_a_time() -> Iterator[Race]:
 
 
 def report_after_train() -> Iterator[Race]:
-    """The figures and the importance of cues are left out, as those are work of their own."""
+    """The figures are left out, as those are work of their own."""
     trained = partial(kp.train, VOWELS, label="Vowel", context=QUIET)
     knn = trained()
 
     def report() -> Any:
         with patch.dict(sys.modules, {"matplotlib": None}):  # as without the extra
             page = FOLDER / "study.html"
-            return kp.report(knn, output=page, importance=False, force=True, context=QUIET)
+            return kp.report(knn, output=page, force=True, context=QUIET)
 
     peer = Peer(
         "our `train`", trained, lambda ours, knn: ours.value == knn.estimate.value, slowdown=0.2
     )
-    title = "`report` on Peterson & Barney, without figures and cues"
+    title = "`report` on Peterson & Barney, without figures"
     yield Race(title, report, [peer], one_thread=True)
 
 
@@ -64,7 +65,13 @@ def same_value(ours: str, theirs: str) -> bool:
 
 def permutations() -> Iterator[Race]:
     options = "--label Vowel --json --jobs 1"
-    peer = Peer("one `train`", train(VOWELS, options), same_value, slowdown=60)
+    once = train(VOWELS, options)
+
+    def many_times() -> str:
+        """A single short run would be at the mercy of the machine's load at that moment."""
+        return [once() for _ in range(TRAININGS)][-1]
+
+    peer = Peer("one `train`", many_times, same_value, slowdown=60, share=TRAININGS)
     title = "`knnpraat train --permutations 100` on Peterson & Barney"
     ours = train(VOWELS, f"{options} --permutations 100")
     yield Race(title, ours, [peer], one_thread=True, turns=1)

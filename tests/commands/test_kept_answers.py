@@ -37,7 +37,7 @@ def test_later_commands_repeat_no_estimate(shell, trials):
     table = ROOT / "data/vowels-train.csv"
     some = "--where Speaker=1,3,5,7,9"
     trained = shell.json(f"train --label Vowel --name vowels {some}", table)
-    report = shell.json("report vowels -o study.html --no-importance")
+    report = shell.json("report vowels -o study.html")
     labelled = shell.json(f"classify vowels {some}", table)
     assert len(trials) == 1
     assert trained["value"] == report["value"] == labelled["estimate"]["value"]
