@@ -26,7 +26,6 @@ from knnpraat.commands.setting_types import (
 from knnpraat.commands.settings import About
 from knnpraat.commands.signature import Group, declaration_of
 from knnpraat.context import DEFAULT_CONTEXT, Context
-from knnpraat.engine.blending import FEWEST_SPEAKERS
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.engine.vote import Vote
@@ -35,13 +34,12 @@ from knnpraat.objects import KNN, Categories, PatternList
 from knnpraat.objects.data_frames import Source
 from knnpraat.objects.recipe import Reading
 from knnpraat.options import option
-from knnpraat.preparation.class_conditions import tokens_of_all_classes, with_statistics_of
+from knnpraat.preparation.class_conditions import ready_to_normalize
 from knnpraat.preparation.importing import import_rows, name_of
-from knnpraat.preparation.normalization import NormalizationOrNone, method_called
+from knnpraat.preparation.normalization import NormalizationOrNone
 from knnpraat.preparation.normalizing import normalize_columns
 from knnpraat.preparation.profiles import profiled, with_profiling
 from knnpraat.preparation.recordings import (
-    measured_only_some_classes,
     on_log_scales,
     recordings_among,
 )
@@ -189,33 +187,15 @@ def train_on_table(
         )
     summaries: list[Any] = []
     collecting = context._replace(report=summaries.append)
-    patterns, method = imported.patterns, training["normalize"]
-    if method is None or (method != "none" and method_called(method).per_speaker):
-        read = partial(import_rows, files=files, **options)
-        if tokens := tokens_of_all_classes(imported, options["where"], read, context):
-            if method:
-                tokens = normalize_columns(tokens, method, training["columns"], context)
-                training |= {"normalize": None, "columns": ()}
-            patterns = with_statistics_of(patterns, tokens)
-        elif measured_only_some_classes(imported):
-            _tell_of_unmeasured_classes(patterns, bool(method), context)
-            if not (method or training["columns"]):
-                patterns, training["normalize"] = on_log_scales(patterns), NormalizationOrNone.NONE
+    read = partial(import_rows, files=files, **options)
+    patterns, is_settled = ready_to_normalize(
+        imported, options["where"], read, training["normalize"], training["columns"], context
+    )
+    if is_settled:
+        training |= {"normalize": NormalizationOrNone.NONE, "columns": ()}
     knn = train(patterns, imported.categories, **training, context=collecting)
     knn.steps = [reading_of(files, options), *knn.steps_without(Reading)]
     taken = import_summary(imported, options["group"] is not None, knn)
     text = f"{summaries[0].text}\n{taken.text}"
     context.report(replace(summaries[0], text=text, taken=taken.as_json()))
     return Named(name_of(files), knn)
-
-
-def _tell_of_unmeasured_classes(patterns: PatternList, normalizes: bool, context: Context) -> None:
-    reason = (
-        f"only the classes that {option('where')} keeps were measured, and a speaker's mean over "
-        "those alone helps to tell them apart. To normalize by all tokens, `measure` them, and "
-        "train on that table."
-    )
-    if normalizes:
-        context.note(f"The normalization may flatter the figure: {reason}")
-    elif len(set(patterns.groups or ())) >= FEWEST_SPEAKERS:
-        context.note(f"Did not normalize the speakers: {reason}")

@@ -11,16 +11,52 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from knnpraat.context import Context
+from knnpraat.engine.blending import FEWEST_SPEAKERS
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PatternList
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.options import option
 from knnpraat.preparation.alignment import aligned
+from knnpraat.preparation.normalization import method_called
+from knnpraat.preparation.normalizing import normalize_columns
 from knnpraat.preparation.profiles import profiled, with_profiling
+from knnpraat.preparation.recordings import measured_only_some_classes, on_log_scales
 
 if TYPE_CHECKING:
     from knnpraat.formats.tables.importer import Imported
+
+
+def ready_to_normalize(
+    kept: Imported,
+    where: Sequence[str],
+    read: Callable[..., Imported],
+    method: str | None,
+    columns: Sequence[str],
+    context: Context,
+) -> tuple[PatternList, bool]:
+    """Return the patterns to train on, and whether training must leave their normalization be.
+
+    `method` and `columns` are as the user gave them, and `read` is as for `tokens_of_all_classes`.
+    """
+    patterns = kept.patterns
+    if method and (method == "none" or not method_called(method).per_speaker):
+        return patterns, False
+    if tokens := tokens_of_all_classes(kept, where, read, context):
+        tokens = normalize_columns(tokens, method, columns, context) if method else tokens
+        return with_statistics_of(patterns, tokens), bool(method)
+    if not measured_only_some_classes(kept):
+        return patterns, False
+    reason = (
+        f"only the classes that {option('where')} keeps were measured, and a speaker's mean over "
+        "those alone helps to tell them apart. To normalize by all tokens, `measure` them, and "
+        "train on that table."
+    )
+    if method:
+        context.note(f"The normalization may flatter the figure: {reason}")
+    elif len(set(patterns.groups or ())) >= FEWEST_SPEAKERS:
+        context.note(f"Did not normalize the speakers: {reason}")
+    return (patterns, False) if method or columns else (on_log_scales(patterns), True)
 
 
 def tokens_of_all_classes(

@@ -76,10 +76,10 @@ def headline(imported: Imported, knn: KNN | None = None) -> str:
     labels = knn.labels if knn else imported.categories and imported.categories.labels
     noun = "token" if patterns.tracks else "row"
     facts = [counted(len(patterns), noun), _features(imported)]
-    if labels:
+    if labels and (different := _different(labels)):
         is_regression = knn.task == "regression" if knn else are_measurements(labels)
         kind = ("different value", "") if is_regression else ("class", "classes")
-        facts.append(counted(_different(labels), *kind))
+        facts.append(counted(different, *kind))
     if patterns.groups:
         facts.append(counted(_different(patterns.groups), "group"))
     incomplete = "" if knn else f"; {counted(_incomplete(imported), f'incomplete {noun}')}"

@@ -282,3 +282,13 @@ class TestPublicData:
     def test_a_table_by_another_name(self, shell, public):
         shell("read", public / "undefined.Table")
         assert shell.object("undefined").rows[1] == ["Silke", "f", "--undefined--"]
+
+
+def test_a_part_of_a_column_is_no_feature(shell):
+    refusal = shell.refuses("import --nominal V:^.", shell.write("t.txt", CLEAN))
+    assert 'takes whole columns, such as "V"' in refusal
+
+
+def test_a_table_without_any_label_is_not_said_to_have_classes(shell):
+    said = shell("import --label V", shell.write("t.txt", "F1,V\n300,\n700,\n")).stdout
+    assert "Took 2 rows, 1 feature (F1);" in said

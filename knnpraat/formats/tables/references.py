@@ -99,6 +99,9 @@ def _help(sheet: Sheet, name: str) -> str:
     size = counted(sheet.width, "column")
     if name.strip().isdigit():
         return f": it has {size}, numbered from 1."
+    column, expression = split_reference(name, sheet.columns_called)
+    if expression and sheet.columns_called(column):
+        return f'. This option takes whole columns, such as "{column}", and no part of one.'
     if sheet.headings is None:
         remedies = f"{option('header', True)} or {option('skip')}"
         return f": it has {size} and no header. Give a number, or use {remedies}."
