@@ -1,13 +1,16 @@
 """Row identity: a number that a row keeps wherever it goes, so that answers find their way back.
 
 It is made from all cells of the row in its table. So it does not depend on the order of the rows,
-or on which columns were imported as features.
+or on which columns were imported as features. A token from a recording is known by its fingerprint
+alone, since its other cells depend on how it was measured, and on the tokens beside it.
 """
 
 from __future__ import annotations
 
+import hashlib
+import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
 from typing import Any
 
@@ -21,6 +24,11 @@ _GLANCE = 2000  # cells
 _DROPPED_BITS = 46
 _GOLDEN = 0x9E3779B97F4A7C15
 _GAPS = SPREADSHEET_ERRORS.union({"", "?", ".", "NA", "NaN", "nan", "N/A", "--undefined--"})
+
+FINGERPRINT = "fingerprint"  # the column's name
+# A fingerprint is 64 bits in hexadecimal, but in letters, so that no spreadsheet sees a number.
+_DIGITS, _LETTERS = "0123456789abcdef", "abcdefghijklmnop"
+_FINGERPRINT = re.compile("[a-p]{16}")
 
 
 def row_ids_field() -> Any:
@@ -51,6 +59,21 @@ def identify(
         turn -= np.maximum.accumulate(np.where(np.append(False, repeats), 0, turn))
         ids[np.argsort(ids, kind="stable")] += turn.astype(np.uint64)
     return ids.view(np.int64)
+
+
+def fingerprint(text: str) -> str:
+    """Return the cell that stands for a text in the column of fingerprints."""
+    digits = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return digits.translate(str.maketrans(_DIGITS, _LETTERS))
+
+
+def fingerprints_in(columns: Mapping[str, Sequence[str]]) -> Ints | None:
+    """Return each row's fingerprint as a number, if every row has one."""
+    cells = columns.get(FINGERPRINT)
+    if not cells or not all(map(_FINGERPRINT.fullmatch, cells)):
+        return None
+    digits = "".join(cells).translate(str.maketrans(_LETTERS, _DIGITS))
+    return np.frombuffer(bytes.fromhex(digits), "<i8").astype(np.int64)
 
 
 def order_of(wanted: Ints, ids: Ints) -> Ints | None:

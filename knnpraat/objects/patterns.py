@@ -16,7 +16,7 @@ from knnpraat.objects.base import own_numbers, own_texts, require_length
 from knnpraat.objects.column_parts import parts_of, split_reference
 from knnpraat.objects.data_frames import DataTable, is_data_frame, only_column
 from knnpraat.objects.frames import Frames
-from knnpraat.objects.identity import identify, own_ids, row_ids_field
+from knnpraat.objects.identity import fingerprints_in, identify, own_ids, row_ids_field
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.objects.recipe import Measuring, Normalizing, Profiling, StepRecord, Tracks
 from knnpraat.objects.tabular import Tabular, text_array
@@ -286,11 +286,16 @@ class PatternList(Tabular):
         headings = dict.fromkeys([*self.table_order, *names, *self.other_columns])
         places = {heading: place for place, heading in enumerate(headings)}
         words = {name: self.words(names.index(name)) for name in self.levels}
-        return identify(
+        ids = identify(
             self.values[:, ~self.nominal] if words else self.values,
             [places[name] for name in names if name not in words],
             [(places[name], cells) for name, cells in (words | self.other_columns).items()],
         )
+        if (tokens := fingerprints_in(self.other_columns)) is None:
+            return ids
+        # Several rows for one token, as for each of its listeners, need their other cells too.
+        _, token_of, counts = np.unique(tokens, return_inverse=True, return_counts=True)
+        return np.where(counts[token_of] == 1, tokens, ids)
 
     def _check_columns(self) -> None:
         if self.width == 0:

@@ -7,7 +7,7 @@ import numpy as np
 from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.engine.search.ties import row_hashes
 from knnpraat.objects import FeatureWeights, PatternList
-from knnpraat.objects.identity import places_among
+from knnpraat.objects.identity import fingerprints_in, places_among
 from knnpraat.preparation.alignment import feature_places
 from knnpraat.roles.copies import find_originals
 
@@ -20,9 +20,13 @@ _FEWEST_FOR_A_MEDIAN = 10
 def own_instances(patterns: PatternList, model: PatternList, among: Bools | None = None) -> Ints:
     """Return each pattern's place among the model's rows, or -1 if it is none of them.
 
-    A new token may happen to equal an old one. So equal rows count only if one table holds all of
-    the other (or all rows `among` some), or if they are copies by the rule of `roles.copies`.
+    Tokens from recordings go by their fingerprints. Any other new row may happen to equal an old
+    one. So equal rows count only if one table holds all of the other (or all rows `among` some), or
+    if they are copies by the rule of `roles.copies`.
     """
+    own, theirs = (fingerprints_in(it.other_columns) for it in (patterns, model))
+    if own is not None and theirs is not None:
+        return places_among(own, theirs)
     by_id = places_among(patterns.row_ids, model.row_ids)
     asked = by_id if among is None else by_id[among]
     if (len(asked) > 1 and (asked >= 0).all()) or np.count_nonzero(by_id >= 0) >= len(model):

@@ -14,7 +14,7 @@ from knnpraat.formats.praat.textgrid import read_textgrid
 from knnpraat.formats.recordings import Pair, find_pairs
 from knnpraat.objects.recipe import Measuring
 from knnpraat.options import option
-from knnpraat.recordings.sounds import checked_format
+from knnpraat.recordings.sounds import checked_sound
 from knnpraat.recordings.tiers import TierError, named_tiers, token_tiers
 from knnpraat.recordings.tokens import SILENCE_MARKS, Recording, Token, tier_tokens
 from knnpraat.wording import counted
@@ -81,7 +81,7 @@ def _is_silence(token: Token, literal_labels: bool) -> bool:
 
 
 def _read(pair: Pair, settings: Measuring, literal_labels: bool) -> tuple[Recording, list[Token]]:
-    recording = Recording(pair, checked_format(pair.sound))
+    recording = Recording(pair, *checked_sound(pair.sound))
     channels = recording.format.channels
     if settings.channel and 1 < channels < settings.channel:
         raise KnnPraatError(f"{pair.sound} has no channel {settings.channel}, only {channels}.")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from knnpraat.context import Context
 from knnpraat.formats.tables.importer import Request
 from knnpraat.formats.tables.sheet import Hints, Sheet
+from knnpraat.objects.identity import FINGERPRINT
 from knnpraat.objects.recipe import Measuring
 from knnpraat.recordings.joining import joined, joins_by_speaker
 from knnpraat.recordings.speakers import with_speakers
@@ -19,7 +20,7 @@ from knnpraat.recordings.tokens import Token
 from knnpraat.wording import counted, listed
 
 # The columns that say where a token is from, and not what kind of token it is.
-_ORIGIN = {"file", "folder", "speaker", "start", "end"}
+_ORIGIN = {"file", "folder", "speaker", "start", "end", FINGERPRINT}
 # With more than this part of the classes, a condition clears some away rather than picks a few.
 _MOST_CLASSES = 0.75
 

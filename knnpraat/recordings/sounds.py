@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import math
 import re
 from collections.abc import Iterator
@@ -77,14 +78,18 @@ def _opened(path: Path) -> Iterator[Any]:
         raise KnnPraatError(f"{path} is damaged, or is no sound ({cause}).") from error
 
 
-def checked_format(path: Path) -> SoundFormat:
-    """Decode a whole sound, so that damage shows before any of it is measured."""
+def checked_sound(path: Path) -> tuple[SoundFormat, str]:
+    """Decode a whole sound, so that damage shows before any of it is measured.
+
+    Return its format and a digest of its samples, which a copy in another container has too.
+    """
     with _opened(path) as file:
-        decoded = 0
+        decoded, digest = 0, hashlib.sha256()
         while len(block := file.read(_BLOCK_FRAMES, dtype="float32")):
             if not np.isfinite(block).all():
                 raise KnnPraatError(f"{path} is damaged: some of its samples are no numbers.")
             decoded += len(block)
+            digest.update(block)
         sizes = (map(int, found) for found in _SIZES_IN_LOG.findall(file.extra_info))
         if decoded < file.frames or any(held < due < _UNKNOWN_SIZE for due, held in sizes):
             raise KnnPraatError(
@@ -92,7 +97,7 @@ def checked_format(path: Path) -> SoundFormat:
             )
         if not decoded:
             raise KnnPraatError(f"{path} is damaged or empty: it has no samples.")
-        return SoundReader(file).format
+        return SoundReader(file).format, digest.hexdigest()
 
 
 def resampled(samples: Floats, rate: int, new_rate: int) -> Floats:

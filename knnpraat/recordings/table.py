@@ -19,6 +19,7 @@ from knnpraat.formats.tables.sheet import Hints, Layout, Sheet, distinct, sample
 from knnpraat.formats.tables.stack import Stack
 from knnpraat.names import folded
 from knnpraat.objects import PatternList
+from knnpraat.objects.identity import FINGERPRINT
 from knnpraat.objects.labels import pick
 from knnpraat.options import option
 from knnpraat.recordings.tiers import kind_key
@@ -49,6 +50,7 @@ class TokenTable:
             "label": [token.label for token in tokens],
             "previous": [token.previous for token in tokens],
             "next": [token.next for token in tokens],
+            FINGERPRINT: [token.fingerprint for token in tokens],
         }
         unmeasured = np.broadcast_to(np.nan, (len(tokens), len(names)))
         return cls(source, tokens, texts, names, unmeasured, hints).with_texts(_tiers(tokens))

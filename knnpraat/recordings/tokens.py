@@ -10,6 +10,7 @@ from knnpraat.formats.praat.textgrid import Mark, Tier
 from knnpraat.formats.recordings import Pair
 from knnpraat.formats.tables.sheet import distinct
 from knnpraat.names import composed
+from knnpraat.objects.identity import fingerprint
 from knnpraat.recordings.sounds import SoundFormat
 from knnpraat.recordings.tiers import NamedTier
 
@@ -20,11 +21,14 @@ SILENCE_MARKS = frozenset(
 )
 # Intervals that are no further apart than this many seconds are neighbours.
 _TOUCHING = 1e-3
+# Round times often fall just between two samples, where the least error would tip the rounding.
+_OFF_THE_HALF = 0.01
 
 
 class Recording(NamedTuple):
     files: Pair
     format: SoundFormat
+    digest: str  # of its samples
 
 
 class Token(NamedTuple):
@@ -38,6 +42,14 @@ class Token(NamedTuple):
     speaker: str = ""  # as the name of its tier has it
     texts: tuple[tuple[str, str], ...] = ()  # the kind of each other tier, and its text here
     point: float | None = None  # the time of the point that it is a window around
+
+    @property
+    def fingerprint(self) -> str:
+        """What it is known by, whatever its file is called and however it is measured."""
+        times = (self.start, self.end) if self.point is None else (self.point,)
+        # In whole samples, as programs that save a TextGrid again round its times.
+        samples = [round(time * self.recording.format.rate + _OFF_THE_HALF) for time in times]
+        return fingerprint(f"{self.recording.digest} {samples} {self.speaker}")
 
 
 def tier_tokens(

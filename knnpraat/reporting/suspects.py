@@ -15,6 +15,7 @@ from knnpraat.engine.outliers import Outlyingness, outlyingness
 from knnpraat.engine.steps.fill import Filler
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import NO_LABEL, PatternList
+from knnpraat.objects.identity import FINGERPRINT
 from knnpraat.objects.labels import encode, pick, present
 from knnpraat.results import Grid, Report
 from knnpraat.study import remarks
@@ -108,7 +109,7 @@ def _columns(patterns: PatternList) -> dict[str, list[str]]:
     columns = {"name": patterns.row_names} if patterns.row_names else {}
     if patterns.groups and patterns.groups not in patterns.other_columns.values():
         columns["group"] = patterns.groups
-    names = list(patterns.other_columns)
+    names = [name for name in patterns.other_columns if name != FINGERPRINT]
     if patterns.columns and patterns.width <= _MOST_FEATURES_SHOWN:
         names += patterns.columns
     places = {name: place for place, name in enumerate(patterns.table_order)}

@@ -87,7 +87,9 @@ def test_the_columns_tell_a_tokens_surroundings(shell):
     phones = [(0, 0.2, "sil"), (0.2, 0.4, " NA "), (0.4, 0.6, "a"), (0.7, 1, "t")]
     tiers = {"words": [(0.2, 0.6, "na")], "duration": [(0, 1, "long")], "tones": [(0.45, "H*")]}
     save(Path("s1/a"), SECOND, grid_of(1, phones=phones, **tiers))
-    assert measured(shell, f"s1 {QUICK}") == {
+    table = measured(shell, f"s1 {QUICK}")
+    assert len(set(table.pop("fingerprint"))) == 3
+    assert table == {
         "file": ["a"] * 3,
         "folder": ["s1"] * 3,
         "speaker": ["s1"] * 3,
