@@ -113,6 +113,7 @@ class _Estimator(BaseEstimator):  # type: ignore[misc]
     def _train(self, patterns: PatternList, labels: Any, task: Task) -> None:
         settings = self.get_params()
         settings["score"] = settings.pop("scoring", None)
+        settings["normalize"] = "none"  # `predict` is not told who spoke
         self.knn_ = train(patterns, Categories(labels), **settings, task=task, context=_CONTEXT)
         self._readiness = _Readiness()
 

@@ -54,7 +54,9 @@ def build_subcommand(name: str, overloads: Sequence[Command]) -> Subcommand:
 
 
 def _help(command: Command) -> str:
-    return command.help + (f"\n\nTakes {command.needs}." if command.slots else "")
+    is_second_form = command.file_argument and command.overloads[1:]
+    takes = "With files, it takes" if is_second_form else "Takes"
+    return command.help + (f"\n\n{takes} {command.needs}." if command.slots else "")
 
 
 class _Choice(click.Choice[str]):

@@ -64,12 +64,12 @@ def classify(
     by: ByColumn = None,
     force: Force = False,
     normalize: Annotated[
-        bool,
+        bool | None,
         About(
-            "Normalize even the speakers whose tokens are unlike the training speakers'.",
+            "Whether to normalize the speakers. Default: those who are like the training speakers.",
             since=(0, 3),
         ),
-    ] = False,
+    ] = None,
     allow_unfamiliar: Annotated[
         bool,
         About("Answer even a table that is unlike all that the KNN has learned.", since=(0, 3)),
@@ -117,6 +117,8 @@ def classify_table(
         table_file(own["output"], own["force"], context)  # refused before a long read
     usual = declaration_of(import_table).settings
     given = {name: it for name, it in settings.items() if it != usual[name].default}
+    if "no_group" in given and own["normalize"] is None:
+        own["normalize"] = False  # or the KNN would find the speakers' column again
     imported = import_for(knn, files, given, context)
     context.detail("\n".join([*imported.remarks, headline(imported)]))
     labels = imported.categories
@@ -136,7 +138,9 @@ def classify_table(
 
         tokens = tokens_of_all_classes(imported, given.get("where", ()), read, context)
     patterns, original = imported.patterns, imported.original
-    return _classify(knn, patterns, labels, weights, original, tokens, context, deliver, **own)
+    labelled = _classify(knn, patterns, labels, weights, original, tokens, context, deliver, **own)
+    labelled.frame_rows = None if patterns.tracks else imported.kept_rows
+    return labelled
 
 
 def _classify(
@@ -153,7 +157,7 @@ def _classify(
     shares: bool,
     by: str | None,
     force: bool,
-    normalize: bool,
+    normalize: bool | None,
     allow_unfamiliar: bool,
     per: str | None,
     min_share: float | None,

@@ -8,6 +8,9 @@ import numpy as np
 
 from knnpraat.arrays import Bools, Floats, Ints
 
+# Of the classes, and of the tokens. Short of this, a condition only clears some odd ones away.
+_MANY = 0.25
+
 
 class Profiles(NamedTuple):
     """The number of each speaker's tokens, and their statistics before any normalization."""
@@ -54,3 +57,10 @@ class Profiles(NamedTuple):
         deviations, spreads = values - self.means[speakers], self.spreads[speakers]
         scores = np.where(np.isnan(values), np.nan, 0)
         return np.asarray(np.divide(deviations, spreads, out=scores, where=spreads > 0))
+
+
+def lacks_many_classes(kept: Ints, classes: Ints) -> bool:
+    """Say whether the classes of the tokens that are kept give other profiles than all tokens'."""
+    lacking = np.isin(classes, kept, invert=True)
+    share_of_classes = len(np.unique(classes[lacking])) / len(np.unique(classes))
+    return bool(min(share_of_classes, lacking.mean()) >= _MANY)

@@ -14,7 +14,8 @@ from knnpraat.engine.distances.within_class import shrunk_variances
 from knnpraat.engine.profiles import Profiles
 
 # A usual speaker has this part of the tokens of the training speaker at this quantile, or more.
-TOKEN_SHARE, TOKEN_QUANTILE = 0.7, 0.05
+# Two missing vowels out of ten can spoil the means, and only the number of tokens shows that.
+TOKEN_SHARE, TOKEN_QUANTILE = 0.85, 0.05
 # Their squared distance is at most this many times that of the training speaker at this quantile.
 DISTANCE_FACTOR, DISTANCE_QUANTILE = 1.3, 0.97
 # With few training speakers that quantile is very unsure, so there is a bound for each statistic.

@@ -165,10 +165,10 @@ class KNN(Tabular):
         blend = f"{len(self.blend)} votes led by " * (len(self.blend) > 1)
         facts += [f"{blend}scale {self.predictor.scale}", f"metric {self.predictor.metric}"]
         facts += [f"default {name.replace('_', '-')} {it}" for name, it in self.defaults.items()]
-        facts += [f"{listed(self.tuned)} chosen by validation"] * bool(self.tuned)
         if self.estimate:
             facts.append(f"estimate {self.estimate.figure(self.estimate.value)}")
-        return ", ".join(facts)
+        chosen = f"; {listed(self.tuned)} chosen by validation" if self.tuned else ""
+        return ", ".join(facts) + chosen
 
     def _headings(self) -> list[str]:
         return [*self.patterns.feature_names, self.label_column or "label"] if self.patterns else []

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from knnpraat.arrays import Bools, Ints
 from knnpraat.context import Context
 from knnpraat.engine.blending import FEWEST_SPEAKERS
+from knnpraat.engine.profiles import lacks_many_classes
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects import PatternList
 from knnpraat.objects.identity import places_among
@@ -93,12 +95,18 @@ def tokens_of_all_classes(
     wanted = np.isin(patterns.groups, list(set(kept.patterns.groups)))
     for rows in passing:
         passes = np.bincount(rows, minlength=len(patterns)) > 0
-        if np.isin(classes[~passes & is_labelled], classes[passes]).any():
-            wanted &= passes  # it splits a class, and so is about something else
+        if not _picks_classes(classes[is_labelled], passes[is_labelled]):
+            wanted &= passes
     tokens = patterns.take(np.flatnonzero(wanted))
     places = places_among(kept.patterns.row_ids, tokens.row_ids)
     has_all = (places >= 0).all() and pick(tokens.groups or [], places) == kept.patterns.groups
     return tokens if has_all and len(tokens) > len(kept.patterns) else None
+
+
+def _picks_classes(classes: Ints, passes: Bools) -> bool:
+    """Say whether a condition keeps whole classes, or parts of only some classes."""
+    splits_a_class = np.isin(classes[~passes], classes[passes]).any()
+    return not splits_a_class or lacks_many_classes(classes[passes], classes)
 
 
 def with_statistics_of(patterns: PatternList, tokens: PatternList) -> PatternList:

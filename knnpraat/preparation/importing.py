@@ -67,7 +67,9 @@ def _meeting(imported: Imported, conditions: list[str], context: Context) -> Imp
 
     patterns, rows = select(imported.patterns, imported.categories, conditions, (), context)
     labels = imported.categories and imported.categories.take(rows)
-    return replace(imported, patterns=patterns, categories=labels, original=None, origins={})
+    kept = rows if imported.kept_rows is None else imported.kept_rows[rows]
+    changes: dict[str, Any] = {"original": None, "origins": {}, "kept_rows": kept}
+    return replace(imported, patterns=patterns, categories=labels, **changes)
 
 
 def _surveyed(imported: Imported, labels: list[str], request: Request) -> Imported:

@@ -38,7 +38,7 @@ class Measured:
     corpus: Corpus
     settings: Measuring  # with all that later recordings must share filled in
     ceilings: dict[str, float]  # those that were chosen, by speaker
-    lacks_classes: bool  # whether a condition on the label left many of the classes unmeasured
+    lacks_classes: bool  # whether a condition left many of the classes unmeasured
 
     def summary(self, names_speakers: bool = True) -> list[str]:
         """Return the sentences that say what was measured, and what was chosen."""

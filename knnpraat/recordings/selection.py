@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from knnpraat.context import Context
+from knnpraat.engine.profiles import lacks_many_classes
 from knnpraat.formats.tables.importer import Request
 from knnpraat.formats.tables.sheet import Hints, Sheet
 from knnpraat.objects.identity import FINGERPRINT
+from knnpraat.objects.labels import encode
 from knnpraat.objects.recipe import Measuring
 from knnpraat.recordings.joining import joined, joins_by_speaker
 from knnpraat.recordings.speakers import with_speakers
@@ -21,8 +23,6 @@ from knnpraat.wording import counted, listed
 
 # The columns that say where a token is from, and not what kind of token it is.
 _ORIGIN = {"file", "folder", "speaker", "start", "end", FINGERPRINT}
-# With more than this part of the classes, a condition clears some away rather than picks a few.
-_MOST_CLASSES = 0.75
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Order:
 class Selection(NamedTuple):
     table: TokenTable
     settings: Measuring
-    lacks_classes: bool = False  # whether a condition on the label picked a few of the classes
+    lacks_classes: bool = False  # whether a condition picked a few of the classes
 
 
 def selected(table: TokenTable, order: Order, settings: Measuring, context: Context) -> Selection:
@@ -77,16 +77,18 @@ def selected(table: TokenTable, order: Order, settings: Measuring, context: Cont
     lasting = from_tiers - {table.column_of(request.label)}
     settings = replace(settings, where=[it for it in conditions if table.subject_of(it) in lasting])
     kept = table.where(conditions, request.missing, context.note)
-    is_by_class = any(table.subject_of(it) == table.column_of(order.label) for it in conditions)
-    return Selection(kept, settings, is_by_class and _lacks_classes(kept, table, order))
+    return Selection(kept, settings, bool(conditions) and _lacks_classes(kept, table, order))
 
 
 def _lacks_classes(kept: TokenTable, whole: TokenTable, order: Order) -> bool:
+    """Say whether the kept tokens lack many of the classes that their speakers have."""
     speaker = order.group or "speaker"
     speakers = set(kept.cells(speaker))
     tokens = zip(whole.cells(speaker), whole.cells(order.label), strict=True)
-    theirs = {label for name, label in tokens if label and name in speakers}
-    return len(theirs.intersection(kept.cells(order.label))) <= _MOST_CLASSES * len(theirs)
+    theirs = [label for name, label in tokens if label and name in speakers]
+    own = list(filter(None, kept.cells(order.label)))
+    classes = encode([*own, *theirs])[1]
+    return bool(own) and lacks_many_classes(classes[: len(own)], classes[len(own) :])
 
 
 def _with_kind_of_token(settings: Measuring, tokens: list[Token], context: Context) -> Measuring:

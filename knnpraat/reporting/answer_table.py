@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnpraat.arrays import Array, Bools, Floats
+from knnpraat.arrays import Array, Bools, Floats, Ints
 from knnpraat.context import Context
 from knnpraat.names import folded
 from knnpraat.notebook import ROWS_SHOWN, html_block, html_table
@@ -54,6 +54,8 @@ class Labelled(WithScore):
     table: Sequence[Named] = field(default=(), repr=False, metadata=NOT_IN_JSON)
     # The tables of the score, or of the assimilation.
     scores: Sequence[Grid] = field(default=(), repr=False, metadata=NOT_IN_JSON)
+    # The places of the answered rows in the user's data frame, if conditions dropped some.
+    frame_rows: Ints | None = field(default=None, compare=False, metadata=NOT_IN_JSON)
     _text: str | Callable[[], str] = field(init=False, compare=False, metadata=NOT_IN_JSON)
 
     @property  # type: ignore[misc]
@@ -86,7 +88,10 @@ class Labelled(WithScore):
         """Return the table with the new columns. A data frame keeps its index and its dtypes."""
         from knnpraat.formats.tables.data_frame import frame_of
 
-        return frame_of(self.table, None if self.pools else self.frame)
+        frame = None if self.pools else self.frame
+        if frame is not None and self.frame_rows is not None:
+            frame = frame.iloc[self.frame_rows]
+        return frame_of(self.table, frame)
 
     @property
     def summary(self) -> str:

@@ -55,8 +55,8 @@ def training_summary(knn: KNN, found: HeldOut | None, raw_score: float | None) -
     if raw_score is not None and not card.per:  # that figure is for single rows
         trained.without_normalization = raw_score
         lines.append(
-            f"Without normalization it is {card.figure(raw_score)}, which is what a single token "
-            "or a speaker with other kinds of tokens will get."
+            f"Without normalization it is {card.figure(raw_score)}, which holds for a single "
+            "token, and for a speaker who cannot be normalized."
         )
     if second := found.new_items:
         lines.append(estimate_text(second, with_baseline=False))
@@ -100,7 +100,7 @@ def choice_text(knn: KNN, within: HeldOut | None = None) -> str:
     if "normalization" not in knn.tuned or within:
         return text
     if knn.predictor.normalized:
-        return f"Normalized each speaker (Lobanov), as that is clearly better.\n{text}"
+        return f"Normalized each speaker (Lobanov).\n{text}"
     return f"Did not normalize the speakers, as that is not clearly better.\n{text}"
 
 

@@ -244,7 +244,7 @@ class Classifier:
         normalized = self.votes.are_stored_normalized
         return self.votes.predict(normalized, queries, shares, self.context.progress)
 
-    def queries(self, patterns: PatternList, normalize_all: bool = False) -> Queries:
+    def queries(self, patterns: PatternList, normalize: bool | None = None) -> Queries:
         """Line the patterns up with the KNN, and settle which speakers are normalized."""
         prepared = comparable(self.knn, patterns, self.context)
         patterns = aligned(prepared, self.patterns)
@@ -252,8 +252,8 @@ class Classifier:
         usable = answerable(patterns, bool(self.knn.step(Filling)))
         queries = Queries(features_of(patterns), usable, usable & ~patterns.complete)
         if (rule := self.speaker_rule) and self.normalizes and len(patterns):
-            return with_speaker_views(queries, prepared, rule, normalize_all, self.context)
-        if normalize_all and not self.normalizes:
+            return with_speaker_views(queries, prepared, rule, normalize, self.context)
+        if normalize and not self.normalizes:
             raise KnnPraatError(
                 f"This KNN does not normalize speakers. Leave out {option('normalize', True)}."
             )

@@ -13,7 +13,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.context import Context
 from knnpraat.engine.parallel import stage
 from knnpraat.engine.scores import Scoring
-from knnpraat.engine.statistics import Difference, holm_adjusted, paired_difference
+from knnpraat.engine.statistics import Difference, Interval, holm_adjusted, paired_difference
 from knnpraat.errors import KnnPraatError
 from knnpraat.objects.identity import places_among
 from knnpraat.objects.labels import pick
@@ -130,7 +130,11 @@ def score_difference(first: Scored, second: Scored, scoring: Scoring) -> Differe
     """Test the first score less the second, by whichever grouping leaves that least sure."""
     gains, one_row = _gains(first.losses(scoring), second.losses(scoring), not first.classes)
     tests = [paired_difference(gains, it, one_row) for it in first.samples()]
-    return max(tests, key=lambda it: it.interval.width)
+    test = max(tests, key=lambda it: it.interval.width)
+    if not first.classes:
+        return test
+    # With two or three speakers, t reaches further than two percentages can differ.
+    return test._replace(interval=Interval(*np.clip(test.interval, -100, 100).tolist()))
 
 
 def _gains(first: Floats, second: Floats, regression: bool) -> tuple[Floats, float]:

@@ -35,7 +35,7 @@ from knnpraat.wording import listed
 class Leeway(NamedTuple):
     """What the user allows that would otherwise be avoided or refused."""
 
-    normalize_all: bool = False
+    normalize: bool | None = None  # all speakers, none, or by default the usual ones
     unfamiliar: bool = False
 
 
@@ -109,11 +109,10 @@ def _answers(
     leeway: Leeway,
 ) -> Answers:
     classes = len(classifier.classes)
-    queries = classifier.queries(patterns, leeway.normalize_all)
+    queries = classifier.queries(patterns, leeway.normalize)
     far = unfamiliar_rows(classifier, patterns, queries, is_labelled, leeway.unfamiliar)
-    for_score = (
-        classifier.cheap_shares if is_labelled else 0
-    )  # otherwise the winner's share will do
+    for_score = classifier.cheap_shares if is_labelled else 0
+    # Where no more are needed, the winner's share will do.
     shares = classes if request.every_share or request.per else for_score or 1
     answers = classifier.answer(patterns, shares, queries)
     predictions = answers.predictions

@@ -43,14 +43,23 @@ def with_speaker_views(
     queries: Queries,
     patterns: PatternList,
     rule: SpeakerRule,
-    normalize_all: bool,
+    normalize: bool | None,
     context: Context,
 ) -> Queries:
-    """Normalize the speakers who are like the training speakers, and say which are not."""
+    """Normalize the speakers who are like the training speakers, and say which are not.
+
+    `normalize` overrides that rule, for all speakers.
+    """
     raw, normalized, is_usual = rule.views(patterns)
-    if normalize_all:
+    if normalize:
         rule.require_speakers(patterns)
-        is_usual = np.ones(len(patterns), bool)
+    elif normalize is False and raw is None:
+        raise KnnPraatError(
+            "No raw values were kept, so these rows cannot be answered without normalization. "
+            "Train the KNN again from its table."
+        )
+    if normalize is not None:
+        is_usual = np.full(len(patterns), normalize)
     elif not is_usual.all():
         why = unusual_speakers(patterns, is_usual)
         if raw is None:

@@ -6,6 +6,7 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import knnpraat as kp
@@ -173,3 +174,31 @@ def test_a_piped_table_has_its_condition_after_the_statistics_too(shell):
     piped = shell(train, "-", input=TRAIN.read_text(encoding="utf-8"))
     assert json.loads(piped.stdout)["value"] == json.loads(shell(train, TRAIN).stdout)["value"]
     assert "statistics are from" not in piped.stderr
+
+
+def test_speakers_who_lack_two_vowels_are_not_normalized(knn, raw, new):
+    rows = np.flatnonzero(np.isin(new[1].labels, ["aa", "ae"], invert=True))
+    found, plain = (kp.classify(it, new[0].take(rows)) for it in (knn, raw))
+    assert not any(found.normalized) and found.answers == plain.answers
+
+
+@pytest.mark.parametrize("declining", [{"normalize": False}, {"no_group": True}])
+def test_classify_can_decline_to_normalize(knn, raw, declining):
+    assert kp.classify(knn, TEST, **declining).answers == kp.classify(raw, TEST).answers
+
+
+def test_a_condition_on_words_that_picks_two_classes_comes_after_the_statistics():
+    frame = pd.read_csv(TRAIN)
+    frame["word"] = frame.Vowel + np.resize(["d", "t"], len(frame))
+    fixed = {"label": "Vowel", "k": 5, "vote": "flat", "scale": "zscore", "estimate": False}
+    pair, whole = kp.train(frame, where="word=ehd,aed", **fixed), kp.train(frame, **fixed)
+    assert pair.size == 76 and pair.step(Profiling) == whole.step(Profiling)
+
+
+@pytest.mark.parametrize("where", [["Sex=f"], ["F0<300", "group=2,76"]])
+def test_the_rows_that_a_condition_keeps_of_a_frame_keep_their_index(knn, where):
+    frame = pd.read_csv(TEST).rename(index="t{}".format)
+    answered = kp.classify(knn, frame, where=where).to_frame()
+    assert 20 < len(answered) < 400
+    assert answered[frame.columns].equals(frame.loc[answered.index])
+    assert (answered.answer == answered.Vowel).mean() > 0.8

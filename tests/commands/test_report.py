@@ -39,7 +39,7 @@ def report(shell, line):
 
 def test_it_has_the_score_the_figures_and_the_real_settings(shell):
     trained = shell.json(f"train --label Vowel --normalize lobanov {CHILDREN}", VOWELS)
-    score, page = report(shell, "--by Sex")
+    score, page = report(shell, "--by Sex --importance")
     assert (score["value"], score["interval"]) == (trained["value"], trained["interval"])
     assert [it[:22] for it in page.sources] == ["data:image/png;base64,"] * 3
     for fact in (
@@ -77,7 +77,7 @@ def test_labels_and_names_stay_text(shell, without_pictures):
 
 def test_regression_has_a_report_too(shell):
     shell(f"train --label F3 -k 5 --no-estimate {CHILDREN}", VOWELS)
-    score, page = report(shell, "")
+    score, page = report(shell, "--importance")
     assert f"RMSE for new speakers: {score['rmse']:.1f}" in page.text
     assert len(page.sources) == 2, "the predictions and the cues"
 

@@ -175,6 +175,13 @@ def test_importance_is_what_training_without_a_measure_loses(shell):
     assert len(shell.json(f"importance knn {PLAIN} --each")["cues"]) == 4
 
 
+def test_no_interval_of_a_loss_reaches_beyond_100_points(shell):
+    table = tokens(speakers=2)
+    learn(shell, table.assign(F1=table.F1.where(table.speaker == "s0", 0), F2=0, dur=table.F2))
+    ends = [end for it in shell.json(f"importance knn {PLAIN}")["cues"] for end in it["interval"]]
+    assert (min(ends), max(ends)) == (-100, 100)
+
+
 def test_copies_of_a_cue_are_named_and_left_out_together(shell):
     table = tokens()
     learn(shell, table.assign(height=np.exp(table.F1 / 4)))

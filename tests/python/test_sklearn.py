@@ -36,7 +36,8 @@ def test_the_classifier_is_train_with_words_gaps_and_groups(known, new):
         frame["F1"] = frame["F1"].astype("Int64").mask(frame.index % 11 == 0)
         frame["Sex"] = frame["Sex"].mask(frame.index % 13 == 0)
     model = KNNClassifier(estimate=True).fit(known[COLUMNS], known["Vowel"], known["Speaker"])
-    knn = kp.train(kp.PatternList(known[COLUMNS], groups=known["Speaker"]), known["Vowel"])
+    patterns = kp.PatternList(known[COLUMNS], groups=known["Speaker"])
+    knn = kp.train(patterns, known["Vowel"], normalize="none")  # `predict` gets no speakers
     assert (model.knn_, model.knn_.estimate.value) == (knn, knn.estimate.value)
     labelled = kp.classify(knn, new, shares=True)
     assert list(model.predict(new[COLUMNS])) == labelled.answers

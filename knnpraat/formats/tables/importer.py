@@ -66,6 +66,7 @@ class Imported:
     original: Original | None = None  # None where the table is no file
     # Where each row came from, as if in further columns: its file, or its data frame's index.
     origins: dict[str, list[str]] = field(default_factory=dict)
+    kept_rows: Ints | None = None  # their places in the first table, if conditions dropped some
     frames: FrameColumns | None = None  # if the rows are the frames of tracks
     remarks: Sequence[str] = ()  # on how the rows came about, for the summary
 
@@ -298,6 +299,7 @@ class Importer:
             [excerpt.sheet for excerpt in self.stack.excerpts],
             Original(self.stack.excerpts) if self.sheet.is_file else None,
             self.stack.origins(),
+            self.stack.kept_rows,
         )
 
     def _patterns(self, values: np.ndarray[Any, Any]) -> PatternList:
