@@ -25,6 +25,7 @@ class LeftOut(StrEnum):
 
     TEXT = "text"
     SPEAKER = "named as a speaker"
+    SPEAKER_AGAIN = "a copy of the speaker"
     ID_OR_TIME = "named as an id or a time"
     COUNTER = Bookkeeping.COUNTER.value
     TIME = Bookkeeping.TIME.value
@@ -32,6 +33,7 @@ class LeftOut(StrEnum):
     ROW_NAMES = "row names"
     LABEL = "the label in another form"
     FAVE_CODE = "FAVE's own codes"
+    UNMEASURED = "not measured from the sound"
     ANSWERS = "a classifier's answers"
     CONDITION = "used to choose rows"
     UNASKED = "not asked for"
@@ -50,6 +52,7 @@ def objection_to_name(name: str, headings: names.Headings) -> LeftOut | None:
         LeftOut.FAVE_CODE: headings.is_fave_code(name),
         LeftOut.ANSWERS: headings.is_answer(name),
         LeftOut.ID_OR_TIME: names.names_id_or_time(name),
+        LeftOut.UNMEASURED: headings.describes_tokens(name),
     }
     return next((reason for reason, holds in objections.items() if holds), None)
 
@@ -84,6 +87,15 @@ def bookkeeping_among(
     patterns = PatternList(np.array([numbers[it] for it in others]).T, others, groups=speakers)
     clocks = Survey(patterns, labels).hidden_clocks(others)
     return found | {name: LeftOut(kind.value) for name, kind in clocks.items()}
+
+
+def repeats_cells(values: Floats, cells: Sequence[str]) -> bool:
+    """Tell whether a column of numbers has the same in every row as a column of text."""
+    # The first rows settle it for nearly all columns, and a long one is slow to parse.
+    return not _is_empty(values) and all(
+        np.array_equal(values[:rows], numbers_in(cells[:rows]), equal_nan=True)
+        for rows in (_GLANCE, None)
+    )
 
 
 def _is_empty(values: Floats) -> bool:

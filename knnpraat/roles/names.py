@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from knnpraat.objects.frequency_names import names_a_frequency
 
@@ -29,6 +30,12 @@ _FRAME = re.compile(r"percent|\b(pct|frame)s?\b")
 _FAVE_CODE = re.compile(r"plt_.*|nFormants")
 _ANSWER = re.compile(r"answer(_\d+)?")
 _SHARE = re.compile(r"(share|filled)(_.*)?")
+# The table of `measure` has these columns, then any tiers and joined ones, and then its measures.
+_TOKEN_COLUMNS = ["file", "folder", "speaker", "start", "end", "label", "previous", "next"]
+_MEASURED = re.compile(
+    r"(F\d|intensity|mfcc\d+)_(dct)?[\d.]+|layer\d+_(pc|part)[\d_]+"
+    r"|duration|cog|spread|skewness|kurtosis"
+)
 
 
 def _words(name: str) -> str:
@@ -66,6 +73,14 @@ def names_frames(name: str) -> bool:
     return _FRAME.search(_words(name)) is not None
 
 
+def _before_the_measures(names: Sequence[str]) -> list[str]:
+    """Return the columns that describe the tokens, if the table is laid out as `measure` does."""
+    before = list(takewhile(lambda name: not _MEASURED.fullmatch(name), names))
+    own = before[before.index("file") :] if "file" in before else []
+    is_ours = own[: len(_TOKEN_COLUMNS)] == _TOKEN_COLUMNS and len(before) < len(names)
+    return own if is_ours else []
+
+
 class Headings:
     """What the other headings of a table tell about one of them."""
 
@@ -74,6 +89,7 @@ class Headings:
         self._was_classified = any(map(_ANSWER.fullmatch, names))
         # FAVE calls the speaker `name`.
         self._name_is_speaker = from_fave and not any(map(names_speakers, names))
+        self._about_tokens = set(_before_the_measures(names))
 
     def is_speaker(self, name: str) -> bool:
         return names_speakers(name) or (self._name_is_speaker and name == "name")
@@ -81,6 +97,10 @@ class Headings:
     def is_fave_code(self, name: str) -> bool:
         """Tell whether FAVE added the column. Most such are the vowel's class in another form."""
         return _FAVE_CODE.fullmatch(name) is not None
+
+    def describes_tokens(self, name: str) -> bool:
+        """Tell whether `measure` took the column from files' names, tiers or a joined table."""
+        return name in self._about_tokens
 
     def is_answer(self, name: str) -> bool:
         """Tell whether `classify` added the column, which has then seen the labels."""

@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import knnpraat as kp
 from knnpraat.formats.praat.textgrid import write_textgrid
+from knnpraat.recordings.measures import MEASURES
 from tests.recordings.samples import (
     CASES,
     CHILD,
@@ -204,3 +206,22 @@ def test_each_speaker_of_an_interview_is_measured_in_their_own_channel(shell):
 
     sound("out_of_phase.wav", np.c_[low, -low])
     assert numbers(measured(shell, "out_of_phase.wav")["F0_50"]) == pytest.approx(105, 0.01)
+
+
+def test_the_table_gives_the_features_that_its_recordings_give(shell):
+    for speaker in (19, 26):
+        tones = [(at / 10, (at + 1) / 10, str(1 + at * speaker % 3)) for at in range(4)]
+        grid = grid_of(0.4, phones=tones, stress=[(0, 0.2, "0"), (0.2, 0.4, "1")])
+        save(Path(f"in/{speaker}/{speaker % 3}"), steady("a", seconds=0.4), grid)
+    shell.write("ages.csv", "speaker,age\n19,20\n26,64\n")
+    for measure in MEASURES:
+        options = {"measures": measure, "ceiling": 5000, "rows": Path("ages.csv")}
+        tokens = kp.measure("in", **options, output=Path(f"{measure}.csv")).table
+        assert kp.import_table(f"{measure}.csv", label="label")[0].columns == tokens.columns
+
+
+def test_a_copy_of_the_speakers_numbers_is_no_feature(shell):
+    shell.write("t.csv", "folder,speaker,F1,v\n19,19,700,a\n19,19,300,i\n26,26,750,a\n")
+    for options in ("", "--no-group"):
+        left_out = shell.json(f"import t.csv --label v {options}")["left_out"]
+        assert left_out["folder"] == "a copy of the speaker"

@@ -28,6 +28,7 @@ from knnpraat.roles.features import (
     bookkeeping_among,
     objection_to_name,
     objections_to_values,
+    repeats_cells,
 )
 from knnpraat.roles.frames import FrameColumns
 from knnpraat.roles.labels import are_measurements, is_label_in_another_form
@@ -104,6 +105,7 @@ class Importer:
                 self._take_words(column)
             elif column not in self.left_out:
                 self._take_numbers(column)
+        self._leave_out_copies_of_speakers()
         self._leave_out_by_values(self.features.keys() - self.asked)
         if not self.features:
             self._take_text_instead()
@@ -129,6 +131,11 @@ class Importer:
     def _spoken_for(self) -> set[int]:
         """The columns of the label and the group."""
         return {part.column for part in (self.label, *self.group) if part}
+
+    @property
+    def _named_speakers(self) -> list[Part]:
+        names = enumerate(self.sheet.names)
+        return [Part(at) for at, name in names if self.headings.is_speaker(name)]
 
     def _check_asked(self) -> None:
         if self.label and not self.label.pattern and self.label.column in self.asked:
@@ -185,11 +192,8 @@ class Importer:
             self.group = self._speaker_column()
 
     def _speaker_column(self) -> list[Part]:
-        names = enumerate(self.sheet.names)
-        named = (Part(at) for at, name in names if self.headings.is_speaker(name))
-        found = [
-            it for it in named if it != self.label and any(map(is_present, self.stack.words(it)))
-        ]
+        named = (it for it in self._named_speakers if it != self.label)
+        found = [it for it in named if any(map(is_present, self.stack.words(it)))]
         if recoded := [part for part in found if self._names_the_label(part)]:
             self.left_out |= {
                 it.column: LeftOut.LABEL for it in recoded if it.column in self.left_out
@@ -232,9 +236,8 @@ class Importer:
         names = self.sheet.names
         if not (unasked := {names[at]: at for at in columns if at not in self.asked}):
             return
-        named = [Part(at) for at, name in enumerate(names) if self.headings.is_speaker(name)]
         labels = self._all_cells(self.label) if self.label else None
-        speakers = next(map(self._all_cells, self.group or named), None)
+        speakers = next(map(self._all_cells, self.group or self._named_speakers), None)
         numbers = {names[at]: self.stack.readable_numbers(at) for at in columns}
         for name, reason in bookkeeping_among(numbers, labels, speakers).items():
             if name in unasked:
@@ -242,7 +245,15 @@ class Importer:
 
     def _all_cells(self, part: Part) -> list[str]:
         """Read a column leniently, since the rows that `where` drops may hold anything."""
-        return [part.of(cell) or "" for cell in self.stack.texts(part.column)]
+        cells = self.stack.texts(part.column)
+        return [part.of(cell) or "" for cell in cells] if part.pattern else cells
+
+    def _leave_out_copies_of_speakers(self) -> None:
+        for cells in map(self._all_cells, self.group or self._named_speakers):
+            for column in self.features.keys() - self.asked - self.levels.keys():
+                if repeats_cells(self.features[column], cells):
+                    self.left_out[column] = LeftOut.SPEAKER_AGAIN
+                    del self.features[column]
 
     def _leave_out_by_values(self, unasked: Collection[int]) -> None:
         if not unasked:
