@@ -44,9 +44,13 @@ def find_pairs(paths: Sequence[Path]) -> tuple[list[Pair], list[str]]:
     folder, as forced aligners write their results to a folder of their own.
     """
     try:
-        files = _distinct([file for path in paths for file in _files_of(path)])
+        named = {path: _files_of(path) for path in paths}
+        files = _distinct([file for own in named.values() for file in own])
     except OSError as error:
         raise KnnPraatError(system_problem(error)) from error
+    # A folder of TextGrids alone has no say in what the sounds' folders are called.
+    sounds = {file for file in files if not _is_grid(file)}
+    homes = [_folder_of(path) for path, own in named.items() if sounds.intersection(own)]
     has_grids = any(map(_is_grid, files))
     found: dict[Path, Path | None] = {}
     problems = []
@@ -63,7 +67,7 @@ def find_pairs(paths: Sequence[Path]) -> tuple[list[Pair], list[str]]:
             problems.append(f"{file} has no TextGrid, though other sounds have one.")
         else:
             found[file] = None
-    root = Path(os.path.commonpath([_folder_of(path) for path in paths]))
+    root = Path(os.path.commonpath(homes or [Path()]))
     return [_pair(sound, found[sound], root) for sound in sorted(found)], problems
 
 

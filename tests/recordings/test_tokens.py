@@ -158,7 +158,10 @@ def test_an_aligners_folder_of_grids_is_paired_and_no_file_counts_twice(shell):
         Path(f"aligned/{speaker}").mkdir(parents=True)
         write_textgrid(Path(f"aligned/{speaker}/x.TextGrid"), grid_of(1, phones=[(0, 1, label)]))
     table = measured(shell, f"audio aligned audio/s1/x.AIFF {QUICK}")
-    assert (table["folder"], table["label"]) == (["audio/s1", "audio/s2"], ["a", "i"])
+    assert (table["folder"], table["label"]) == (["s1", "s2"], ["a", "i"])
+    assert measured(shell, f"aligned audio {QUICK}")["speaker"] == ["s1", "s2"]
+    shutil.copytree("audio", "more")
+    assert measured(shell, f"audio/s1 more/s1 {QUICK}")["folder"] == ["audio/s1", "more/s1"]
 
 
 def test_a_table_is_joined_by_file_or_speaker(shell):
