@@ -14,7 +14,7 @@ from knnpraat.objects.data_frames import Source
 from knnpraat.preparation.recordings import recordings_among
 from knnpraat.reporting.answer_table import Labelled
 from knnpraat.results import NOT_IN_JSON, Report
-from knnpraat.wording import counted
+from knnpraat.wording import counted, listed
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -83,7 +83,7 @@ def folder_for_grids(output: Path | None, files: Sequence[Source], force: bool) 
 
 
 def delivered_as_grids(folder: Path, imported: Imported, labelled: Labelled) -> Labelled:
-    """Write a copy of each recording's TextGrid, with the answers and their shares."""
+    """Write a copy of each recording's TextGrid, with the answers, their shares and any marks."""
     from knnpraat.recordings.labelling import ANSWER, write_labelled_grids
     from knnpraat.recordings.measuring import ImportedTokens
 
@@ -92,12 +92,30 @@ def delivered_as_grids(folder: Path, imported: Imported, labelled: Labelled) -> 
     shares |= {f"share_{label}": it for label, it in (labelled.shares or {}).items()}
     columns = {ANSWER: [_text(it, "{:.6g}") for it in labelled.answers]}
     columns |= {name: [_text(it, "{:.2f}") for it in values] for name, values in shares.items()}
+    if any(remarks := _remarks(labelled)):
+        columns[f"{ANSWER}_remark"] = remarks
     recordings = imported.measured.corpus.recordings
     write_labelled_grids(folder, recordings, imported.measured.table.tokens, columns)
     grids, answers = counted(len(recordings), "TextGrid"), counted(len(labelled), "answer")
     labelled.text = f"Wrote {grids} with {answers} to {folder}."
+    if marked := sum(map(bool, remarks)):
+        kinds = listed(sorted({word for it in set(remarks) for word in it.split()}), "or")
+        labelled.text += f" A further tier marks {marked} as {kinds}."
     labelled.grids = labelled.scores
     return labelled
+
+
+def _remarks(labelled: Labelled) -> list[str]:
+    """Return each token's marks in words. Being filled is none, as any voiceless token is."""
+    marks = {
+        "held_out": labelled.held_out,
+        "unfamiliar": labelled.unfamiliar,
+        "not_normalized": [not it for it in labelled.normalized or ()],
+    }
+    return [
+        " ".join(word for word, rows in marks.items() if rows and rows[row])
+        for row in range(len(labelled))
+    ]
 
 
 def _text(value: str | float, pattern: str) -> str:

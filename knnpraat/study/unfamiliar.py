@@ -59,7 +59,7 @@ def unfamiliar_rows(
         problem += " Check the units, and that the columns have the right names."
         if not (allowed or is_labelled):
             raise KnnPraatError(problem + go_on)
-    context.note(f"{problem} Such rows are marked in the column unfamiliar.")
+    context.note(f"{problem} Such rows are marked as unfamiliar.")
     return far
 
 

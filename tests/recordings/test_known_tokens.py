@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import knnpraat as kp
+from knnpraat.formats.praat.textgrid import read_textgrid
 from tests.recordings.samples import record, soundfile
 
 FORMANTS = "--measures formants --points 50"
@@ -34,6 +35,13 @@ def test_a_training_token_is_known_under_another_ceiling_name_and_container(corp
             assert marks == [False, True, False, True, False, False]
     corpus(f"import {copy} --label label --where label=a --name one")
     assert "all among the KNN's training rows" in corpus("evaluate direct one").stderr
+
+
+def test_training_tokens_are_marked_in_the_grids(corpus):
+    assert "A further tier marks 4 as held_out" in corpus("classify direct in -o out/").stdout
+    tiers = {it.name: it.marks for it in read_textgrid(Path("out/s0/list.TextGrid")).tiers}
+    learned = [it[:2] for it in tiers["phones"] if it.text in ("a", "i")]
+    assert [it[:2] for it in tiers["answer_remark"] if "held_out" in it.text] == learned
 
 
 def test_another_sound_of_the_same_name_and_times_is_new(corpus):
