@@ -47,7 +47,7 @@ class Measured:
         lines = [f"Measured {counted(len(tokens), 'token')} in {files}, up to {settings.band} Hz."]
         if silences:
             marks = counted(silences.total(), "mark")
-            lines.append(f"Passed over {marks} for silence ({listed(sorted(silences))}).")
+            lines.append(f"Passed over {marks} for silence or noise ({listed(sorted(silences))}).")
         if settings.speaker and names_speakers:
             speakers = sorted(set(self.table.texts["speaker"]))
             lines.append(

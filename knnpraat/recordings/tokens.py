@@ -18,6 +18,8 @@ from knnpraat.recordings.tiers import NamedTier
 SILENCE_MARKS = frozenset(
     {"sil", "sp", "spn", "pau", "epi", "h#", "#", "_", "<sil>", "<p:>", "<p>", "<eps>"}
     | {"{sl}", "[sil]", "<silence>", "[silence]", "<pause>", "<noise>", "[noise]"}
+    | {"<usb>", "<nib>", "<unk>", "<spoken_noise>", "<vocnoise>", "<laugh>", "[laughter]"}
+    | {"{ns}", "{br}", "{cg}", "{lg}", "{ls}"}
 )
 # Intervals that are no further apart than this many seconds are neighbours.
 _TOUCHING = 1e-3
