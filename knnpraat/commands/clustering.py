@@ -79,7 +79,7 @@ def to_categories_cluster(
             f"No row has every feature ({counted(len(patterns), 'row')} in all). "
             "Import the table without the feature that is missing."
         )
-    remarks.on_unanswered(patterns.complete, False, context)
+    remarks.on_unanswered(patterns.complete, patterns, False, context)
     points = patterns.values.take(rows, axis=0)
     distance = _euclidean(points, patterns, weights, scale)
     points = distance.prepare(points)

@@ -139,6 +139,15 @@ def measured_only_some_classes(imported: Imported) -> bool:
     return isinstance(imported, ImportedTokens) and imported.measured.lacks_classes
 
 
+def place_of_token(patterns: PatternList, row: int) -> str | None:
+    """Say where to listen to a row, if it is a token from a recording."""
+    columns, place = patterns.other_columns, ("folder", "file", "start", "end")
+    if not columns.keys() >= set(place):
+        return None
+    folder, file, start, end = (columns[name][row] for name in place)
+    return f"{folder}/{file} {start}–{end} s"
+
+
 def on_log_scales(patterns: PatternList) -> PatternList:
     """Take the logarithms of measured frequencies and durations, as speakers differ by ratios."""
     if patterns.measuring is None or patterns.normalization:

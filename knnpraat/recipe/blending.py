@@ -17,7 +17,7 @@ from knnpraat.objects import KNN
 from knnpraat.objects.recipe import Blending, BlendRecord, MemberRecord
 from knnpraat.preparation.normalization import lobanov
 from knnpraat.recipe.profiling import SpeakerRule
-from knnpraat.recipe.step import Step, Training
+from knnpraat.recipe.step import MOST_NAMED, Step, Training
 from knnpraat.recipe.tuning import SPACES, open_spaces
 from knnpraat.wording import listed
 
@@ -112,9 +112,10 @@ class BlendingStep(Step[Blending]):
         rule = SpeakerRule.of(self.knn)
         if candidates.normalizes and rule and not rule.is_fixed:
             names = zip(self.knn.instances.feature_names, rule.columns, strict=True)
+            others = listed((name for name, varies in names if not varies), most=MOST_NAMED)
             yield (
                 "Each candidate was tried without normalizing the speakers, and with "
-                f"{listed((name for name, varies in names if varies), most=60)} "
+                f"all features{others and ' but ' + others} "
                 f"{lobanov.METHOD.description}. Normalized candidates were used only if that "
                 f"lowered the held-out error by {choosing.STANDARD_ERRORS} standard errors."
             )

@@ -14,7 +14,7 @@ from knnpraat.preparation.alignment import counterparts, with_speakers_like
 from knnpraat.preparation.compatibility import needed_columns
 from knnpraat.preparation.normalization import method_called
 from knnpraat.preparation.normalizing import normalized, numeric_columns
-from knnpraat.recipe.step import Rows, Step, Training
+from knnpraat.recipe.step import MOST_NAMED, Rows, Step, Training
 from knnpraat.wording import listed
 
 
@@ -31,14 +31,16 @@ class NormalizingStep(Step[Normalizing]):
         patterns = with_speakers_like(rows.patterns, instances)
         columns = self._columns_in(patterns, [it for it in step.columns if it in needed])
         patterns = normalized(patterns, step.method, columns, strict=False)
-        per_speaker = ", per speaker" * method.per_speaker
-        if patterns.groups or not method.per_speaker:
-            context.detail(f"Normalized {listed(columns)} by {step.method}{per_speaker}.")
+        if not method.per_speaker:
+            context.detail(f"Put {listed(columns)} on the {step.method} scale, as for training.")
+        elif patterns.groups:
+            context.detail(f"Normalized {listed(columns)} by {step.method}, per speaker.")
         return rows._replace(patterns=patterns)
 
     def describe(self, training: Training) -> Iterator[str]:
         columns, method = self.record.columns, method_called(self.record.method)
-        yield f"{listed(columns)} {'were' if columns[1:] else 'was'} {method.description}."
+        named = listed(columns, most=MOST_NAMED)
+        yield f"{named} {'were' if columns[1:] else 'was'} {method.description}."
 
     @property
     def references(self) -> Mapping[str, str]:

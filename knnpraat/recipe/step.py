@@ -12,6 +12,8 @@ from knnpraat.engine.scores import Scoring
 from knnpraat.objects import KNN, Categories, PatternList
 
 Settings = TypeVar("Settings")
+# The methods paragraph cuts a list of features short after so many.
+MOST_NAMED = 60
 
 
 class Rows(NamedTuple):

@@ -15,6 +15,7 @@ from knnpraat.errors import KnnPraatError
 from knnpraat.objects import KNN, NO_LABEL, PatternList
 from knnpraat.objects.identity import places_among
 from knnpraat.preparation.known_rows import own_instances
+from knnpraat.preparation.recordings import place_of_token
 from knnpraat.results import Grid, Report
 from knnpraat.study.classifier import Classifier
 from knnpraat.study.queries import Queries
@@ -164,11 +165,7 @@ def _neighbour(
 
 def _name(patterns: PatternList, row: int) -> str | None:
     """Return a row's name; or for a token from a recording, where to listen to it."""
-    columns, place = patterns.other_columns, ("folder", "file", "start", "end")
-    if patterns.row_names or not columns.keys() >= set(place):
-        return patterns.row_names[row] if patterns.row_names else None
-    folder, file, start, end = (columns[name][row] for name in place)
-    return f"{folder}/{file} {start}–{end} s"
+    return patterns.row_names[row] if patterns.row_names else place_of_token(patterns, row)
 
 
 def _table(neighbours: list[dict[str, Any]]) -> str:

@@ -12,6 +12,7 @@ from knnpraat.objects.labels import is_present, pick
 from knnpraat.preparation.groups import group_column
 from knnpraat.preparation.units import Kind
 from knnpraat.recipe.blending import kernel_text
+from knnpraat.recipe.step import MOST_NAMED
 from knnpraat.reporting.literature import REFERENCES
 from knnpraat.reporting.summary import settings_of, space_text, vote_text
 from knnpraat.study.classifier import Classifier
@@ -20,7 +21,6 @@ from knnpraat.study.scoring import Scored
 from knnpraat.study.validation import Validation
 from knnpraat.wording import counted, listed
 
-_MOST_NAMED = 60
 _WHITENED = (Metric.WITHIN_CLASS, Metric.DISCRIMINANT)
 
 
@@ -39,7 +39,7 @@ def _data(found: HeldOut) -> Iterator[str]:
     knn, patterns, classes = classifier.knn, classifier.patterns, classifier.classes
     speakers = set(filter(is_present, pick(patterns.groups, rows))) if patterns.groups else ()
     features = counted(patterns.width, "feature")
-    features += f" ({listed(patterns.columns, most=_MOST_NAMED)})" if patterns.columns else ""
+    features += f" ({listed(patterns.columns, most=MOST_NAMED)})" if patterns.columns else ""
     target = knn.label_column or "the label"
     target += f" ({counted(len(classes), 'class', 'classes')})" if classes else ""
     source = f" from {counted(len(speakers), 'speaker')}" if speakers else ""

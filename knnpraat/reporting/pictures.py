@@ -263,7 +263,9 @@ def _usable(
     if categories is not None:
         categories = labels_for(pair, categories)
         usable &= present(categories.labels)
-    remarks.require_usable(usable, "Left out", context)
+    remarks.require_usable(
+        usable, pair, categories.labels if categories else [], "Left out", context
+    )
     return usable, categories
 
 

@@ -48,7 +48,7 @@ def suspects(
         raise KnnPraatError("Outliers are found among numbers, and all these features are nominal.")
     values, (classes, targets) = patterns.values[:, numeric], encode(labels)
     usable = present(labels) & ~np.isnan(values).all(axis=1)
-    remarks.require_usable(usable, "Left out", context)
+    remarks.require_usable(usable, patterns, labels, "Left out", context)
     every = np.arange(len(patterns))
     data = Dataset.of(values, targets)._replace(
         groups=next(iter(grouping(patterns.groups, every)), None)

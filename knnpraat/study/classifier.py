@@ -271,18 +271,19 @@ class Classifier:
         for number, (normalized, places, views) in enumerate(parts):
             progress = stage(self.context.progress, number, len(parts))
             predictions.put(places, self.votes.predict(normalized, views, shares, progress))
-        remarks.on_unanswered(queries.answerable, bool(self.knn.step(Filling)), self.context)
-        self.remark_on(patterns if is_plain_call else None, queries)
+        fills_gaps = bool(self.knn.step(Filling))
+        remarks.on_unanswered(queries.answerable, patterns, fills_gaps, self.context)
+        self.remark_on(patterns, queries, is_plain_call)
         self.tell_settings()
         marks = queries.filled, queries.is_normalized
         return Answers(predictions, rows, len(patterns), patterns.row_ids, self.classes, *marks)
 
-    def remark_on(self, patterns: PatternList | None, queries: Queries) -> None:
+    def remark_on(self, patterns: PatternList, queries: Queries, on_training: bool = True) -> None:
         """Note which queries were filled in, are training rows, or are unlike any of those."""
         from knnpraat.preparation.known_rows import foreign_features, own_instances
 
-        remarks.on_filled(queries.filled, self.context)
-        if patterns:
+        remarks.on_filled(queries.filled, patterns, self.context)
+        if on_training and patterns:
             remarks.on_training_rows(own_instances(patterns, self.patterns) >= 0, self.context)
         # Where the instances are normalized, the values of the other speakers mean nothing.
         usual = queries.is_normalized if self.votes.are_stored_normalized else None

@@ -11,8 +11,9 @@ from knnpraat.arrays import Bools
 from knnpraat.context import Context
 from knnpraat.errors import KnnPraatError
 from knnpraat.names import composed
-from knnpraat.objects import NO_LABEL
+from knnpraat.objects import NO_LABEL, PatternList
 from knnpraat.options import option
+from knnpraat.preparation.recordings import place_of_token
 from knnpraat.wording import counted, listed
 
 
@@ -20,12 +21,17 @@ def quoted(labels: Sequence[str], conjunction: str = "and") -> str:
     return listed((f'"{label}"' for label in labels), conjunction, most=6)
 
 
-def _which(rows: Bools) -> str:
-    numbers = np.flatnonzero(rows) + 1
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers.tolist(), most=6)}"
+def _which(marks: Bools, patterns: PatternList) -> str:
+    """Name some rows by their numbers; or by file and time, if the user has no table of them."""
+    rows = np.flatnonzero(marks).tolist()
+    if patterns.measuring and place_of_token(patterns, 0):
+        return listed((place_of_token(patterns, row) for row in rows), most=4)
+    return f"{'row' if len(rows) == 1 else 'rows'} {listed((row + 1 for row in rows), most=6)}"
 
 
-def require_usable(usable: Bools, verb: str, context: Context) -> None:
+def require_usable(
+    usable: Bools, patterns: PatternList, labels: Sequence[str], verb: str, context: Context
+) -> None:
     """Say which rows lack a feature or a label, and refuse if all do."""
     if not usable.any():
         raise KnnPraatError(
@@ -35,33 +41,44 @@ def require_usable(usable: Bools, verb: str, context: Context) -> None:
     if not usable.all():
         context.note(
             f"{verb} {counted(int(np.sum(~usable)), 'incomplete row')}, for lack of a label or of "
-            f"features: {_which(~usable)}."
+            f"features: {_which(~usable, patterns)}.{_on_question_marks(labels)}"
         )
 
 
-def on_unanswered(answered: Bools, fills_gaps: bool, context: Context) -> None:
+def _on_question_marks(labels: Sequence[str]) -> str:
+    if not (count := labels.count(NO_LABEL)):
+        return ""
+    return (
+        f' {counted(count, "row has", "rows have")} "{NO_LABEL}", which counts as no label. If it '
+        'is a class, such as the glottal stop of SAMPA, replace it by another sign, such as "ʔ".'
+    )
+
+
+def on_unanswered(
+    answered: Bools, patterns: PatternList, fills_gaps: bool, context: Context
+) -> None:
     if not answered.all():
         lack = "no feature at all" if fills_gaps else "a feature missing"
         context.note(
             f"{counted(int(np.sum(~answered)), 'row has', 'rows have')} {lack}, and so "
-            f"no answer (?): {_which(~answered)}."
+            f"no answer (?): {_which(~answered, patterns)}."
         )
 
 
-def on_gaps(gappy: Bools, context: Context) -> None:
+def on_gaps(gappy: Bools, patterns: PatternList, context: Context) -> None:
     if gappy.any():
         context.note(
             f"{counted(int(gappy.sum()), 'row lacks', 'rows lack')} some features, which will be "
-            f"filled in from similar rows: {_which(gappy)}. "
+            f"filled in from similar rows: {_which(gappy, patterns)}. "
             f"To leave such rows out, use {option('incomplete', 'skip')}."
         )
 
 
-def on_filled(filled: Bools, context: Context) -> None:
+def on_filled(filled: Bools, patterns: PatternList, context: Context) -> None:
     if filled.any():
         context.note(
             f"{counted(int(filled.sum()), 'answer rests', 'answers rest')} on missing values that "
-            f"were filled in from the training rows: {_which(filled)}."
+            f"were filled in from the training rows: {_which(filled, patterns)}."
         )
 
 

@@ -41,7 +41,7 @@ def scorable_rows(
 ) -> TestSet:
     """Take the rows that have both an answer and a label, and say which are left out."""
     context, usable = classifier.context, answerable & present(labels)
-    remarks.require_usable(usable | np.logical_not(among), "Left out", context)
+    remarks.require_usable(usable | np.logical_not(among), patterns, labels, "Left out", context)
     rows = np.flatnonzero(usable & among)
     remarks.on_guiding_rows(guiding_rows(classifier.feature_weights, patterns)[rows], context)
     labels = pick(labels, rows)

@@ -94,8 +94,8 @@ def relief_weights(
     emulation.admit_patterns(patterns, context)
     emulation.note_unavailable("RELIEF-F", "it took the wrong misses", context)
     usable = answerable(patterns, fills_gaps) & present(labels)
-    remarks.require_usable(usable, "Skipped", context)
-    remarks.on_gaps(usable & ~patterns.complete, context)
+    remarks.require_usable(usable, patterns, labels, "Skipped", context)
+    remarks.on_gaps(usable & ~patterns.complete, patterns, context)
     patterns = patterns if usable.all() else patterns.take(np.flatnonzero(usable))
     classes, targets = encode(pick(labels, np.flatnonzero(usable)))
     if len(classes) < 2:

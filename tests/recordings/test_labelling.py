@@ -10,7 +10,7 @@ import knnpraat as kp
 from knnpraat.formats.praat.textgrid import read_textgrid
 from knnpraat.recipe import comparable
 from knnpraat.recipe.profiling import SpeakerRule
-from tests.recordings.samples import CASES, record, sound, steady
+from tests.recordings.samples import CASES, grid_of, record, save, sound, steady
 
 QUICK = "--no-estimate -k 1 --scale none"
 COUNT_LABELS = """
@@ -163,6 +163,18 @@ def test_a_token_can_be_found_again_and_the_methods_say_how_it_was_measured(trai
     page = Path("report.html").read_text(encoding="utf-8")
     for words in ("at 50 percent", "ceiling of 5000 Hz", "up to 8000 Hz", "Mermelstein, P. (1980)"):
         assert words in page
+
+
+def test_notes_say_which_tokens_they_mean_and_why(trained):
+    marks = [
+        (at / 10, (at + 1) / 10, it) for at, it in enumerate(["a", "?", "<usb>", "<nib>", "i"])
+    ]
+    save(Path("maus/x"), steady("a", seconds=0.5), grid_of(0.5, MAU=marks))
+    result = trained(f"train maus --label label --measures mfcc {QUICK}")
+    assert "2 marks for silence or noise" in result.stdout and "2 classes" in result.stdout
+    assert 'maus/x 0.1–0.2 s. 1 row has "?", which counts as no label' in result.stderr
+    notes = trained("classify phones new").stderr
+    assert "training rows: s9/list 0.1–0.2 s" in notes and "on the log scale" in notes
 
 
 def test_a_history_replays_and_knows_its_recordings(shell):
