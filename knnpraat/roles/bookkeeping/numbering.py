@@ -19,11 +19,15 @@ from knnpraat.roles.codes import (
     ENOUGH_ROWS,
     centred_on,
     count_runs,
+    count_values,
     is_in_runs,
     means_by,
+    paired,
     z_scores,
 )
 from knnpraat.roles.labels import gives_label_away
+
+_FEWEST_ROUNDS = 4
 
 
 def _are_whole(values: Floats) -> bool:
@@ -38,17 +42,27 @@ def could_be_codes(values: Floats) -> bool:
 
 def whole_number_kind(values: Floats, beside: list[Floats], classes: Ints) -> Bookkeeping | None:
     """Judge a column of whole numbers. `beside` are other columns, which may be measurements."""
-    rows = np.flatnonzero(~np.isnan(values))
-    known = values if len(rows) == len(values) else values[rows]
-    firsts = np.flatnonzero(np.append(True, known[1:] != known[:-1]))
-    in_runs = is_in_runs(known)
-    take_turns = in_runs and _keep_one_order(known[firsts])
-    if take_turns and _runs_are_codes(known[firsts], np.diff(firsts, append=len(known))):
-        return Bookkeeping.CODE
-    if is_property := in_runs and not take_turns:
-        rows = rows[firsts]  # a speaker's age, or a token's duration, is one observation
-    if len(rows) > SAMPLE:
-        rows = np.sort(np.random.default_rng(0).choice(rows, SAMPLE, replace=False))
+    gaps = np.isnan(values)
+    rows = np.flatnonzero(~gaps) if gaps.any() else None  # None is all, of which there may be many
+    known = values if rows is None else values[rows]
+    take_turns = is_property = False
+    if is_in_runs(known):
+        firsts = _run_starts(known)
+        runs, lengths = known[firsts], np.diff(firsts, append=len(known))
+        take_turns = _keep_one_order(runs)
+        if take_turns and _runs_are_codes(runs, lengths):
+            return Bookkeeping.CODE
+        if take_turns and _follow_a_schedule(runs, lengths):
+            return Bookkeeping.COUNTER
+        # A run's last row too, as two speakers with one number may follow each other.
+        edges = np.union1d(firsts[:SAMPLE], (firsts + lengths - 1)[:SAMPLE])
+        edges = edges if rows is None else rows[edges]
+        if is_property := not (take_turns or _number_several_series(values[edges], classes[edges])):
+            # A speaker's age, or a token's duration, is one observation.
+            rows = firsts if rows is None else rows[firsts]
+    count = len(values) if rows is None else len(rows)
+    places = np.sort(np.random.default_rng(0).choice(count, min(count, SAMPLE), replace=False))
+    rows = places if rows is None else rows[places]
     distinct, codes, counts = np.unique(values[rows], return_inverse=True, return_counts=True)
     if len(distinct) < FEWEST_CODES or 2 * counts.max() > len(rows) or (distinct % 1).any():
         return None
@@ -67,10 +81,44 @@ def whole_number_kind(values: Floats, beside: list[Floats], classes: Ints) -> Bo
     return Bookkeeping.CODE if jaggedness > (0.15 if looks_measured else 0.03) else None
 
 
-def _keep_one_order(runs: Floats) -> bool:
+def _keep_one_order(runs: Floats | Ints) -> bool:
     """Tell whether each value has one run, or all come round again in the same order."""
     runs = runs[:SAMPLE]
     return len(np.unique(runs[:-1] + 1j * runs[1:])) <= 1.15 * len(np.unique(runs))
+
+
+def _number_several_series(values: Floats, classes: Ints) -> bool:
+    """Tell whether runs are numbered from one in series that mix, as each dialect's speakers are.
+
+    Then each number turns up only after the one below it, or each class has every number once.
+    """
+    distinct, firsts, codes = np.unique(values, return_index=True, return_inverse=True)
+    if len(distinct) < FEWEST_CODES or not _count_from_one(distinct):
+        return False
+    if (np.diff(firsts) > 0).all():
+        return True
+    highest, pairs = np.zeros(classes.max() + 2, np.int64), paired(codes, classes)
+    np.maximum.at(highest, classes + 1, codes + 1)
+    are_complete = count_values(pairs) > MOSTLY * highest.sum()
+    return are_complete and _keep_one_order(pairs[_run_starts(pairs)])
+
+
+def _run_starts(values: Floats | Ints) -> Ints:
+    return np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+
+
+def _follow_a_schedule(runs: Floats, lengths: Ints) -> bool:
+    """Tell whether numbers count up again and again, each for as long as before, as blocks do.
+
+    In a table that is sorted by a rating, the runs differ in length as counts do by chance.
+    """
+    distinct, codes = np.unique(runs, return_inverse=True)
+    size = len(distinct)  # two that alternate are a property, such as the sex
+    if size < 3 or len(runs) < _FEWEST_ROUNDS * size or not _count_from_one(distinct):
+        return False
+    usual = (np.bincount(codes, lengths) / np.bincount(codes))[codes]
+    scatter = np.sum(np.square(lengths - usual) / usual) / (len(runs) - size)
+    return bool(np.mean(np.diff(codes) % size == 1) > MOSTLY and scatter < 0.2)
 
 
 def _spread_like_measurements(distinct: Floats) -> bool:
