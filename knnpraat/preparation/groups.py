@@ -12,7 +12,7 @@ from knnpraat.objects.column_parts import parts_of, split_reference
 from knnpraat.objects.data_frames import FILE, INDEX
 from knnpraat.objects.labels import is_present
 from knnpraat.options import option
-from knnpraat.roles.fields import is_found_field
+from knnpraat.roles.fields import is_found_field, plainest
 from knnpraat.roles.names import names_speakers
 from knnpraat.roles.survey import Survey
 
@@ -42,13 +42,46 @@ def with_found_groups(survey: Survey, nominal: Collection[str] = ()) -> PatternL
 
     Without speakers, a column that decides the label is marked to be held out whole.
     """
-    patterns = copy(survey.patterns)  # `replace` would check and copy every column again
     if reference := survey.speakers(nominal):
-        patterns.groups = list(cells_of(reference, patterns, survey.origins))
-        patterns.groups_found_in = reference
-    elif not survey.frames:
+        return _grouped_by(reference, survey)
+    patterns = copy(survey.patterns)
+    if not survey.frames:
         patterns.held_together = survey.decisive_column()
     return patterns
+
+
+def with_persons_as_groups(survey: Survey, column: str) -> PatternList:
+    """Return the surveyed patterns, with one group for all that are one person's sessions."""
+    reference = survey.persons(column)
+    return _grouped_by(reference, survey) if reference else survey.patterns
+
+
+def _grouped_by(reference: str, survey: Survey) -> PatternList:
+    patterns = copy(survey.patterns)  # `replace` would check and copy every column again
+    found = cells_of(reference, patterns, survey.origins)
+    # A named speaker who lacks the field keeps their name.
+    patterns.groups = [it or own for it, own in zip(found, patterns.groups or found, strict=True)]
+    patterns.groups_found_in = reference
+    return patterns
+
+
+def doubt_about(found: PatternList, survey: Survey) -> str | None:
+    """Say what else the speakers could be, if those that the survey found are open to doubt."""
+    if not (reference := found.groups_found_in):
+        return None
+    if survey.patterns.groups:
+        column = split_reference(reference, found.other_columns.__contains__)[0]
+        return (
+            f"Several values of {column} seem to be one person's sessions, so they form one group. "
+            f"If each value is a speaker, use {option('group', column)}."
+        )
+    if other := survey.other_speakers(reference):
+        cells = cells_of(other, found, survey.origins)
+        return (
+            f"If the speakers are in {in_words(other, found, cells)}, no figure holds for new "
+            f"ones unless you give {option('group', as_typed(other, found))}."
+        )
+    return None
 
 
 def group_column(patterns: PatternList) -> str | None:
@@ -73,8 +106,16 @@ def in_words(reference: str, patterns: PatternList, cells: Sequence[str] = ()) -
     return f'the "{example}" field of {name}'
 
 
+def as_typed(reference: str, patterns: PatternList) -> str:
+    """Name a column for the user to type. A field that was found gets its plainest expression."""
+    name, expression = split_reference(reference, patterns.other_columns.__contains__)
+    if not is_found_field(expression) or name not in patterns.other_columns:
+        return reference
+    return f"{name}:{plainest(expression, patterns.cells(name))}"
+
+
 def require_one_spelling(groups: Sequence[str]) -> None:
-    """Refuse `s01` beside `S01`: as two groups, each would vouch for the other."""
+    """Refuse `s01` beside `S01`: as two groups, one would be learned while the other is tested."""
     spellings: dict[str, str] = {}
     for name in sorted(set(groups)):
         if (other := spellings.setdefault(folded(name), name)) != name:

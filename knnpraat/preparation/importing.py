@@ -46,10 +46,11 @@ def import_rows(
         imported.patterns.groups = cells_of(origin, imported.patterns, imported.origins)
         imported.group_columns = [origin]
     imported = _as_tokens(imported, options, context)
+    named = imported.patterns.groups
     if imported.categories is not None and seeks_groups:
-        imported = _surveyed(imported, imported.categories.labels, request)
+        imported = _surveyed(imported, imported.categories.labels, request, context)
     if imported.patterns.groups and not hints.literal_labels:
-        require_one_spelling(imported.patterns.groups)
+        require_one_spelling(named or imported.patterns.groups)
     return _meeting(imported, on_groups, context) if on_groups else imported
 
 
@@ -72,9 +73,11 @@ def _meeting(imported: Imported, conditions: list[str], context: Context) -> Imp
     return replace(imported, patterns=patterns, categories=labels, **changes)
 
 
-def _surveyed(imported: Imported, labels: list[str], request: Request) -> Imported:
+def _surveyed(
+    imported: Imported, labels: list[str], request: Request, context: Context
+) -> Imported:
     """Add what the values show: that the rows are frames, and who the speakers are."""
-    from knnpraat.preparation.groups import with_found_groups
+    from knnpraat.preparation.groups import doubt_about, with_found_groups, with_persons_as_groups
     from knnpraat.preparation.subsetting import with_features
     from knnpraat.roles.bookkeeping.kinds import Bookkeeping
     from knnpraat.roles.features import BOOKKEEPING, LeftOut
@@ -87,8 +90,14 @@ def _surveyed(imported: Imported, labels: list[str], request: Request) -> Import
     unasked = [] if named else patterns.columns or []
     if not patterns.groups and not request.no_group:
         patterns = with_found_groups(survey, [it for it in unasked if it in patterns.levels])
+    elif patterns.groups and not request.group:
+        patterns = with_persons_as_groups(survey, imported.group_columns[0])
+    if doubt := doubt_about(patterns, survey):
+        context.note(doubt)
     found = patterns.groups_found_in
-    clocks = (Survey(patterns, labels) if found else survey).hidden_clocks(unasked)
+    # A clock starts anew in each session, so it is sought within the groups as they were named.
+    timed = Survey(patterns, labels) if found and not survey.patterns.groups else survey
+    clocks = timed.hidden_clocks(unasked)
     if survey.frames and survey.frames.time in unasked:
         clocks[survey.frames.time] = Bookkeeping.TIME
     features = imported.features

@@ -56,6 +56,11 @@ def decides(codes: Ints, other: Ints, tolerance: float = 0.0) -> bool:
     return bool(len(codes) - commonest.sum() <= tolerance * (len(codes) - count_values(codes)))
 
 
+def cut_across(first: Ints, second: Ints) -> bool:
+    """Tell whether neither code decides the other, as with speakers and words."""
+    return not decides(first, second, 0.01) and not decides(second, first, 0.01)
+
+
 def sample_rows(count: int, most: int) -> Ints:
     """Return all rows, or blocks from all over the table: a block keeps a token's rows together."""
     if count <= most:

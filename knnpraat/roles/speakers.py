@@ -9,12 +9,13 @@ import numpy as np
 
 from knnpraat.arrays import Ints
 from knnpraat.roles.bookkeeping.kinds import FEWEST_CODES
-from knnpraat.roles.codes import count_runs, count_values, decides, paired
+from knnpraat.roles.codes import count_runs, count_values, cut_across, decides, paired
 from knnpraat.roles.labels import gives_label_away
 from knnpraat.roles.vouching import Neighbourhood
 
 _FEW_KINDS = 10  # of speakers, such as men, women, boys and girls
 _IN_BLOCKS = 0.8  # the least adjacency of a column that the table is ordered by
+_TELLING = 0.15  # the least kappa of a column that tells about the label
 
 
 class Candidate(NamedTuple):
@@ -44,11 +45,78 @@ def find_speakers(
     possible = [it for it in candidates if _could_be_speakers(it, rows.classes, in_order_of_time)]
     # What was said may hide who said it, so there is a second look without it, and a third.
     views = [rows, rows.without_effect_of(rows.classes)]
-    found = _most_plausible(possible, views)
-    if found and _adjacency(found.codes) < _IN_BLOCKS:
+    if not (found := _most_plausible(possible, views)):
+        return None
+    if _adjacency(found.codes) < _IN_BLOCKS:
         in_blocks = [it for it in possible if _adjacency(it.codes) >= _IN_BLOCKS]
         found = _most_plausible(in_blocks, [rows.without_effect_of(found.codes)]) or found
-    return found
+    return _more_flattering(found, possible, views) or found
+
+
+def _more_flattering(
+    found: Candidate, candidates: list[Candidate], views: list[Neighbourhood]
+) -> Candidate | None:
+    """Return a candidate that cuts across the found one, and would give the label away.
+
+    The order of the rows is only a hint, as a table may be sorted by the word.
+    """
+    if not (crossed := [it for it in candidates if cut_across(it.codes, found.codes)]):
+        return None
+    normalized = views[0].without_effect_of(found.codes)
+    views = [*views, normalized]
+    least = _tie_to_label(found, views) + _TELLING
+    rivals = [it for it in crossed if any(_lift(it, view) for view in views)]
+    rivals = [it for it in rivals if _tie_to_label(it, views) > least]
+    return _most_plausible([it for it in rivals if _flatters(it, found, normalized)], views)
+
+
+def _tie_to_label(candidate: Candidate, views: list[Neighbourhood]) -> float:
+    """Return how far each value keeps to one label, from 0 to 1.
+
+    Where each class numbers its own speakers, a number's rows are alike within a class only.
+    """
+    codes, classes = candidate.codes, views[0].classes
+    across = (view.beyond(paired(codes, classes)).lift(codes, lenient=True) for view in views)
+    return max(0, _label_agreement(codes, classes)) if any(across) else 1
+
+
+def _flatters(rival: Candidate, held_out: Candidate, rows: Neighbourhood) -> bool:
+    """Tell whether right answers come from rows that share the rival's value.
+
+    A list with a few words for each vowel gains a little in this way too, and keeps its speakers.
+    """
+    right = rows.answered_right(held_out.codes)
+    lost = right.astype(np.int64) - rows.answered_right(held_out.codes, rival.codes)
+    by_chance = np.sum(np.square(np.bincount(rows.classes) / len(rows.classes)))
+    are_many = count_values(rival.codes) >= _FEW_KINDS * count_values(rows.classes)
+    is_clear = lost.sum() > 2 * np.sqrt(np.count_nonzero(lost))
+    return bool(is_clear and (are_many or lost.mean() > (right.mean() - by_chance) / 4))
+
+
+def find_other_speakers(
+    candidates: Sequence[Candidate], taken: Ints, rows: Neighbourhood
+) -> Candidate | None:
+    """Return a candidate that has a speaker's place in the table, where those taken have not."""
+    if _adjacency(taken) >= _IN_BLOCKS:
+        return None
+    in_blocks = [it for it in candidates if _adjacency(it.codes) >= _IN_BLOCKS]
+    crossed = [it for it in in_blocks if not it.is_named_as_items and cut_across(it.codes, taken)]
+    return _most_plausible(crossed, [rows.without_effect_of(taken)])
+
+
+def find_persons(fields: Sequence[Candidate], named: Ints, rows: Neighbourhood) -> Candidate | None:
+    """Return the field of the named speakers that is the person, if the rest is their session."""
+    sessions, whole = count_values(named), Candidate("", named)
+    # A study has more people than sessions of each, and fewer kinds than people of each.
+    possible = [it for it in distinct_candidates(fields) if count_values(it.codes) < sessions]
+    possible = [it for it in possible if count_values(it.codes) ** 2 > sessions]
+    if not possible:
+        return None
+    # The style of a session may hide who spoke, as what was said may.
+    styles = [it.codes for it in fields if 1 < count_values(it.codes) ** 2 <= sessions]
+    views = [rows, *map(rows.without_effect_of, [*styles, rows.classes])]
+    beyond = [view.beyond(named) for view in views]
+    return _most_plausible([it for it in possible if not _are_kinds(it, whole, views[-1])], beyond)
 
 
 def _most_plausible(candidates: list[Candidate], views: list[Neighbourhood]) -> Candidate | None:
@@ -78,7 +146,7 @@ def _most_plausible(candidates: list[Candidate], views: list[Neighbourhood]) -> 
 def find_items(candidates: Sequence[Candidate], rows: Neighbourhood) -> Candidate | None:
     """Return the candidate, such as the word, that both vouches and tells most about the label."""
     telling = [(it, _label_agreement(it.codes, rows.classes)) for it in candidates]
-    found = [(it, share) for it, share in telling if share > 0.15 and _lift(it, rows)]
+    found = [(it, share) for it, share in telling if share > _TELLING and _lift(it, rows)]
     return max(found, key=lambda it: (round(it[1], 1), _lift(it[0], rows)))[0] if found else None
 
 

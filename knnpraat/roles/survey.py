@@ -18,6 +18,7 @@ from knnpraat.roles.bookkeeping.kinds import Bookkeeping
 from knnpraat.roles.codes import (
     ENOUGH_ROWS,
     count_values,
+    cut_across,
     decides,
     number_codes,
     text_codes,
@@ -32,6 +33,8 @@ from knnpraat.roles.speakers import (
     distinct_candidates,
     find_decisive,
     find_items,
+    find_other_speakers,
+    find_persons,
     find_speakers,
 )
 from knnpraat.roles.vouching import Neighbourhood
@@ -68,6 +71,23 @@ class Survey:
         found = find_speakers(candidates, self._neighbourhood, self._is_in_order_of_time)
         return found.reference if found else None
 
+    def other_speakers(self, taken: str) -> str | None:
+        """Return a column that could hold the speakers just as well as the one that was taken."""
+        if (codes := {it.reference: it.codes for it in self._candidates}.get(taken)) is None:
+            return None
+        candidates = distinct_candidates(self._candidates)
+        found = find_other_speakers(candidates, codes, self._neighbourhood)
+        return found.reference if found else None
+
+    def persons(self, column: str) -> str | None:
+        """Return the field that is the person, if the groups in this column are their sessions."""
+        if column not in self._sample.cells or not self._has_evidence:
+            return None
+        if not distinct_candidates(fields := self._fields(column)):
+            return None
+        found = find_persons(fields, self._sample.speakers[self._tokens], self._neighbourhood)
+        return found.reference if found else None
+
     @cached_property
     def items(self) -> str | None:
         """The column, such as the word, whose rows vouch for each other across speakers."""
@@ -80,11 +100,7 @@ class Survey:
         candidates = [it for it in candidates if not decides(rows.classes, it.codes)]
         if count_values(speakers) > 1:
             rows = rows.beyond(speakers)
-            candidates = [
-                it
-                for it in candidates
-                if not decides(speakers, it.codes, 0.01) and not decides(it.codes, speakers, 0.01)
-            ]
+            candidates = [it for it in candidates if cut_across(speakers, it.codes)]
         found = find_items(candidates, rows)
         return found.reference if found else None
 
@@ -200,14 +216,14 @@ class Survey:
             is_label = self._sample.cells[name] == self._sample.labels
             if is_label or headings.is_answer(name) or headings.is_fave_code(name):
                 continue
-            is_items = names.names_items(name)
             if name not in self._sample.numbers or self._holds_codes(name):
-                whole.append(Candidate(name, codes[self._tokens], is_items))
-            if name not in self._sample.numbers:
-                cells = pick(self._sample.cells[name], self._tokens)
-                for expression, field in fields_of(cells):
-                    fields.append(Candidate(f"{name}:{expression}", field, is_items))
+                whole.append(Candidate(name, codes[self._tokens], names.names_items(name)))
+                fields += self._fields(name)
         return [*whole, *fields]
+
+    def _fields(self, name: str) -> list[Candidate]:
+        fields = fields_of(pick(self._sample.cells[name], self._tokens))
+        return [Candidate(f"{name}:{it}", codes, names.names_items(name)) for it, codes in fields]
 
     def _holds_codes(self, name: str) -> bool:
         are_whole = not np.nansum(self._sample.numbers[name] % 1)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Bools, Floats, Ints
 from knnpraat.roles.codes import centred_on, paired, z_scores
 
 _QUERIES = 1200
@@ -31,15 +31,25 @@ class Neighbourhood:
         """Return the neighbourhood once the mean of each code's rows is taken away."""
         return Neighbourhood(centred_on(self.features, codes), self.classes, self._apart)
 
+    def answered_right(self, *held_out: Ints) -> Bools:
+        """Tell which queries have their neighbour's class, if it may share none of these codes."""
+        nearest = self._nearest_beyond(self._apart, *held_out)
+        return np.asarray(self.classes[self._queries] == self.classes[nearest])
+
     @cached_property
     def _nearest(self) -> Ints:
+        return self._nearest_beyond(self._apart)
+
+    def _nearest_beyond(self, *apart: Ints) -> Ints:
         points, queries = z_scores(self.features).astype(np.float32), self._queries
         lengths = np.square(points).sum(axis=1)
         squares = points[queries] @ (-2 * points.T)
         squares += lengths
         # An equal row may be a copy, and then says nothing about speakers.
-        is_equal = squares <= (1e-6 - (1 - 1e-6) * lengths[queries])[:, None]
-        squares[is_equal | (self._apart[queries, None] == self._apart)] = np.inf
+        is_barred = squares <= (1e-6 - (1 - 1e-6) * lengths[queries])[:, None]
+        for codes in apart:
+            is_barred |= codes[queries, None] == codes
+        squares[is_barred] = np.inf
         # Among tied rows the first is often the same speaker's, so they are met in a random order.
         order = np.random.default_rng(0).permutation(len(points))
         return np.asarray(order[squares.take(order, axis=1).argmin(axis=1)])

@@ -10,7 +10,7 @@ from knnpraat.engine.resampling import FOLDS, Method
 from knnpraat.objects.labels import pick
 from knnpraat.objects.recipe import Pruning
 from knnpraat.options import option
-from knnpraat.preparation.groups import in_words
+from knnpraat.preparation.groups import as_typed, in_words
 from knnpraat.preparation.units import Kind
 from knnpraat.roles.codes import count_values, paired
 from knnpraat.study import remarks
@@ -115,10 +115,11 @@ def familiar_items(validation: Validation) -> str | None:
 
 def _on_words(validation: Validation) -> Iterator[str]:
     if reference := familiar_items(validation):
-        name = in_words(reference, validation.classifier.patterns)
+        patterns = validation.classifier.patterns
         yield (
-            f"Rows with one value of {name} vouch for each other, so the figure holds for the same "
-            f"values only. For new ones, use {option('hold_out', reference)}."
+            f"The same values of {in_words(reference, patterns)} are both learned and tested, and "
+            "rows that share one are alike, so the figure may be too high for new values. For "
+            f"those, use {option('hold_out', as_typed(reference, patterns))}."
         )
 
 

@@ -205,8 +205,8 @@ def _pools(validation: Validation, column: str) -> Pools:
     is_whole = constant_groups(validation.folds, within=pools.of_row).all()
     if not is_whole and not validation.holds_out_speakers:
         classifier.context.note(
-            f"The rows of one {pools.column} were not held out together, and vouch for each other. "
-            f"For new values of it, use {option('hold_out', column)}."
+            f"The rows of one {pools.column} were not held out together, so some were learned "
+            f"while others were tested. For new values of it, use {option('hold_out', column)}."
         )
     return pools
 

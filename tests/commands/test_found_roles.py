@@ -10,8 +10,10 @@ import pytest
 
 import knnpraat as kp
 from knnpraat.context import Context
+from knnpraat.objects.column_parts import parts_of
 from knnpraat.roles.bookkeeping import find_bookkeeping
 from knnpraat.roles.copies import find_copies
+from knnpraat.roles.fields import fields_of, plainest
 from knnpraat.sklearn import KNNClassifier
 
 CASES = Path(__file__).parents[1] / "files" / "columns"
@@ -51,6 +53,103 @@ def test_labels_that_mean_nothing_score_chance(shell, case, label, features, gro
     result = trained(shell, case, label)
     assert (result["taken"]["features"], result["taken"].get("groups")) == (features, groups)
     assert result["value"] < result["baseline"] + 12
+
+
+def dialect_study(sessions=1):
+    """Twenty informants of two dialects, in no order, say twelve words in each session."""
+    random = np.random.RandomState(0)
+    who, session, word = np.indices((20, sessions, 12)).reshape(3, -1)
+    dialects = random.permutation(20) % 2
+    values = random.randn(len(who), 5) + 2 * random.randn(20, 5)[who]
+    table = pd.DataFrame((values + 2 * random.randn(12, 5)[word]).round(2), columns=[*"abcde"])
+    number = pd.Series(dialects).groupby(dialects).cumcount().to_numpy() + 1
+    design = pd.DataFrame({"who": who, "number": number[who], "session": session, "word": word})
+    return table.assign(y=np.array(["north", "south"])[dialects[who]]), design
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Import a data frame as a file. Return its patterns and the notes."""
+
+    def patterns_and_notes(table, **options):
+        table.to_csv(path := tmp_path / "t.csv", index=False)
+        told = Context(note=(notes := []).append)
+        made = kp.import_table(files=[path], label="y", **options, context=told)
+        return made[0].object, " ".join(notes)
+
+    return patterns_and_notes
+
+
+@pytest.mark.parametrize("numbers", [range(1, 11), (4, 9, 1, 7, 10, 2, 6, 3, 8, 5)])
+def test_informants_may_be_numbered_within_dialects_that_mix(read, numbers):
+    table, design = dialect_study()
+    patterns, _ = read(table.assign(n=np.array(numbers)[design.number - 1]))
+    assert (patterns.columns, patterns.groups_found_in) == ([*"abcde"], "n")
+
+
+def test_a_speakers_rating_is_no_number_of_theirs(read):
+    table, design = dialect_study()
+    rating = np.random.RandomState(0).randint(1, 8, 20)[design.who]
+    assert "r" in read(table.assign(speaker=design.who, r=rating))[0].columns
+
+
+@pytest.mark.parametrize("order", ["p", "w", "a"])
+def test_the_column_that_would_flatter_is_held_out_in_any_order(read, order):
+    table, design = dialect_study(2)
+    table = table.assign(p=design.who.map("p{}".format), w=design.word.map("w{}".format))
+    patterns, notes = read(table.sort_values(order, kind="stable"))
+    assert (patterns.groups_found_in, "speakers are in w," in notes) == ("p", order == "w")
+
+
+def test_a_few_words_for_each_vowel_are_no_speakers(read):
+    random, (who, word) = np.random.RandomState(0), np.indices((20, 24)).reshape(2, -1)
+    effects = 2 * random.randn(8, 4)[word % 8] + random.randn(24, 4)[word] / 2
+    values = effects + random.randn(20, 4)[who] + random.randn(len(who), 4) / 2
+    table = pd.DataFrame(values.round(2), columns=[*"abcd"]).assign(y=word % 8)
+    table = table.assign(p=[f"p{it}" for it in who], w=[f"w{it}" for it in word])
+    assert read(table)[0].groups_found_in == "p"
+
+
+def test_a_named_speakers_sessions_are_one_group_unless_the_group_is_given(read):
+    table, design = dialect_study(2)
+    table["speaker"] = design.who.map("p{}_".format) + design.session.map({0: "read", 1: "free"})
+    patterns, notes = read(table)
+    assert (patterns.groups, "sessions" in notes) == ([f"p{it}" for it in design.who], True)
+    assert read(table, group="speaker")[0].groups == table.speaker.tolist()
+
+
+def test_a_kind_in_the_names_of_speakers_is_no_person(read):
+    table, design = dialect_study()
+    table["a"] += design.who % 4 * 20
+    table["speaker"] = [f"{'mwbg'[it % 4]}{it // 4}" for it in design.who]
+    assert read(table)[0].groups == table.speaker.tolist()
+
+
+def test_the_first_digits_of_a_code_may_be_the_speaker_but_not_those_of_a_count(read):
+    table, design = dialect_study()
+    patterns, _ = read(table.assign(n=(design.who + 101) * 100 + design.word + 1))
+    assert patterns.groups == [str(it + 101) for it in design.who]
+    assert read(table.assign(n=np.arange(len(table)) + 10101))[0].groups is None
+
+
+def test_blocks_are_counted_but_a_sorted_rating_is_measured():
+    blocks = np.tile(np.repeat([1.0, 2, 3], [14, 14, 12]), 8)
+    ratings = np.sort(np.random.RandomState(0).randint(1, 4, (8, 40))).ravel().astype(float)
+    assert list(find_bookkeeping({"block": blocks, "rating": ratings})) == ["block"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "field", "plain"),
+    [
+        (["v1_w2_0.wav", "v10_w13_1.wav"], "w2", "_(.*)_"),
+        (["m01ae", "w12iy"], "m01", "^..."),
+        (["a.b.cc.d.e", "aa.bbb.c.dd.ee"], "cc", r"(?:.*?\.){2}(.*?)\."),
+    ],
+)
+def test_a_found_field_is_spelled_plainly_for_the_user(cells, field, plain):
+    found = next(it for it, _ in fields_of(cells) if parts_of(cells, it, "")[0] == field)
+    assert len(shortest := plainest(found, cells)) <= len(plain)
+    assert parts_of(cells, shortest, "") == parts_of(cells, found, "")
 
 
 def test_a_subjects_number_predicts_no_score(shell):
