@@ -39,6 +39,8 @@ def main() -> None:
         cli(prog_name="knnpraat", windows_expand_args=False)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # or Python would search all of SciPy for garbage on its way out
 
 
 if __name__ == "__main__":

@@ -72,6 +72,9 @@ class DataColumn:
 
     def texts(self, rows: int | None = None) -> list[str]:
         """The first rows, or all; empty where a cell is missing."""
+        words: list[str] = self._array[:rows].tolist() if self._array.dtype.kind == "O" else []
+        if set(map(type, words)) == {str}:  # the usual case, in a tenth of the time
+            return words
         cells = self._cells if rows is None else self._array[:rows]
         return own_texts(map(_flat, cells))
 

@@ -128,8 +128,11 @@ class _Originals:
     def _by_finest(self) -> tuple[Ints, Floats]:
         """The order of the rows by the finest feature, and its values in that order."""
         keys = _without_gaps(self._rows[:, self._columns[0]])
-        order = np.argsort(keys, kind="stable")
-        return order, keys[order]
+        order = np.argsort(keys)
+        ascending = keys[order]
+        # Equal keys go by their rows, as after a stable sort, which takes three times as long.
+        ranks = np.cumsum(np.append(False, ascending[1:] != ascending[:-1]))
+        return np.sort(ranks * len(keys) + order) % len(keys), ascending
 
     def _affordable_sample(self, queries: Floats) -> Ints:
         """Return some queries from all over the table; fewer if each has many rows to meet."""

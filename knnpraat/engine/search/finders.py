@@ -22,6 +22,7 @@ _FEW_PAIRS_ONCE = 30_000_000
 _FEW_CELLS = 20_000
 # Each place on a tree's shortlist costs as much as comparing a query with this many points.
 _POINTS_PER_PLACE = 40
+_GRID_AXES = 8
 _STRIP = 16
 # A product takes this many points at a time, so that its result stays near the cache.
 _TILE = 24_000
@@ -119,12 +120,19 @@ class Tree(Finder):
         return nearest, lengths[:, -1]
 
 
-def near_together(coordinates: Floats) -> Ints:
-    """Return an order of the points (points, axes) in which each is near the one before."""
-    from scipy.spatial import cKDTree
+@np.errstate(over="ignore", invalid="ignore")  # the search itself refuses points so far out
+def near_together(points: Floats) -> Ints:
+    """Return an order of the points (points, axes) in which most are near the one before.
 
-    tree = cKDTree(coordinates, leafsize=256, compact_nodes=False, balanced_tree=False)
-    return np.asarray(tree.indices, np.int64)
+    They go by their cells in a grid. Its numbers have 16 bits, which NumPy sorts very quickly.
+    """
+    axes, cells = points[:, :_GRID_AXES], np.zeros(len(points), np.uint16)
+    steps = 2 ** min(16 // axes.shape[1], 8)
+    lows, highs = np.quantile(axes[:: len(axes) // 1000 + 1], [0.01, 0.99], axis=0)
+    for values, low, high in zip(axes.T, lows, highs, strict=True):
+        places = (values - low) * (steps / (high - low or 1))
+        cells = cells * steps + places.clip(0, steps - 1, out=places).astype(np.uint16)
+    return np.argsort(cells, kind="stable")
 
 
 class Scan(Finder):

@@ -177,9 +177,7 @@ class _Attempt(Generic[Result]):
 
     def in_good_order(self, rows: Ints, are_instances: bool) -> Ints:
         """Put near queries together, so that they walk the same branches of a tree in turn."""
-        if not (self._embedding and isinstance(self._finder, finders.Tree)):
-            return rows
-        if len(rows) < _WORTH_ORDERING:
+        if not isinstance(self._finder, finders.Tree) or len(rows) < _WORTH_ORDERING:
             return rows
         of_row = self._job.index_.sites.of_row
         if are_instances and rows.max() < len(of_row):  # the tree has their order already
@@ -187,7 +185,7 @@ class _Attempt(Generic[Result]):
             places[self._finder.order] = np.arange(self._count)
             return rows[np.argsort(places[of_row[rows]])]
         queries = self._distance.prepare(self._job.queries.features.take(rows, axis=0))
-        return rows[finders.near_together(self._embedding(queries))]
+        return rows[finders.near_together(queries)]
 
     def allowed(self, width: int) -> int:
         return min(width + self._finder.spare, self._count) if self._finder else self._count

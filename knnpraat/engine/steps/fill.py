@@ -35,9 +35,9 @@ class Filler:
         self._features, self._nominal = data.features, data.nominal
 
     def __call__(self, rows: Floats) -> Floats:
-        incomplete = np.flatnonzero(np.isnan(rows).any(axis=1))
-        if not len(incomplete):
+        if not np.isnan(rows.min(initial=0)):
             return rows
+        incomplete = np.flatnonzero(np.isnan(rows).any(axis=1))
         donors = _Donors(self._sample(), self._nominal)
         filled = rows.astype(np.float64)  # float32 would round what is filled in
         step = _BLOCK_CELLS // len(donors.values) + 1

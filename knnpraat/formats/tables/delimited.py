@@ -180,7 +180,7 @@ class _TextSheet(Sheet):
 
 
 def read_delimited(text: str, source: str, hints: Hints) -> Sheet:
-    if '\\"' in text:
+    if "\\" in text and '\\"' in text:  # one sign is much quicker to look for than two
         text = _CELL_FROM_R.sub(lambda it: '"' + it[1].replace('\\"', '""') + '"', text)
     lines, skip = Lines.of(text), hints.skip or 0
     head = _head(lines.after(skip))
