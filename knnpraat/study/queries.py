@@ -53,13 +53,15 @@ def with_speaker_views(
     raw, normalized, is_usual = rule.views(patterns)
     if normalize:
         rule.require_speakers(patterns)
-    elif normalize is False and raw is None:
-        raise KnnPraatError(
-            "No raw values were kept, so these rows cannot be answered without normalization. "
-            "Train the KNN again from its table."
-        )
-    if normalize is not None:
-        is_usual = np.full(len(patterns), normalize)
+        is_usual = np.ones(len(patterns), bool)
+    elif normalize is False:
+        if raw is None:
+            raise KnnPraatError(
+                "No raw values were kept, so these rows cannot be answered without normalization. "
+                "Train the KNN again from its table."
+            )
+        is_usual = np.zeros(len(patterns), bool)
+        context.note("Answered all rows without normalization, as you asked.")
     elif not is_usual.all():
         why = unusual_speakers(patterns, is_usual)
         if raw is None:
