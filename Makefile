@@ -11,6 +11,7 @@ demo: $(VENV)/has-plot $(VENV)/tried-audio
 
 # The workers fill the cores, so more threads in each would only get in each other's way.
 test: $(VENV)/has-plot,test $(VENV)/tried-audio
+	$(BIN)/python -m compileall -q knnpraat
 	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n auto --dist worksteal
 
 check: $(VENV)/has-praat

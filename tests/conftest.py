@@ -1,3 +1,4 @@
+import gc
 import json
 import shlex
 import subprocess
@@ -14,6 +15,7 @@ from tests.samples import EXPECTED, ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+gc.set_threshold(200_000)  # as the program does; with all test libraries loaded, it saves seconds
 
 
 class Shell:
