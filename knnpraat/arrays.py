@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the package passes around, and a way to share one."""
+"""Names for the kinds of array that the package passes around, and small tools for them."""
 
 from typing import Any, TypeAlias
 
@@ -27,3 +27,14 @@ def is_frozen(array: Any) -> bool:
     while type(array) is np.ndarray and not array.flags.writeable:
         array = array.base
     return array is None
+
+
+def has_gaps(values: Floats) -> bool:
+    """Whether any value is NaN, found without a mask as large as the values."""
+    return bool(np.isnan(values.min(initial=0)))
+
+
+def joined_ranges(starts: Ints, sizes: Ints) -> Ints:
+    """Return the numbers of several ranges, one range after another."""
+    offsets = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    return np.asarray(offsets + np.arange(len(offsets)))

@@ -21,7 +21,7 @@ from knnpraat.context import DEFAULT_CONTEXT, Context
 from knnpraat.engine.distances import Metric
 from knnpraat.engine.distances.scales import Scale
 from knnpraat.objects import KNN, Categories, PatternList
-from knnpraat.objects.recipe import Blending, Reading
+from knnpraat.objects.recipe import Reading
 from knnpraat.preparation.alignment import aligned
 from knnpraat.recipe import comparable
 from knnpraat.reporting.distance_shares import show_shares
@@ -102,7 +102,7 @@ def learn(
         knn = knn.emptied()
         knn.steps[:0] = [reading] if reading else []
     knn = extended(knn, patterns, categories, context)
-    if knn.tuned or knn.step(Blending):
+    if knn.chooses_by_validation:
         knn = tuned_again(knn, context)
     show_shares(knn, context)
     return shuffle(knn, seed=seed, context=context) if ordering is Ordering.RANDOM else knn

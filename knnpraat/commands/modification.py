@@ -128,7 +128,7 @@ def set_defaults(
     if knn.step(Blending):
         steps = [*knn.steps_without(Blending), Blending(still_open)]
     knn = replace(knn, steps=steps, predictor=replace(knn.predictor, **given))
-    return tuned_again(knn, context) if knn.patterns and (knn.tuned or knn.step(Blending)) else knn
+    return tuned_again(knn, context) if knn.patterns and knn.chooses_by_validation else knn
 
 
 def tuned_again(knn: KNN, context: Context) -> KNN:

@@ -18,7 +18,7 @@ from knnpraat.engine.model import Recipe
 from knnpraat.engine.parallel import Progress, stage, unreported
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.recount import Recount
-from knnpraat.engine.resampling import dealt
+from knnpraat.engine.resampling import dealt, fewest_voters
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.trial import Trial, asked_rows, most_asked, of_usual_speakers
 from knnpraat.engine.vote import Vote, VoteRule, require_k
@@ -69,15 +69,15 @@ class BlendSearch:
     def trial(self, data: Dataset, folds: Ints, progress: Progress) -> Trial:
         if self._first and self._first.data is data and self._first.folds is folds:
             return self._first
-        require_k(self.k or 1, _voters(folds))
-        candidates = self.candidates(data, _voters(folds))
+        require_k(self.k or 1, fewest_voters(folds))
+        candidates = self.candidates(data, fewest_voters(folds))
         trial = Trial(candidates, self.base, self.scoring, data, folds, progress, self.recounts)
         self._first = self._first or trial
         return trial
 
     def recounting(self, data: Dataset, folds: Ints) -> BlendSearch:
         """Return a search for other labels on these rows and folds, which reuses what it can."""
-        candidates, recounts = self.candidates(data, _voters(folds)), {}
+        candidates, recounts = self.candidates(data, fewest_voters(folds)), {}
         asked = None if candidates.are_settled else asked_rows(candidates, data)
         for space, members in groupby(candidates.members, lambda it: it.space):
             recipe, rules = self.base._replace(distance=space.distance), [it.rule for it in members]
@@ -91,7 +91,7 @@ class BlendSearch:
 
     def choice(self, data: Dataset, folds: Ints, progress: Progress) -> Choice:
         """Choose by held-out answers. If the rows are too few for any, take the first candidate."""
-        if _voters(folds) >= (self.k or 1):
+        if fewest_voters(folds) >= (self.k or 1):
             return self.trial(data, folds, progress).choice()
         candidates = self.candidates(data, 1)
         first = candidates.members[0]
@@ -107,7 +107,7 @@ class BlendSearch:
     def cross_predict(
         self, data: Dataset, folds: Ints, shares: int = 0, progress: Progress = unreported
     ) -> Predictions:
-        candidates = self.candidates(data, _voters(folds))
+        candidates = self.candidates(data, fewest_voters(folds))
         if candidates.are_settled and not shares:  # as for a permutation: nothing to calibrate
             space, rule, _ = candidates.members[-1]
             if not space.normalized or of_usual_speakers(data, folds, folds >= 0).all():
@@ -132,8 +132,3 @@ class BlendSearch:
         if self.vote or not self.may_blend or kriged[0].k == 1:
             return alone, []
         return alone, [*kriged, VoteRule(self.k or wide, Vote.FLAT, priors)]
-
-
-def _voters(folds: Ints) -> int:
-    """Return the number of rows in the smallest training part."""
-    return len(folds) - int(np.bincount(folds).max())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from knnpraat.arrays import Floats
+from knnpraat.arrays import Floats, has_gaps
 from knnpraat.engine.predictor import Predictions
 
 MOSTLY_MISSING = 0.5
@@ -20,7 +20,7 @@ def doubted(predictions: Predictions, features: Floats, classes: int) -> Predict
     Filled values are means of similar rows, so they lie where a vote is more certain than the few
     real measurements warrant. No answer changes, nor the shares of a row that has most features.
     """
-    if not classes or not np.isnan(features.min(initial=0)):
+    if not classes or not has_gaps(features):
         return predictions
     missing = np.isnan(features).mean(axis=1, keepdims=True)
     missing[missing < MOSTLY_MISSING] = 0

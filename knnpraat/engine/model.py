@@ -17,7 +17,7 @@ from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.parallel import Progress, each_with_progress, stage, unreported
 from knnpraat.engine.poll import Poll
 from knnpraat.engine.predictor import Predictions
-from knnpraat.engine.resampling import rows_by_fold, suits_threads
+from knnpraat.engine.resampling import asked_by_fold, suits_threads
 from knnpraat.engine.scores import Score
 from knnpraat.engine.vote import Vote, VoteRule, require_k
 
@@ -102,7 +102,12 @@ class Recipe(NamedTuple):
             if distance := whole if largest == 1 else whole.for_folds(data, folds):
                 poll = partial(_one_poll, Poll(data, distance, self.rule, folds=folds))
                 return [Split(np.arange(data.size), poll)]
-        return [Split(it, partial(_poll_without, self, data, it)) for it in rows_by_fold(folds)]
+        return self.refitted_splits(data, folds, np.arange(data.size))
+
+    def refitted_splits(self, data: Dataset, folds: Ints, asked: Ints) -> list[Split]:
+        """Return a split for the asked rows of each fold, with the recipe fitted without it."""
+        poll = partial(_poll_without_fold, self, data, folds)
+        return [Split(rows, partial(poll, rows)) for rows in asked_by_fold(folds, asked)]
 
     def cross_predict(
         self, data: Dataset, folds: Ints, shares: int = 0, progress: Progress = unreported
@@ -152,8 +157,10 @@ def _one_poll(poll: Poll, _: Progress) -> Poll:
     return poll
 
 
-def _poll_without(recipe: Recipe, data: Dataset, rows: Ints, progress: Progress) -> Poll:
-    training = data.take(np.delete(np.arange(data.size), rows))
+def _poll_without_fold(
+    recipe: Recipe, data: Dataset, folds: Ints, rows: Ints, progress: Progress
+) -> Poll:
+    training = data.take(np.flatnonzero(folds != folds[rows[0]]))
     return recipe.fit(training, progress).ask(data.features[rows])
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Floats, Ints
+from knnpraat.arrays import Floats, Ints, joined_ranges
 from knnpraat.engine.calibration import probabilities
 from knnpraat.engine.cells import Cells
 from knnpraat.engine.dataset import Targets
@@ -37,7 +37,7 @@ class Outcomes(NamedTuple):
         queries = order[np.searchsorted(numbers[order], rows)]
         every_size = np.concatenate([part.cells.sizes for part in parts])
         sizes, starts = every_size[queries], (np.cumsum(every_size) - every_size)[queries]
-        places = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+        places = joined_ranges(starts, sizes)
         classes = np.concatenate([part.cells.classes for part in parts])[places]
         count = parts[0].cells.class_count
         return cls(

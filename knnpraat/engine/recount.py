@@ -12,12 +12,10 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.ballots import Ballots
 from knnpraat.engine.cells import Cells
 from knnpraat.engine.dataset import Dataset
-from knnpraat.engine.model import Recipe, Split
+from knnpraat.engine.model import Recipe
 from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.parallel import Progress, unreported
-from knnpraat.engine.poll import Poll
 from knnpraat.engine.predictor import Predictions
-from knnpraat.engine.resampling import rows_by_fold
 from knnpraat.engine.search.folds import FoldTally
 from knnpraat.engine.steps.fill import Fill
 from knnpraat.engine.vote import Priors, VoteRule
@@ -54,7 +52,11 @@ class Recount(NamedTuple):
             return None
         # Priors depend on the labels, and so wait until the count.
         plain, data = recipe._replace(rule=VoteRule()), data._replace(rows=rows)
-        splits = plain.splits(data, folds) if asked is None else _splits(plain, data, folds, asked)
+        splits = (
+            plain.splits(data, folds)
+            if asked is None
+            else plain.refitted_splits(data, folds, asked)
+        )
         blocks = []
         for held, poll in splits:
             if (found := poll(unreported).ballots(rules)) is None:
@@ -79,14 +81,6 @@ class Recount(NamedTuple):
     ) -> Predictions:
         """Return the answers of its one vote."""
         return self.outcomes(data, folds).predictions(np.ones(1), shares)
-
-
-def _splits(recipe: Recipe, data: Dataset, folds: Ints, asked: Ints) -> list[Split]:
-    def poll(rows: Ints, progress: Progress) -> Poll:
-        return recipe.fit(data.take(folds != folds[rows[0]]), progress).ask(data.features[rows])
-
-    held = (asked[it] for it in rows_by_fold(folds[asked]) if len(it))
-    return [Split(rows, partial(poll, rows)) for rows in held]
 
 
 def _equal_worth(sizes: Ints, tally: FoldTally, query_folds: Ints, cells: Cells) -> Floats:

@@ -50,6 +50,16 @@ def rows_by_fold(folds: Ints) -> list[Ints]:
     return np.split(np.argsort(folds, kind="stable"), np.cumsum(np.bincount(folds))[:-1])
 
 
+def asked_by_fold(folds: Ints, asked: Ints) -> list[Ints]:
+    """Return the asked rows of each fold that has some."""
+    return [asked[it] for it in rows_by_fold(folds[asked]) if len(it)]
+
+
+def fewest_voters(folds: Ints) -> int:
+    """Return the number of rows in the smallest training part."""
+    return len(folds) - int(np.bincount(folds).max())
+
+
 def suits_threads(data: Dataset) -> bool:
     """Say whether to work on several parts of these rows at a time, such as their folds.
 

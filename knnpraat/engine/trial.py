@@ -22,7 +22,7 @@ from knnpraat.engine.outcomes import Outcomes
 from knnpraat.engine.parallel import Progress, each_with_progress, stage
 from knnpraat.engine.predictor import Predictions
 from knnpraat.engine.recount import Recount
-from knnpraat.engine.resampling import rows_by_fold, suits_threads
+from knnpraat.engine.resampling import asked_by_fold, suits_threads
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.usual_speakers import are_usual
 from knnpraat.engine.vote import Priors
@@ -125,7 +125,7 @@ class Trial:
                 told = stage(progress, number, len(members))
                 parts.append(recipe.cross_outcomes(data.view(space.normalized), folds, told))
             return Outcomes.side_by_side(parts)
-        held = [self.asked[it] for it in rows_by_fold(folds[self.asked]) if len(it)]
+        held = asked_by_fold(folds, self.asked)
         work = _Folds(self._base, data, folds, [(Blend(members), rows) for rows in held]).outcomes
         answered = each_with_progress(work, len(held), progress, suits_threads(data))
         return Outcomes.joined(list(zip(held, answered, strict=True)), self.asked)

@@ -7,7 +7,6 @@ alone, since its other cells depend on how it was measured, and on the tokens be
 
 from __future__ import annotations
 
-import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -63,7 +62,9 @@ def identify(
 
 def fingerprint(text: str) -> str:
     """Return the cell that stands for a text in the column of fingerprints."""
-    digits = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    from hashlib import sha256  # slow to load, and only recordings need it
+
+    digits = sha256(text.encode(errors="replace")).hexdigest()[:16]
     return digits.translate(str.maketrans(_DIGITS, _LETTERS))
 
 

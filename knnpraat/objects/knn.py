@@ -99,6 +99,11 @@ class KNN(Tabular):
         return choosing.settings if choosing else []
 
     @property
+    def chooses_by_validation(self) -> bool:
+        """Whether other instances call for a new choice, of settings or of a blend."""
+        return bool(self.tuned or self.step(Blending))
+
+    @property
     def blend(self) -> list[MemberRecord]:
         """The votes that answer a usual speaker's rows, if `train` has chosen them."""
         blend = self.predictor.normalized or self.predictor.raw

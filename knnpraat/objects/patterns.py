@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from knnpraat.arrays import LARGEST_MAGNITUDE, Array, Bools, Floats, Ints, frozen, is_frozen
+from knnpraat.arrays import (
+    LARGEST_MAGNITUDE,
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    frozen,
+    has_gaps,
+    is_frozen,
+)
 from knnpraat.errors import KnnPraatError, suggestion
 from knnpraat.names import matched
 from knnpraat.objects.base import own_numbers, own_texts, require_length
@@ -116,7 +125,7 @@ class PatternList(Tabular):
     @property
     def complete(self) -> Bools:
         """Which rows have every feature."""
-        if not np.isnan(self.values.min(initial=0)):
+        if not has_gaps(self.values):
             return np.ones(len(self), dtype=bool)
         return np.asarray(~np.isnan(self.values).any(axis=1))
 

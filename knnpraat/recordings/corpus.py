@@ -103,7 +103,7 @@ def _read(pair: Pair, settings: Measuring, literal_labels: bool) -> tuple[Record
 
 def _require_measurable(token: Token) -> None:
     files, duration = token.recording.files, token.recording.format.duration
-    start, end = (token.start, token.end) if token.point is None else (token.point, token.point)
+    start, end = token.times
     if start < -_ROUNDING or end > duration + _ROUNDING:
         raise KnnPraatError(
             f'{files.grid} has "{token.label}" from {start:g} to {end:g} s, which is '

@@ -84,16 +84,12 @@ def _new_tiers(grid: TextGrid, tokens: list[Token], texts: dict[str, list[str]])
         suffixes = chain([""], (f"_{number}" for number in count(2)))
         suffix = next(s for s in suffixes if taken.isdisjoint((it + s).casefold() for it in names))
         for name, cells in zip(names, texts.values(), strict=True):
-            marks = [Mark(*_times(tokens[row]), cells[row]) for row in rows]
+            marks = [Mark(*tokens[row].times, cells[row]) for row in rows]
             start = min([grid.start, *(mark.start for mark in marks)])
             end = max([grid.end, *(mark.end for mark in marks)])
             marks = marks if has_points else _without_gaps(marks, start, end)
             taken.add((name + suffix).casefold())
             yield Tier(name + suffix, start, end, marks, has_points)
-
-
-def _times(token: Token) -> tuple[float, float]:
-    return (token.start, token.end) if token.point is None else (token.point, token.point)
 
 
 def _lanes(tokens: list[Token]) -> list[tuple[str, bool, list[int]]]:
@@ -107,10 +103,10 @@ def _lanes(tokens: list[Token]) -> list[tuple[str, bool, list[int]]]:
         for speaker in dict.fromkeys(token.speaker for token in tokens)
         for has_points in (False, True)
     }
-    for row in sorted(range(len(tokens)), key=lambda row: _times(tokens[row])):
-        start, end = _times(tokens[row])
+    for row in sorted(range(len(tokens)), key=lambda row: tokens[row].times):
+        start, end = tokens[row].times
         own = lanes[tokens[row].speaker, start == end]
-        ends = (_times(tokens[lane[-1]])[1] for lane in own)
+        ends = (tokens[lane[-1]].times[1] for lane in own)
         free = (at for at, taken in enumerate(ends) if taken <= start and taken < end)
         if (at := next(free, len(own))) == len(own):
             own.append([])

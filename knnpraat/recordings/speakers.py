@@ -21,7 +21,7 @@ from knnpraat.recordings.measures import measures_of
 from knnpraat.recordings.measures.base import SPEECH_BAND
 from knnpraat.recordings.table import TokenTable
 from knnpraat.recordings.tokens import Token
-from knnpraat.roles.codes import count_values, means_by, text_codes
+from knnpraat.roles.codes import count_values, means_by, partition_key, text_codes
 from knnpraat.roles.fields import fields_of
 from knnpraat.roles.labels import is_label_in_another_form
 
@@ -62,8 +62,7 @@ def _best_reference(table: TokenTable, settings: Measuring, label: str | None) -
         if 1 < count_values(codes) <= len(codes) / 2 and not is_label_in_another_form(
             codes, labels
         ):
-            _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
-            candidates.setdefault(firsts[places].tobytes(), (reference, codes))
+            candidates.setdefault(partition_key(codes), (reference, codes))
     if {reference for reference, _ in candidates.values()} <= {_FOLDER}:
         return _FOLDER
     heard = np.sort(np.random.RandomState(0).permutation(len(rows))[:_MOST_TOKENS_HEARD])

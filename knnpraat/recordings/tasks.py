@@ -29,7 +29,8 @@ class Span(NamedTuple):
 class Tasks:
     def __init__(self, spans: Sequence[Span]) -> None:
         self._order = sorted(range(len(spans)), key=spans.__getitem__)
-        by_file = [list(it) for _, it in groupby(sorted(spans), key=lambda span: span.file)]
+        in_order = (spans[it] for it in self._order)
+        by_file = [list(it) for _, it in groupby(in_order, key=lambda span: span.file)]
         self.parts = [
             own[first : first + _MOST_TOKENS]
             for own in by_file

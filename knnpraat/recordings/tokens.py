@@ -46,6 +46,11 @@ class Token(NamedTuple):
     point: float | None = None  # the time of the point that it is a window around
 
     @property
+    def times(self) -> tuple[float, float]:
+        """Where its mark starts and ends in the TextGrid. For a point, both are its time."""
+        return (self.start, self.end) if self.point is None else (self.point, self.point)
+
+    @property
     def fingerprint(self) -> str:
         """What it is known by, whatever its file is called and however it is measured."""
         times = (self.start, self.end) if self.point is None else (self.point,)

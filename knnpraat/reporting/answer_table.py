@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -209,8 +208,6 @@ def delivered(
 
 
 def _as_csv(table: Sequence[Named], original: Original | None) -> str:
-    from knnpraat.formats.tables import print_table
+    from knnpraat.formats.tables import table_text
 
-    text = io.StringIO()
-    print_table(table, text, original)
-    return text.getvalue().removesuffix("\n")
+    return table_text(table, original)

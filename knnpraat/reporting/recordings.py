@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,7 +42,7 @@ class Measurements(Report):
 
 def measurements(measured: Measured, output: Path | None, context: Context) -> Measurements:
     """Write the table of tokens to a file, or else make it the text."""
-    from knnpraat.formats.tables import print_table, write_table
+    from knnpraat.formats.tables import table_text, write_table
 
     patterns, corpus, settings = measured.table.as_patterns(), measured.corpus, measured.settings
     if output:
@@ -52,8 +51,7 @@ def measurements(measured: Measured, output: Path | None, context: Context) -> M
             [*measured.summary(), f"Wrote {counted(len(patterns), 'row')} to {output}."]
         )
     else:
-        print_table([("tokens", patterns)], stream := io.StringIO())
-        text = stream.getvalue().removesuffix("\n")
+        text = table_text([("tokens", patterns)])
         context.detail("\n".join(measured.summary()))
     return Measurements(
         len(patterns),

@@ -29,6 +29,12 @@ def paired(first: Ints, second: Ints) -> Ints:
     return number_codes((first + 1) * (second.max(initial=0) + 2) + second + 1)
 
 
+def partition_key(codes: Ints) -> bytes:
+    """Return a key that is the same for all codes that part the rows alike."""
+    _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+    return firsts[places].tobytes()
+
+
 def count_values(codes: Ints) -> int:
     return int(np.count_nonzero(np.bincount(codes[codes >= 0])))
 

@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.arrays import Bools, Floats, Ints, joined_ranges
 from knnpraat.engine.search.ties import row_hashes
 from knnpraat.objects.identity import places_among
 
@@ -233,6 +233,5 @@ def _pairs(starts: Ints, ends: Ints) -> Iterator[tuple[Ints, Ints, Ints]]:
     batches = np.flatnonzero(np.diff(np.cumsum(sizes) // _MOST_PAIRS)) + 1
     for numbers in np.split(np.arange(len(sizes)), batches):
         its_sizes = sizes[numbers]
-        offsets = starts[numbers] - (np.cumsum(its_sizes) - its_sizes)
-        places = np.arange(its_sizes.sum()) + np.repeat(offsets, its_sizes)
+        places = joined_ranges(starts[numbers], its_sizes)
         yield numbers, np.repeat(np.arange(len(numbers)), its_sizes), places

@@ -9,7 +9,14 @@ import numpy as np
 
 from knnpraat.arrays import Ints
 from knnpraat.roles.bookkeeping.kinds import FEWEST_CODES
-from knnpraat.roles.codes import count_runs, count_values, cut_across, decides, paired
+from knnpraat.roles.codes import (
+    count_runs,
+    count_values,
+    cut_across,
+    decides,
+    paired,
+    partition_key,
+)
 from knnpraat.roles.labels import gives_label_away
 from knnpraat.roles.vouching import Neighbourhood
 
@@ -31,8 +38,7 @@ def distinct_candidates(candidates: Sequence[Candidate]) -> list[Candidate]:
         codes = candidate.codes
         known = np.count_nonzero(codes >= 0)
         if FEWEST_CODES <= count_values(codes) <= known / 2 and known >= 0.8 * len(codes):
-            _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
-            first = kept.setdefault(key := firsts[places].tobytes(), candidate)
+            first = kept.setdefault(key := partition_key(codes), candidate)
             if candidate.is_named_as_items:
                 kept[key] = first._replace(is_named_as_items=True)
     return list(kept.values())

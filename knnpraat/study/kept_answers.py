@@ -7,6 +7,7 @@ import numpy as np
 from knnpraat.arrays import Ints
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.predictor import Predictions
+from knnpraat.engine.resampling import fewest_voters
 from knnpraat.engine.steps.fill import Fill
 from knnpraat.objects.recipe import HeldOutRecord
 from knnpraat.study.classifier import Classifier
@@ -48,7 +49,7 @@ def _digest(classifier: Classifier, data: Dataset, folds: Ints) -> str | None:
     arrays = [data.features, data.targets, data.nominal, folds]
     if speakers := data.speakers:
         arrays += [speakers.raw, speakers.normalized, speakers.of_row, *speakers.profiles]
-    candidates = search.candidates(data, len(folds) - int(np.bincount(folds).max()))
+    candidates = search.candidates(data, fewest_voters(folds))
     shapes = [(it.shape, it.dtype.str) for it in arrays]
     digest = sha256(repr((version("knnpraat"), candidates, search.scoring, shapes)).encode())
     for array in arrays:

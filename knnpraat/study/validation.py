@@ -12,7 +12,7 @@ from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.parallel import Progress
 from knnpraat.engine.predictor import Predictions
-from knnpraat.engine.resampling import FOLDS, Method, dealt, one_each
+from knnpraat.engine.resampling import FOLDS, Method, dealt, fewest_voters, one_each
 from knnpraat.engine.scores import Score
 from knnpraat.engine.vote import PLAIN_VOTES, require_k
 from knnpraat.errors import KnnPraatError
@@ -74,7 +74,7 @@ class Validation:
         self.data = data._replace(groups=self.units.codes if self.units else None)
         self.deals_by_class = False  # whether other labels may give other folds
         self.folds, self.method = self._folds(few_folds or not classifier.fits_once(self.data))
-        self.voters = int(self.data.size - np.bincount(self.folds).max())
+        self.voters = fewest_voters(self.folds)
         self.lonely_classes = self._lonely_classes()
         self.predictions: Predictions | None = None  # the held-out answers, once they are known
 

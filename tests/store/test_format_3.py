@@ -18,14 +18,9 @@ def stored(shell):
 
 
 @pytest.mark.parametrize("name", RECORDED)
-def test_a_stored_knn_answers_and_validates_as_it_did(stored, name):
+def test_a_stored_knn_answers_and_validates_as_it_did(stored, name, assert_as_recorded):
     table = TABLES / ("new-frames.csv" if name == "tracks" else "new.csv")
-    then, now = RECORDED[name], stored.json(f"classify {name}", table)
-    assert now["answers"] == pytest.approx(then["answers"])
-    assert now.get("share") == pytest.approx(then["share"])
-    estimate = "get-rmse-estimate" if name == "numbers" else "get-accuracy-estimate"
-    assert stored.json(f"{estimate} {name}")["value"] == pytest.approx(then["estimate"])
-    assert then["shown"].items() <= stored.json(f"show {name}").items()
+    assert_as_recorded(name, RECORDED[name], stored.json(f"classify {name}", table))
 
 
 def test_a_knn_of_recordings_keeps_how_they_were_measured(stored):

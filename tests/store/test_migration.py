@@ -23,13 +23,8 @@ def answers_of(shell, name):
 
 
 @pytest.mark.parametrize("name", RECORDED)
-def test_a_stored_knn_answers_and_validates_as_it_did(old, name):
-    then, now = RECORDED[name], answers_of(old, name)
-    assert now["answers"] == pytest.approx(then["answers"])
-    assert now.get("share") == pytest.approx(then["share"])
-    estimate = "get-rmse-estimate" if name == "numbers" else "get-accuracy-estimate"
-    assert old.json(f"{estimate} {name}")["value"] == pytest.approx(then["estimate"])
-    assert then["shown"].items() <= old.json(f"show {name}").items()
+def test_a_stored_knn_answers_and_validates_as_it_did(old, name, assert_as_recorded):
+    assert_as_recorded(name, RECORDED[name], answers_of(old, name))
 
 
 def test_old_and_new_objects_live_together_and_undo_reaches_the_old(old):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats, Ints
+from knnpraat.arrays import Bools, Floats, Ints, joined_ranges
 
 TOLERANCE = 1e-9
 _BLOCK_CELLS = 1_000_000
@@ -54,9 +54,7 @@ class Sites(NamedTuple):
 
     def members(self, sites: Ints) -> Ints:
         """All rows of these sites, site by site."""
-        sizes = self.sizes[sites]
-        offsets = np.repeat(self.starts[sites] - (np.cumsum(sizes) - sizes), sizes)
-        return np.asarray(self.rows[offsets + np.arange(len(offsets))])
+        return np.asarray(self.rows[joined_ranges(self.starts[sites], self.sizes[sites])])
 
 
 def merge_equal(points: Floats, labels: Ints | None = None) -> Sites:

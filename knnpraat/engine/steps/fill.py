@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from knnpraat.arrays import Bools, Floats
+from knnpraat.arrays import Bools, Floats, has_gaps
 from knnpraat.engine.dataset import Dataset
 from knnpraat.engine.model import Model
 from knnpraat.engine.parallel import Progress
@@ -35,7 +35,7 @@ class Filler:
         self._features, self._nominal = data.features, data.nominal
 
     def __call__(self, rows: Floats) -> Floats:
-        if not np.isnan(rows.min(initial=0)):
+        if not has_gaps(rows):
             return rows
         incomplete = np.flatnonzero(np.isnan(rows).any(axis=1))
         donors = _Donors(self._sample(), self._nominal)

@@ -14,7 +14,7 @@ from knnpraat.engine.distances import Distance
 from knnpraat.engine.model import Model, Recipe
 from knnpraat.engine.parallel import Progress, stage
 from knnpraat.engine.poll import Poll
-from knnpraat.engine.resampling import dealt, one_each
+from knnpraat.engine.resampling import dealt, fewest_voters, one_each
 from knnpraat.engine.scores import Scoring
 from knnpraat.engine.search.ties import tied_ranks
 from knnpraat.engine.vote import Vote
@@ -44,7 +44,7 @@ class Tune(NamedTuple):
         ks = self.ks(size) if self.chooses_k else [rule.k]
         votes = VOTES if self.chooses_vote else [rule.vote]
         space = k = vote = 0
-        if size - np.bincount(folds).max() >= ks[0]:
+        if fewest_voters(folds) >= ks[0]:
             losses = []
             for number, distance in enumerate(self.distances):
                 candidate = replace(model, distance=distance)

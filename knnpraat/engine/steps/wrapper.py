@@ -12,7 +12,7 @@ import numpy as np
 from knnpraat.arrays import Floats, Ints
 from knnpraat.engine.model import Model, Recipe, Split
 from knnpraat.engine.parallel import Progress, unreported
-from knnpraat.engine.resampling import FOLDS, dealt, one_each
+from knnpraat.engine.resampling import FOLDS, dealt, fewest_voters, one_each
 from knnpraat.engine.scores import Score, Scoring
 from knnpraat.engine.search.ties import TOLERANCE
 from knnpraat.engine.selection import shrinking_radii
@@ -60,7 +60,7 @@ class Wrapper(NamedTuple):
     def apply(self, model: Model, progress: Progress) -> Model:
         data = model.data
         folds = one_each(data) if self.guide.needs_no_labels else dealt(data)
-        if not (voters := data.size - np.bincount(folds).max()):
+        if not (voters := fewest_voters(folds)):
             return model
         guide = self.guide._replace(rule=self.guide.rule._replace(k=min(self.guide.rule.k, voters)))
         scorer = WeightScorer(guide.splits(data, folds), self.scoring.of(data.targets))

@@ -7,6 +7,7 @@ all. `importer` makes patterns and categories of them; `export` makes columns of
 
 from __future__ import annotations
 
+import io
 import re
 import sys
 from collections.abc import Sequence
@@ -137,3 +138,9 @@ def print_table(
     objects: Sequence[tuple[str, PraatObject]], stream: TextIO, original: Original | None = None
 ) -> None:
     write_delimited(stream, side_by_side(objects), ",", original)
+
+
+def table_text(objects: Sequence[tuple[str, PraatObject]], original: Original | None = None) -> str:
+    """Return what `print_table` prints, without its last line break."""
+    print_table(objects, text := io.StringIO(), original)
+    return text.getvalue().removesuffix("\n")
